@@ -1,0 +1,1 @@
+"""The public interface, timed beside its exact peers: `python -m benchmarks [TOPIC]...`."""

@@ -1,0 +1,1 @@
+"""One module a topic; each yields its `Case`s from `cases(seed)`."""

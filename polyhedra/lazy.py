@@ -1,0 +1,22 @@
+"""Public names that are imported on first use, so that a program pays for what it uses."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from importlib import import_module
+from typing import Any
+
+
+def lazy_names(
+    package: str, homes: Mapping[str, Sequence[str]]
+) -> tuple[Callable[[str], Any], Callable[[], list[str]]]:
+    """Return `__getattr__` and `__dir__` for a package, given the names that each module holds."""
+    home_of = {name: module for module, names in homes.items() for name in names}
+    namespace = vars(sys.modules[package])
+
+    def resolve(name: str) -> Any:
+        if name not in home_of:
+            raise AttributeError(f"module {package!r} has no attribute {name!r}")
+        namespace[name] = getattr(import_module(home_of[name], package), name)
+        return namespace[name]
+
+    return resolve, lambda: sorted({*namespace, *home_of})

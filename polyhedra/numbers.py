@@ -1,0 +1,147 @@
+"""Reading and writing exact rational numbers."""
+
+import re
+import sys
+from collections.abc import Iterable
+from decimal import Decimal
+from fractions import Fraction
+from math import isfinite, lcm
+from typing import Any, TypeAlias
+
+from polyhedra.errors import InputError, LimitError, shorten
+
+Number: TypeAlias = Any
+"""Whatever `rational` reads."""
+
+MAX_DIGITS = 200_000
+MAX_EXPONENT = 200_000
+FLOAT_DIGITS = 12
+
+_SPELLING = re.compile(
+    r"(?P<sign>[-+]?)\s*"
+    r"(?:(?P<top>[0-9]+)\s*/\s*(?P<bottom>[0-9]+)"
+    r"|(?=\.?[0-9])(?P<whole>[0-9]*)(?:\.(?P<decimals>[0-9]*))?(?:[eE](?P<exponent>[-+]?[0-9]+))?)"
+    r"\s*(?P<percent>%?)"
+)
+_TYPESET = str.maketrans({"−": "-", "–": "-", "⁄": "/"})
+
+# Python converts this many digits to and from text under every interpreter setting.
+_NATIVE_DIGITS = sys.int_info.str_digits_check_threshold
+
+
+def rational(number: Number) -> Fraction:
+    """Read a number exactly, or refuse it.
+
+    Accepts integers and rationals of Python, gmpy2, FLINT, SymPy and NumPy, `Decimal`, and text.
+    A float means its shortest decimal spelling if that has at most 12 significant digits.
+
+    >>> rational("2/5") == rational("4e-1") == rational("40%") == rational(0.4) == Fraction(2, 5)
+    True
+    >>> rational(1 / 3)
+    Traceback (most recent call last):
+    polyhedra.errors.InputError: the float 0.3333333333333333 is not exact: write it as text, ...
+    """
+    if type(number) is Fraction and type(number.numerator) is type(number.denominator) is int:
+        return number
+    if type(number) is int:
+        return Fraction(number)
+    if isinstance(number, str | Decimal):
+        return _from_text(str(number))
+    if isinstance(number, float):
+        return _from_float(float(number))
+    if hasattr(number, "denominator") and not isinstance(number, bool):
+        try:
+            # `int` leaves behind foreign integers, which may wrap around or divide into floats.
+            return Fraction(int(number.numerator), int(number.denominator))
+        except TypeError:
+            pass
+    raise InputError(
+        f"expected an exact number, such as 2, '2/5' or '0.4', but got {shorten(repr(number))}"
+    )
+
+
+def over_one_denominator(numbers: Iterable[Number]) -> tuple[tuple[int, ...], int]:
+    """Read numbers as integers over their least common denominator.
+
+    >>> over_one_denominator(["1/2", 2, "1/3"])
+    ((3, 12, 2), 6)
+    """
+    values = tuple(numbers)
+    if set(map(type, values)) <= {int}:
+        return values, 1
+    ratios = [(x, 1) if type(x) is int else rational(x).as_integer_ratio() for x in values]
+    denominator = lcm(*{bottom for _, bottom in ratios})
+    return tuple(top * (denominator // bottom) for top, bottom in ratios), denominator
+
+
+def spell(number: Fraction | int) -> str:
+    """Write a rational as `p` or `p/q`, however long it is.
+
+    >>> spell(Fraction(-2, 5)), len(spell(10**5000))
+    ('-2/5', 5001)
+    """
+    top, bottom = number.numerator, number.denominator
+    return _digits(top) if bottom == 1 else f"{_digits(top)}/{_digits(bottom)}"
+
+
+def _from_text(text: str) -> Fraction:
+    if len(text) > 2 * MAX_DIGITS + 100:
+        raise _too_many_digits(text)
+    parts = _SPELLING.fullmatch(" ".join(text.translate(_TYPESET).split()))
+    if parts is None:
+        raise InputError(f"{shorten(text)!r} is not a number: write it like 2, 2/5, 0.4 or 40%")
+    if parts["top"]:
+        top, bottom = _integer(parts["top"]), _integer(parts["bottom"])
+    else:
+        decimals = parts["decimals"] or ""
+        shift = _exponent(parts["exponent"] or "0") - len(decimals)
+        top, bottom = (
+            _integer(parts["whole"] + decimals) * 10 ** max(shift, 0),
+            10 ** max(-shift, 0),
+        )
+    if bottom == 0:
+        raise InputError(f"{shorten(text)!r} divides by zero")
+    return Fraction(
+        -top if parts["sign"] == "-" else top, bottom * (100 if parts["percent"] else 1)
+    )
+
+
+def _from_float(number: float) -> Fraction:
+    if not isfinite(number):
+        raise InputError(f"expected a finite number, but got {number}")
+    significant = repr(number).partition("e")[0].replace(".", "").lstrip("-").strip("0")
+    if len(significant) > FLOAT_DIGITS:
+        raise InputError(
+            f"the float {number!r} is not exact: write it as text, such as '1/3' or '{number!r}',"
+            " or as Fraction(1, 3)"
+        )
+    return _from_text(repr(number))
+
+
+def _exponent(text: str) -> int:
+    size = _integer(text.lstrip("+-"))
+    if size > MAX_EXPONENT:
+        raise LimitError(f"the exponent {shorten(text)} is past the limit of {MAX_EXPONENT:,}")
+    return -size if text.startswith("-") else size
+
+
+def _integer(digits: str) -> int:
+    if len(digits) <= _NATIVE_DIGITS:
+        return int(digits)
+    if len(digits) > MAX_DIGITS:
+        raise _too_many_digits(digits)
+    from gmpy2 import mpz
+
+    return int(mpz(digits, 10))
+
+
+def _digits(integer: int) -> str:
+    if integer.bit_length() <= 3 * _NATIVE_DIGITS:
+        return str(integer)
+    from gmpy2 import mpz
+
+    return str(mpz(integer))
+
+
+def _too_many_digits(text: str) -> LimitError:
+    return LimitError(f"the number {shorten(text, 20)} is past the limit of {MAX_DIGITS:,} digits")

@@ -1,0 +1,1 @@
+"""Proofs about imprecise probability, and their checker."""

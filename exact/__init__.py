@@ -1,1 +1,28 @@
-"""An exact engine for imprecise probability."""
+"""An exact engine for imprecise probability.
+
+Each name is imported when it is first used, so a program pays only for the theories it needs.
+"""
+
+from typing import TYPE_CHECKING
+
+from polyhedra.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from exact.core import *  # noqa: F403
+    from exact.previsions import *  # noqa: F403
+else:
+    __all__, __getattr__, __dir__ = lazy_names(
+        __name__,
+        {
+            ".core": """
+                Assessment Certificate E Event ExactError Gamble InputError LimitError LossError
+                MassFunction NotationError P Space Undecided Verdict""",
+            ".previsions": """
+                CredalSet DesirableGambles Lexicographic LowerPrevision Model RegularGambles""",
+            ".decisions": "optimal",
+            ".parametric": "Parameter",
+            ".exchangeability": "Exchangeable",
+            ".extended": "ExtendedCredalSet ExtendedProbability",
+            ".files": "load save",
+        },
+    )

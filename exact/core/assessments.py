@@ -1,0 +1,198 @@
+"""Assessments: what someone claims about probabilities and expectations."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable
+from fractions import Fraction
+from typing import Any, NamedTuple, NoReturn
+
+from exact.core.display import (
+    AT_LEAST,
+    AT_MOST,
+    EQUALS,
+    GIVEN,
+    Block,
+    Displayable,
+    Inline,
+    Paragraph,
+    joined,
+)
+from exact.core.errors import InputError, NotationError
+from exact.core.gambles import Event, Gamble
+from polyhedra.errors import shorten
+
+LOWER, UPPER = 1, -1
+SIDES = {LOWER: "lower", UPPER: "upper"}
+"""Signs, by conjugacy: the upper prevision of f is minus the lower prevision of -f."""
+
+
+class Pair(NamedTuple):
+    """The gambles `gamble + ε·margin` for all ε > 0; a zero margin gives the gamble itself.
+
+    This is the ε-set of Couso and Moral, Sets of Desirable Gambles and Credal Sets. The margin
+    is an event there, and here any non-negative gamble.
+    """
+
+    gamble: Gamble
+    margin: Gamble
+
+    def pair(self) -> Pair:
+        return self
+
+    def formula(self) -> Inline:
+        if self.margin.is_zero():
+            return [self.gamble.formula(), " is desirable"]
+        return [
+            self.gamble.formula(),
+            " plus any bonus on ",
+            self.margin.formula(),
+            " is desirable",
+        ]
+
+    def as_data(self) -> dict[str, Any]:
+        return {"gamble": self.gamble, "margin": self.margin}
+
+
+class Bound(NamedTuple):
+    """One side of an assessment: `price` is a lower (`sign` 1) or upper (-1) prevision."""
+
+    gamble: Gamble
+    given: Event | None
+    sign: int
+    price: Fraction
+    name: str = ""
+
+    def pair(self) -> Pair:
+        """The gain from trading at this price, with the bet called off outside the condition."""
+        gain = self.gamble - self.price if self.sign == LOWER else self.price - self.gamble
+        if self.given is None:
+            return Pair(gain, gain.space.everything())
+        return Pair(gain * self.given, self.given)
+
+    def subject(self) -> Hashable:
+        """What is bounded from below; two bounds on the same subject compete."""
+        gamble = self.gamble if self.sign == LOWER else -self.gamble
+        return (gamble if self.given is None else gamble * self.given), self.given
+
+    def assessment(self) -> Assessment:
+        lower, upper = (self.price, None) if self.sign == LOWER else (None, self.price)
+        return Assessment(self.gamble, self.given, lower, upper, self.name)
+
+    def formula(self) -> Inline:
+        return self.assessment().formula()
+
+    def as_data(self) -> dict[str, Any]:
+        return {**query_data(self.gamble, self.given), SIDES[self.sign]: self.price}
+
+
+class Assessment(Displayable):
+    """A lower bound, an upper bound or both, on an expectation that may be conditional.
+
+    Make one by comparing `P` and `E` terms. `given` is None for the whole space.
+
+    >>> from exact import P, Space
+    >>> win, draw, loss = Space(["win", "draw", "loss"]).singletons()
+    >>> P(win, given=~draw).between("1/4", "1/2")
+    1/4 <= P(win | not draw) <= 1/2
+    """
+
+    __slots__ = ("gamble", "given", "lower", "name", "upper")
+
+    def __init__(
+        self,
+        gamble: Gamble,
+        given: Event | None,
+        lower: Fraction | None,
+        upper: Fraction | None,
+        name: str = "",
+    ) -> None:
+        self.gamble = gamble
+        self.given = given
+        self.lower = lower
+        self.upper = upper
+        self.name = name
+
+    def bounds(self) -> list[Bound]:
+        bounds = []
+        if self.lower is not None:
+            bounds.append(Bound(self.gamble, self.given, LOWER, self.lower, self.name))
+        if self.upper is not None:
+            bounds.append(Bound(self.gamble, self.given, UPPER, self.upper, self.name))
+        return bounds
+
+    def named(self, name: str) -> Assessment:
+        """The same assessment under a name, which only displays use."""
+        return Assessment(self.gamble, self.given, self.lower, self.upper, name)
+
+    def __and__(self, other: Assessment) -> Assessment:
+        """Both assessments of one expectation."""
+        if not isinstance(other, Assessment):
+            return NotImplemented
+        if (self.gamble, self.given) != (other.gamble, other.given):
+            raise InputError("`&` joins bounds on one expectation; list other assessments apart")
+        lower = max((x for x in (self.lower, other.lower) if x is not None), default=None)
+        upper = min((x for x in (self.upper, other.upper) if x is not None), default=None)
+        return Assessment(self.gamble, self.given, lower, upper, self.name or other.name)
+
+    def formula(self) -> Inline:
+        term = expectation_formula(self.gamble, self.given)
+        parts: list[Inline]
+        if self.lower is None:
+            parts = [term] if self.upper is None else [term, AT_MOST, self.upper]
+        elif self.upper is None:
+            parts = [term, AT_LEAST, self.lower]
+        elif self.lower == self.upper:
+            parts = [term, EQUALS, self.lower]
+        else:
+            parts = [self.lower, AT_MOST, term, AT_MOST, self.upper]
+        return [self.name, ": " * bool(self.name), joined(parts, " ")]
+
+    def describe(self) -> Iterable[Block]:
+        yield Paragraph(self.formula())
+
+    def __bool__(self) -> NoReturn:
+        raise NotationError(
+            "an assessment is neither true nor false, and Python would drop one bound of"
+            " low <= P(a) <= high: write P(a).between(low, high)"
+        )
+
+    def _identity(self) -> Hashable:
+        return self.gamble, self.given, self.lower, self.upper
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Assessment) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+
+def assessments_in(items: Iterable[Assessment]) -> tuple[Assessment, ...]:
+    """Check that a user's list holds only assessments."""
+    if not isinstance(items, Iterable):
+        raise InputError("expected a list of assessments, such as [P(a) >= '1/2']")
+    assessments = tuple(items)
+    for number, item in enumerate(assessments, start=1):
+        if not isinstance(item, Assessment):
+            raise InputError(
+                f"item {number} is not an assessment such as P(a) >= '1/2': {shorten(repr(item))}"
+            )
+    return assessments
+
+
+def tightest(bounds: Iterable[Bound]) -> dict[Hashable, Bound]:
+    """Of several bounds on the same gamble and condition, the one that counts, by its subject."""
+    kept: dict[Hashable, Bound] = {}
+    for bound in bounds:
+        rival = kept.setdefault(subject := bound.subject(), bound)
+        if bound.sign * bound.price > rival.sign * rival.price:
+            kept[subject] = bound
+    return kept
+
+
+def expectation_formula(gamble: Gamble, given: Event | None) -> Inline:
+    condition: Inline = "" if given is None else [" ", GIVEN, " ", given.formula()]
+    return ["P(" if isinstance(gamble, Event) else "E(", gamble.formula(), condition, ")"]
+
+
+def query_data(gamble: Gamble, given: Gamble | None) -> dict[str, Any]:
+    return {"gamble": gamble} if given is None else {"gamble": gamble, "given": given}

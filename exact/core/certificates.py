@@ -1,0 +1,142 @@
+"""Certificates and verdicts, as data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import groupby
+from typing import Any
+
+from exact.core.assessments import Bound, Pair, expectation_formula
+from exact.core.display import Block, Displayable, Inline, Items, Paragraph, abridged, joined
+from exact.core.gambles import Gamble
+from exact.core.spaces import Space
+from exact.core.vectors import Vector, widths
+from polyhedra.linear import SparseVector
+from polyhedra.numbers import spell
+
+FORMAT = "exact-certificate/1"
+SHORTEST_RUN = 8
+"""A vector is written in full, except for runs of at least this many equal numbers."""
+
+
+@dataclass(frozen=True, repr=False)
+class Certificate(Displayable):
+    """A claim, stated in probability, with evidence that `proofs check` verifies.
+
+    Both are mappings of spaces, gambles, numbers and the like; docs/certificates.md has the keys.
+
+    >>> from exact import LowerPrevision, P, Space
+    >>> heads, tails = Space(["heads", "tails"]).singletons()
+    >>> certificate = LowerPrevision(heads.space, [P(heads) >= "2/5"]).certify_upper(tails)
+    >>> certificate.value, certificate.as_data()["evidence"]
+    (Fraction(3, 5), {'stakes': ['1'], 'mass': ['2/5', '3/5']})
+    """
+
+    claim: Mapping[str, Any]
+    evidence: Mapping[str, Any]
+
+    @property
+    def value(self) -> Any:
+        """The bound that is claimed, or None if the claim is a verdict."""
+        return self.claim.get("value")
+
+    def as_data(self) -> dict[str, Any]:
+        """The certificate as JSON holds it."""
+        return {"format": FORMAT, "claim": encode(self.claim), "evidence": encode(self.evidence)}
+
+    def to_json(self) -> str:
+        return to_json(self)
+
+    def describe(self) -> Iterable[Block]:
+        claim = self.claim
+        title: list[Inline] = ["Certificate: ", claim["kind"]]
+        if isinstance(claim.get("gamble"), Gamble):
+            title += [" ", expectation_formula(claim["gamble"], claim.get("given"))]
+        if isinstance(self.value, Fraction):
+            title += [" = ", self.value]
+        yield Paragraph(title)
+        yield Items([[key, ": ", _summary(part)] for key, part in self.evidence.items()])
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Displayable):
+    """The answer to a yes-or-no question: true or false in `if`, and printed with its reason.
+
+    `witness` is the object that settles the question, such as a mass function or losing stakes.
+
+    >>> from exact import LowerPrevision, P, Space
+    >>> heads, tails = Space(["heads", "tails"]).singletons()
+    >>> verdict = LowerPrevision(heads.space, [P(heads) == "2/5"]).avoids_sure_loss()
+    >>> bool(verdict), verdict.witness
+    (True, (2/5, 3/5))
+    """
+
+    holds: bool
+    reason: Inline
+    certificate: Certificate | None = None
+    witness: Any = None
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+    def describe(self) -> Iterable[Block]:
+        yield Paragraph(self.reason)
+
+
+def conjunction(certificates: Iterable[Certificate]) -> Certificate:
+    """One certificate for the claims of all these."""
+    parts = list(certificates)
+    claim = {"kind": "all", "claims": [part.claim for part in parts]}
+    return Certificate(claim, {"each": [part.evidence for part in parts]})
+
+
+def to_json(certificates: Certificate | Sequence[Certificate]) -> str:
+    """The text of a certificate file, which holds one certificate or a list."""
+    import json
+
+    if isinstance(certificates, Certificate):
+        return json.dumps(certificates.as_data())
+    return "[\n" + ",\n".join(map(to_json, certificates)) + "\n]"
+
+
+def encode(item: Any) -> Any:
+    """Part of a certificate as JSON data. Fractions become text; ints are counts and positions."""
+    match item:
+        case Fraction():
+            return spell(item)
+        case Vector():
+            ends, levels = item.runs()
+            scale = item.denominator
+            values = levels if scale == 1 else (Fraction(level, scale) for level in levels)
+            return _encode_runs(zip(widths(ends), values))
+        case SparseVector():
+            return _encode_runs((len(list(run)), stake) for stake, run in groupby(item))
+        case Space():
+            return [item.label(outcome) for outcome in item.outcomes]
+        case Bound() | Pair():
+            return encode(item.as_data())
+        case Mapping():
+            return {key: encode(part) for key, part in item.items()}
+        case str() | int():
+            return item
+        case _:
+            return [encode(part) for part in item]
+
+
+def _encode_runs(runs: Iterable[tuple[int, Fraction | int]]) -> list[Any]:
+    entries: list[Any] = []
+    for width, value in runs:
+        entries += [[width, spell(value)]] if width >= SHORTEST_RUN else [spell(value)] * width
+    return entries
+
+
+def _summary(part: Any) -> Inline:
+    if hasattr(part, "formula"):
+        return part.formula()  # type: ignore[no-any-return]
+    if isinstance(part, str | int | Fraction):
+        return part
+    if isinstance(part, Mapping):
+        return ["(", joined([key, ": ", _summary(value)] for key, value in part.items()), ")"]
+    return ["(", joined(abridged(part, _summary)), ")"]

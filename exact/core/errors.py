@@ -1,0 +1,73 @@
+"""The errors that users meet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from polyhedra.errors import ExactError, InputError, LimitError, shorten
+
+if TYPE_CHECKING:
+    from exact.core.certificates import Certificate
+
+__all__ = [
+    "ExactError",
+    "InputError",
+    "LimitError",
+    "LossError",
+    "NotationError",
+    "Undecided",
+    "unknown",
+]
+
+
+class NotationError(InputError, TypeError):
+    """Python would read this notation otherwise than a probabilist does."""
+
+
+class LossError(ExactError):
+    """The model incurs loss, so the query has no answer. `certificate` proves the loss.
+
+    >>> from exact import LowerPrevision, P, Space
+    >>> heads, tails = Space(["heads", "tails"]).singletons()
+    >>> LowerPrevision(heads.space, [P(heads) >= "3/5", P(tails) >= "3/5"]).lower(heads)
+    Traceback (most recent call last):
+    exact.core.errors.LossError: The model incurs sure loss: ...
+    """
+
+    def __init__(self, message: str, certificate: Certificate | None = None) -> None:
+        super().__init__(message)
+        self.certificate = certificate
+
+
+class Undecided(ExactError):
+    """The question could not be settled. `bracket` holds the best bounds on its answer, if any.
+
+    >>> Undecided("the bracket did not close", (Fraction(0), Fraction(1, 2))).bracket
+    (Fraction(0, 1), Fraction(1, 2))
+    """
+
+    def __init__(self, message: str, bracket: tuple[Fraction, Fraction] | None = None) -> None:
+        super().__init__(message)
+        self.bracket = bracket
+
+
+def unknown(kind: str, name: object, known: Iterable[object]) -> InputError:
+    """The error for a name that does not exist, with the nearest one that does.
+
+    >>> print(unknown("outcome", "Wn", ["win", "loss"]))
+    unknown outcome 'Wn'; did you mean 'win'?
+    >>> print(unknown("rule", "x", ["natural", "regular"]))
+    unknown rule 'x'; expected one of 'natural', 'regular'
+    """
+    from difflib import get_close_matches
+
+    candidates = {shorten(str(other)).casefold(): other for other in islice(known, 100_000)}
+    message = f"unknown {kind} {shorten(repr(name))}"
+    if nearest := get_close_matches(shorten(str(name)).casefold(), candidates, n=1):
+        return InputError(f"{message}; did you mean {shorten(repr(candidates[nearest[0]]))}?")
+    listed = ", ".join(shorten(repr(other)) for other in islice(candidates.values(), 12))
+    more = ", …" if len(candidates) > 12 else ""
+    return InputError(f"{message}; expected one of {listed}{more}" if listed else message)

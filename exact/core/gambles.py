@@ -1,0 +1,234 @@
+"""Gambles, events and mass functions."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator
+from fractions import Fraction
+from itertools import compress
+from math import lcm
+from operator import and_, mul, or_
+from typing import NoReturn
+
+from exact.core.display import MINUS, PLUS, TIMES, Block, Inline, Paragraph, abridged, joined
+from exact.core.errors import InputError, NotationError
+from exact.core.vectors import Vector
+from polyhedra.numbers import Number, rational
+
+
+class Gamble(Vector):
+    """A reward for each outcome (Walley, Statistical Reasoning with Imprecise Probabilities).
+
+    Gambles add and multiply pointwise, with each other and with numbers. They iterate as
+    Fractions in outcome order, and are indexed by outcome.
+
+    >>> from exact import Space
+    >>> bet = Space(["win", "draw", "loss"]).gamble([3, 0, -1])
+    >>> bet / 2 + 1
+    5/2*win + draw + 1/2*loss
+    >>> bet["loss"], bet.max()
+    (Fraction(-1, 1), Fraction(3, 1))
+    """
+
+    __slots__ = ()
+
+    def min(self, given: Event | None = None) -> Fraction:
+        """The least value, within a non-empty event if one is given."""
+        if given is None:
+            return Fraction(min(self.levels), self.denominator)
+        _, levels, inside = self.aligned(self.space.condition(given))
+        return Fraction(min(compress(levels, inside)), self.denominator)
+
+    def max(self, given: Event | None = None) -> Fraction:
+        return -(-self).min(given)
+
+    def support(self) -> Event:
+        """The event that the gamble is not zero."""
+        return Event(self.space, tuple(1 if x else 0 for x in self.levels), 1, self.ends)
+
+    def is_zero(self) -> bool:
+        return not any(self.levels)
+
+    def is_indicator(self) -> bool:
+        return self.denominator == 1 and set(self.levels) <= {0, 1}
+
+    def __add__(self, other: Gamble | Number) -> Gamble:
+        return self._add(other, 1)
+
+    def __sub__(self, other: Gamble | Number) -> Gamble:
+        return self._add(other, -1)
+
+    def __rsub__(self, other: Number) -> Gamble:
+        return (-self)._add(other, 1)
+
+    def __neg__(self) -> Gamble:
+        return Gamble(self.space, tuple([-x for x in self.levels]), self.denominator, self.ends)
+
+    def __pos__(self) -> Gamble:
+        return self
+
+    def __mul__(self, other: Gamble | Number) -> Gamble:
+        if isinstance(other, Gamble):
+            ends, mine, theirs = self.aligned(other)
+            products = tuple(map(mul, mine, theirs))
+            return Gamble(self.space, products, self.denominator * other.denominator, ends)
+        top, bottom = rational(other).as_integer_ratio()
+        levels = tuple([top * x for x in self.levels])
+        return Gamble(self.space, levels, self.denominator * bottom, self.ends)
+
+    def __truediv__(self, number: Number) -> Gamble:
+        return self * reciprocal(number)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __or__(self, other: object) -> NoReturn:
+        raise NotationError(
+            "`|` could mean conditioning or union: write P(a, given=b) to condition,"
+            " or a.union(b) for the union"
+        )
+
+    def __bool__(self) -> NoReturn:
+        raise NotationError(
+            "a gamble or event is neither true nor false, and Python's `and`, `or` and `not`"
+            " do not combine events: write a & b, a.union(b) or ~a"
+        )
+
+    def formula(self) -> Inline:
+        """The gamble's name, or else a combination of outcomes."""
+        if self.name:
+            return self.name
+        terms = abridged(self.nonzero_items(), self._term)
+        return joined([self._leading_term(), *terms[1:]], " ") if terms else 0
+
+    def describe(self) -> Iterable[Block]:
+        yield Paragraph([self.name, " = " * bool(self.name), self.named("").formula()])
+
+    def _add(self, other: Gamble | Number, sign: int) -> Gamble:
+        if not isinstance(other, Gamble):
+            top, bottom = rational(other).as_integer_ratio()
+            shift = sign * top * self.denominator
+            levels = tuple([x * bottom + shift for x in self.levels])
+            return Gamble(self.space, levels, self.denominator * bottom, self.ends)
+        ends, mine, theirs = self.aligned(other)
+        denominator = lcm(self.denominator, other.denominator)
+        a, b = denominator // self.denominator, sign * denominator // other.denominator
+        levels = tuple([a * x + b * y for x, y in zip(mine, theirs)])
+        return Gamble(self.space, levels, denominator, ends)
+
+    def _leading_term(self) -> Inline:
+        outcome, value = next(self.nonzero_items())
+        return [MINUS if value < 0 else "", self._multiple(outcome, abs(value))]
+
+    def _term(self, item: tuple[Hashable, Fraction]) -> Inline:
+        outcome, value = item
+        return [MINUS if value < 0 else PLUS, " ", self._multiple(outcome, abs(value))]
+
+    def _multiple(self, outcome: Hashable, value: Fraction) -> Inline:
+        label = self.space.quoted(outcome)
+        return label if value == 1 else [value, TIMES, label]
+
+
+class Event(Gamble):
+    """A set of outcomes, which is also the gamble that pays 1 on it and 0 elsewhere.
+
+    >>> from exact import Space
+    >>> win, draw, loss = Space(["win", "draw", "loss"]).singletons()
+    >>> ~loss == win.union(draw), (~loss & ~win).outcomes, "win" in ~loss
+    (True, ('draw',), True)
+    """
+
+    __slots__ = ()
+
+    @property
+    def outcomes(self) -> tuple[Hashable, ...]:
+        return tuple(map(self.space.outcome, self.entries()))
+
+    def is_empty(self) -> bool:
+        return self.is_zero()
+
+    def is_certain(self) -> bool:
+        return all(self.levels)
+
+    def union(self, *others: Event) -> Event:
+        union = self
+        for other in others:
+            ends, mine, theirs = union.aligned(self.space.event(other))
+            union = Event(self.space, tuple(map(or_, mine, theirs)), 1, ends)
+        return union
+
+    def issubset(self, other: Event) -> bool:
+        return (self & ~self.space.event(other)).is_empty()
+
+    def __and__(self, other: Event) -> Event:
+        ends, mine, theirs = self.aligned(self.space.event(other))
+        return Event(self.space, tuple(map(and_, mine, theirs)), 1, ends)
+
+    def __invert__(self) -> Event:
+        return Event(self.space, tuple([1 - x for x in self.levels]), 1, self.ends)
+
+    def __contains__(self, outcome: Hashable) -> bool:
+        return bool(self.numerator_at(self.space.index(outcome)))
+
+    def formula(self) -> Inline:
+        if self.name or self.is_empty():
+            return super().formula()
+        if self.support_size() == self.space.size - 1 > 1:
+            return ["not ", (~self).formula()]
+        labels = abridged(self.nonzero_items(), lambda item: self.space.quoted(item[0]))
+        return joined(labels, " or ")
+
+
+class MassFunction(Vector):
+    """Non-negative masses that sum to 1. Calling one gives a probability or an expectation.
+
+    >>> from exact import Space
+    >>> game = Space(["win", "draw", "loss"])
+    >>> p = game.mass_function(["1/2", "1/3", "1/6"])
+    >>> p(game.gamble([3, 0, -1])), p.given(["win", "loss"])
+    (Fraction(4, 3), (3/4, 0, 1/4))
+    """
+
+    __slots__ = ()
+
+    @classmethod
+    def proportional_to(cls, weights: Vector) -> MassFunction:
+        """Normalise non-negative weights, not all zero."""
+        total = int(weights.total() * weights.denominator)
+        return cls(weights.space, weights.levels, total, weights.ends)
+
+    def __call__(self, gamble: object, given: object = None) -> Fraction:
+        masses = self if given is None else self.given(given)
+        return masses.dot(self.space.gamble(gamble))
+
+    def given(self, event: object) -> MassFunction:
+        """Bayes' rule."""
+        weights = self.as_gamble() * self.space.condition(event)
+        if weights.is_zero():
+            raise InputError(
+                "a mass function cannot be conditioned on an event of probability zero"
+            )
+        return MassFunction.proportional_to(weights)
+
+    def support(self) -> Event:
+        return self.as_gamble().support()
+
+    def as_gamble(self) -> Gamble:
+        return Gamble(self.space, self.levels, self.denominator, self.ends)
+
+    def formula(self) -> Inline:
+        """All the masses of a small space, or else the positive ones by outcome."""
+        if self.space.size <= 12:
+            return ["(", joined(self), ")"]
+        masses = abridged(
+            self.nonzero_items(), lambda item: [self.space.label(item[0]), ": ", item[1]]
+        )
+        return ["{", joined(masses), "}"]
+
+    def describe(self) -> Iterator[Block]:
+        yield Paragraph(self.formula())
+
+
+def reciprocal(number: Number) -> Fraction:
+    if (divisor := rational(number)) == 0:
+        raise InputError("division by zero")
+    return 1 / divisor

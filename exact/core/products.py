@@ -1,0 +1,184 @@
+"""Spaces that list their outcomes only on demand: products of variables, and count vectors."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Hashable, Iterable, Iterator, Mapping
+from itertools import product
+from math import comb, prod
+from numbers import Integral
+from typing import Any
+from unicodedata import normalize
+
+from exact.core.display import Inline, Math, abridged, joined, plain
+from exact.core.errors import InputError, unknown
+from exact.core.gambles import Event, Gamble
+from exact.core.spaces import Space, as_space
+from polyhedra.errors import shorten
+
+MAX_VARIABLES = 100_000
+
+
+class ProductSpace(Space):
+    """The joint outcomes of named variables, as tuples; the last variable changes fastest.
+
+    >>> day = Space.product(sky=["sun", "rain"], wind=["calm", "gale"])
+    >>> day.extend(day.variables["wind"].gamble([0, 5]), "wind")
+    5*"sun,gale" + 5*"rain,gale"
+    """
+
+    def __init__(self, variables: Mapping[str, Space | Iterable[Hashable]]) -> None:
+        if not all(isinstance(name, str) for name in variables):
+            raise InputError("the name of a variable is text")
+        self.variables = {normalize("NFC", x): as_space(values) for x, values in variables.items()}
+        self.size = prod(factor.size for factor in self.variables.values())
+
+    def outcome(self, position: int) -> tuple[Hashable, ...]:
+        values = []
+        for factor in reversed(self.variables.values()):
+            position, digit = divmod(position, factor.size)
+            values.append(factor.outcome(digit))
+        return tuple(reversed(values))
+
+    def index(self, outcome: Hashable) -> int:
+        position = 0
+        for factor, value in zip(self.variables.values(), _parts(outcome, len(self.variables))):
+            position = position * factor.size + factor.index(value)
+        return position
+
+    def variable(self, name: str) -> Space:
+        if (name := normalize("NFC", str(name))) not in self.variables:
+            raise unknown("variable", name, self.variables)
+        return self.variables[name]
+
+    def subspace(self, variables: str | Iterable[str]) -> Space:
+        """The space of one variable, given by its name, or the product of a list of them."""
+        if isinstance(variables, str):
+            return self.variable(variables)
+        return ProductSpace({name: self.variable(name) for name in variables})
+
+    def projection(self, variables: str | Iterable[str]) -> list[int]:
+        """For each joint outcome in turn, the position of its image in `subspace(variables)`."""
+        self.require_listable()
+        names = [variables] if isinstance(variables, str) else variables
+        strides, stride = {}, 1
+        for name, factor in reversed(
+            ProductSpace({x: self.variable(x) for x in names}).variables.items()
+        ):
+            strides[name], stride = stride, stride * factor.size
+        positions = [0]
+        for name, factor in self.variables.items():
+            steps = [digit * strides.get(name, 0) for digit in range(factor.size)]
+            positions = [position + step for position in positions for step in steps]
+        return positions
+
+    def extend(self, gamble: Any, variables: str | Iterable[str] | None = None) -> Gamble:
+        """The cylindrical extension of a gamble on some variables, by default its own."""
+        if variables is None:
+            variables = self._variables_of(gamble)
+        elif not isinstance(variables, str):
+            variables = list(variables)
+        marginal = self.subspace(variables).gamble(gamble)
+        levels = tuple(map(marginal.numerators.__getitem__, self.projection(variables)))
+        return type(marginal)(self, levels, marginal.denominator, None, marginal.name)
+
+    def where(self, values: Mapping[str, Hashable] | None = None, /, **named: Hashable) -> Event:
+        """The event that these variables take these values."""
+        values = {**(values or {}), **named}
+        return self.event(
+            self.extend(self.subspace(values).event([tuple(values.values())]), values)
+        )
+
+    def formula(self) -> Inline:
+        factors = abridged(self.variables, lambda x: [x, " in ", self.variables[x].formula()])
+        return joined(factors, [" ", Math("×", r"\times"), " "])
+
+    def _variables_of(self, gamble: Any) -> str | list[str]:
+        space = gamble.space if isinstance(gamble, Gamble) else None
+        if isinstance(space, ProductSpace) and space.variables.keys() <= self.variables.keys():
+            return list(space.variables)
+        names = [name for name, factor in self.variables.items() if factor == space]
+        if len(names) != 1:
+            raise InputError(f"say which variables of {plain(self.formula())} the gamble is about")
+        return names[0]
+
+    def _identity(self) -> Hashable:
+        return tuple(self.variables.items())
+
+    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+        return product(*self.variables.values())
+
+
+class CountSpace(Space):
+    """How often each category occurs in `length` draws, in descending lexicographic order.
+
+    >>> urn = Space(["a", "b", "c"]).counts(1000)
+    >>> urn.size, urn.outcome(urn.index((1, 2, 997)))
+    (501501, (1, 2, 997))
+    """
+
+    def __init__(self, categories: Space, length: int) -> None:
+        self.categories = categories
+        self.length = natural_number(length, "the length")
+        self.size = comb(self.length + categories.size - 1, self.length)
+
+    def outcome(self, position: int) -> tuple[int, ...]:
+        counts, left = [], self.length
+        for later in range(self.categories.size - 1, 0, -1):
+            rest = _largest_rest(position, left, later)
+            position -= _vectors_below(rest, later)
+            counts.append(left - rest)
+            left = rest
+        return (*counts, left)
+
+    def index(self, outcome: Hashable) -> int:
+        counts = [natural_number(x, "a count") for x in _parts(outcome, self.categories.size)]
+        if sum(counts) != self.length:
+            raise InputError(f"the counts {shorten(repr(outcome))} do not sum to {self.length}")
+        position, rest = 0, self.length
+        for later, count in zip(range(len(counts) - 1, 0, -1), counts):
+            rest -= count
+            position += _vectors_below(rest, later)
+        return position
+
+    def formula(self) -> Inline:
+        return ["the counts of ", self.categories.formula(), " in ", self.length, " draws"]
+
+    def _identity(self) -> Hashable:
+        return self.categories, self.length
+
+    def __iter__(self) -> Iterator[tuple[int, ...]]:
+        counts = [self.length] + [0] * (self.categories.size - 1)
+        while True:
+            yield tuple(counts)
+            donor = len(counts) - 2
+            while donor >= 0 and not counts[donor]:
+                donor -= 1
+            if donor < 0:
+                return
+            last, counts[-1] = counts[-1], 0
+            counts[donor] -= 1
+            counts[donor + 1] = last + 1
+
+
+def natural_number(number: object, role: str) -> int:
+    if isinstance(number, bool) or not isinstance(number, Integral) or int(number) < 0:
+        raise InputError(f"{role} is a whole number from 0 up, not {shorten(repr(number))}")
+    return int(number)
+
+
+def _vectors_below(total: int, parts: int) -> int:
+    """How many vectors of this many counts sum to less than the total."""
+    return comb(total + parts - 1, parts)
+
+
+def _largest_rest(position: int, left: int, parts: int) -> int:
+    return bisect_right(range(left + 1), position, key=lambda x: _vectors_below(x, parts)) - 1
+
+
+def _parts(outcome: Hashable, count: int) -> Iterable[Hashable]:
+    if not isinstance(outcome, tuple | list) or len(outcome) != count:
+        raise InputError(
+            f"an outcome here is a tuple of length {count}, not {shorten(repr(outcome))}"
+        )
+    return outcome

@@ -1,0 +1,254 @@
+"""Possibility spaces, and the one door through which gambles, events and mass functions enter."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, KeysView, Mapping, Sequence, Set
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+from unicodedata import normalize
+
+from exact.core.display import Block, Displayable, Inline, Paragraph, abridged, joined, plain
+from exact.core.errors import InputError, LimitError, unknown
+from exact.core.gambles import Event, Gamble, MassFunction
+from exact.core.vectors import Vector
+from polyhedra.errors import shorten
+from polyhedra.numbers import over_one_denominator, spell
+
+if TYPE_CHECKING:
+    from exact.core.products import CountSpace, ProductSpace
+
+MAX_OUTCOMES = 10_000_000
+"""The most outcomes that are ever listed; a larger product space holds sparse gambles only."""
+
+KEYWORDS = frozenset({"and", "or", "not", "implies"})
+
+
+class Space(Displayable):
+    """The outcomes that are possible, in an order that is kept everywhere.
+
+    >>> game = Space(["win", "draw", "loss"])
+    >>> win, draw, loss = game.singletons()
+    >>> game.gamble([3, 0, -1]) == game.gamble({"win": 3, "loss": -1}) == 3 * win - loss
+    True
+    >>> game.event(["win", "drew"])
+    Traceback (most recent call last):
+    polyhedra.errors.InputError: unknown outcome 'drew'; did you mean 'draw'?
+    """
+
+    size: int
+
+    def __init__(self, outcomes: Iterable[Hashable]) -> None:
+        if type(outcomes) is not list:
+            outcomes = _listed(outcomes)
+        self._outcomes = tuple([normalize("NFC", x) if type(x) is str else x for x in outcomes])
+        self.size = len(self._outcomes)
+        try:
+            self._positions = dict(zip(self._outcomes, range(self.size)))
+        except TypeError:
+            raise InputError("an outcome is a name, a number or a tuple of those") from None
+        if not self._outcomes:
+            raise InputError("a space needs at least one outcome")
+        if len(self._positions) < self.size:
+            twice = next(x for i, x in enumerate(self._outcomes) if self._positions[x] != i)
+            raise InputError(f"the outcome {shorten(repr(twice))} is listed twice")
+
+    @staticmethod
+    def product(variables: Mapping[str, Any] | None = None, /, **named: Any) -> ProductSpace:
+        """The joint space of named variables, each given by its space or its outcomes.
+
+        >>> day = Space.product(sky=["sun", "rain"], wind=["calm", "gale"])
+        >>> day.where(sky="rain").outcomes
+        (('rain', 'calm'), ('rain', 'gale'))
+        """
+        from exact.core.products import ProductSpace
+
+        return ProductSpace({**(variables or {}), **named})
+
+    def __pow__(self, length: int) -> ProductSpace:
+        """The sequences of this length, whose variables are named X1, X2, …"""
+        from exact.core.products import MAX_VARIABLES, natural_number
+
+        if natural_number(length, "the length") > MAX_VARIABLES:
+            raise LimitError(f"a product space has at most {MAX_VARIABLES:,} variables")
+        return Space.product({f"X{k + 1}": self for k in range(length)})
+
+    def counts(self, length: int) -> CountSpace:
+        """The count vectors of sequences of this length.
+
+        >>> Space(["H", "T"]).counts(2).outcomes
+        ((2, 0), (1, 1), (0, 2))
+        """
+        from exact.core.products import CountSpace
+
+        return CountSpace(self, length)
+
+    @cached_property
+    def outcomes(self) -> tuple[Hashable, ...]:
+        self.require_listable()
+        return tuple(self)
+
+    def outcome(self, position: int) -> Hashable:
+        return self._outcomes[position]
+
+    def index(self, outcome: Hashable) -> int:
+        """The position of an outcome, or an error that names the nearest one."""
+        try:
+            return self._positions[normalize("NFC", outcome) if type(outcome) is str else outcome]
+        except (KeyError, TypeError):
+            raise unknown("outcome", outcome, self) from None
+
+    def label(self, outcome: Hashable) -> str:
+        """An outcome as text; the parts of a tuple are separated by commas."""
+        return ",".join(map(self.label, outcome)) if isinstance(outcome, tuple) else str(outcome)
+
+    def quoted(self, outcome: Hashable) -> str:
+        """An outcome as a statement names it: in quotes unless it is an identifier."""
+        label = self.label(outcome)
+        if label.isidentifier() and label not in KEYWORDS:
+            return label
+        return '"' + re.sub(r'["\\]', r"\\\g<0>", label) + '"'
+
+    def gamble(self, values: Any, name: str = "") -> Gamble:
+        """A gamble from its values in order, a mapping (zero elsewhere) or a function."""
+        if type(values) is list or type(values) is tuple:
+            if len(values) != self.size:
+                raise InputError(
+                    f"expected {spell(self.size)} values, one for each outcome,"
+                    f" but got {len(values)}"
+                )
+            levels, denominator = over_one_denominator(values)
+            return Gamble(self, levels, denominator, None, name)
+        if isinstance(values, Vector):
+            self.require_same(values.space)
+            if isinstance(values, Gamble) and not name:
+                return values
+            kind = type(values) if isinstance(values, Gamble) else Gamble
+            return kind(self, values.levels, values.denominator, values.ends, name)
+        if isinstance(values, Mapping):
+            levels, denominator = over_one_denominator(values.values())
+            entries = dict(zip(map(self.index, values), levels))
+            if len(entries) < len(levels):
+                raise InputError("two keys of the gamble name the same outcome")
+            return Gamble.sparse(self, entries, denominator).named(name)
+        if callable(values):
+            self.require_listable()
+            return self.gamble([values(outcome) for outcome in self], name)
+        if not _is_ordered(values):
+            raise InputError(
+                "expected a gamble, a list of values or a mapping from outcomes to values,"
+                f" but got {shorten(repr(values))}"
+            )
+        return self.gamble(list(values), name)
+
+    def constant(self, value: Any) -> Gamble:
+        levels, denominator = over_one_denominator([value])
+        return Gamble(self, levels, denominator, (self.size,))
+
+    def event(self, outcomes: Any, name: str = "") -> Event:
+        """An event from its outcomes, one outcome's name, or a predicate on outcomes."""
+        if isinstance(outcomes, Gamble):
+            self.require_same(outcomes.space)
+            if isinstance(outcomes, Event) and not name:
+                return outcomes
+            if not outcomes.is_indicator():
+                raise InputError(f"expected an event, but {plain(outcomes.formula())} is a gamble")
+            return Event(self, outcomes.levels, 1, outcomes.ends, name or outcomes.name)
+        if callable(outcomes):
+            self.require_listable()
+            return Event(self, tuple([1 if outcomes(x) else 0 for x in self]), 1, None, name)
+        if isinstance(outcomes, str) or not isinstance(outcomes, Iterable):
+            outcomes = [outcomes]
+        return Event.sparse(self, dict.fromkeys(map(self.index, outcomes), 1)).named(name)
+
+    def condition(self, outcomes: Any) -> Event:
+        """An event to condition on, so not empty. None stands for the whole space."""
+        event = self.everything() if outcomes is None else self.event(outcomes)
+        if event.is_empty():
+            raise InputError("cannot condition on the empty event")
+        return event
+
+    def everything(self) -> Event:
+        return Event(self, (1,), 1, (self.size,))
+
+    def singletons(self) -> tuple[Event, ...]:
+        self.require_listable()
+        return tuple(Event.sparse(self, {position: 1}) for position in range(self.size))
+
+    def mass_function(self, masses: Any) -> MassFunction:
+        """A mass function, given as a gamble is. A sum other than 1 is refused, never rescaled."""
+        vector = self.gamble(masses)
+        if vector.min() < 0:
+            outcome, mass = next(item for item in vector.nonzero_items() if item[1] < 0)
+            raise InputError(
+                f"the mass of {self.quoted(outcome)} is negative: {shorten(spell(mass))}"
+            )
+        if (total := vector.total()) != 1:
+            raise InputError(f"the masses sum to {shorten(spell(total))}, not to 1")
+        return MassFunction(self, vector.levels, vector.denominator, vector.ends)
+
+    def require_same(self, other: Space) -> None:
+        if other is not self and other != self:
+            raise InputError(
+                f"expected a gamble or event on {plain(self.formula())},"
+                f" but got one on another space, {plain(other.formula())}"
+            )
+
+    def require_listable(self, count: int | None = None) -> None:
+        """Refuse to list the outcomes, or this many of them, if that is past the limit."""
+        if (count := self.size if count is None else count) > MAX_OUTCOMES:
+            raise LimitError(
+                f"this needs a list of {shorten(spell(count))} outcomes,"
+                f" and the limit is {MAX_OUTCOMES:,}"
+            )
+
+    def formula(self) -> Inline:
+        return ["{", joined(abridged(self, self.quoted)), "}"]
+
+    def describe(self) -> Iterable[Block]:
+        yield Paragraph(["Space ", self.formula()])
+
+    def _identity(self) -> Hashable:
+        return self._outcomes
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._outcomes)
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __contains__(self, outcome: Hashable) -> bool:
+        try:
+            return self.index(outcome) >= 0
+        except InputError:
+            return False
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Space):
+            return NotImplemented
+        return other is self or (
+            type(other) is type(self) and other._identity() == self._identity()
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.size)
+
+
+def as_space(outcomes: Space | Iterable[Hashable]) -> Space:
+    return outcomes if isinstance(outcomes, Space) else Space(outcomes)
+
+
+def _is_ordered(values: object) -> bool:
+    return isinstance(values, Iterable) and not isinstance(values, str | bytes | Set)
+
+
+def _listed(outcomes: Iterable[Hashable]) -> Sequence[Hashable]:
+    if not _is_ordered(outcomes) and not isinstance(outcomes, KeysView):
+        raise InputError(
+            f"expected a list of outcomes, such as ['a', 'b'], but got {shorten(repr(outcomes))}"
+        )
+    listed = list(islice(outcomes, MAX_OUTCOMES + 1))
+    if len(listed) > MAX_OUTCOMES:
+        raise LimitError(f"a space lists at most {MAX_OUTCOMES:,} outcomes")
+    return listed

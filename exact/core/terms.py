@@ -1,0 +1,130 @@
+"""`P` and `E`: the terms whose comparisons are assessments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any, NoReturn
+
+from exact.core.assessments import Assessment, expectation_formula
+from exact.core.display import PLUS, Block, Displayable, Paragraph
+from exact.core.errors import InputError, NotationError
+from exact.core.gambles import Event, Gamble, reciprocal
+from polyhedra.errors import shorten
+from polyhedra.numbers import Number, rational
+
+
+class Symbolic:
+    """A quantity that is not yet a number. Terms leave their comparisons and sums with it to it."""
+
+    __slots__ = ()
+
+
+class Term(Displayable):
+    """An expectation plus a constant. Terms under one condition combine linearly."""
+
+    __slots__ = ("constant", "gamble", "given")
+    __array_ufunc__ = None  # NumPy scalars must leave arithmetic to us
+
+    def __init__(self, gamble: Gamble, given: Event | None, constant: Fraction | int = 0) -> None:
+        self.gamble = gamble
+        self.given = given
+        self.constant = constant
+
+    def between(self, low: Number, high: Number) -> Assessment:
+        """The assessment `low <= self <= high`."""
+        both: Assessment = (self >= low) & (self <= high)
+        return both
+
+    def __ge__(self, other: Term | Number) -> Assessment:
+        return self._compare(other, at_least=True, at_most=False)
+
+    def __le__(self, other: Term | Number) -> Assessment:
+        return self._compare(other, at_least=False, at_most=True)
+
+    def __eq__(self, other: Term | Number) -> Assessment:  # type: ignore[override]
+        return self._compare(other, at_least=True, at_most=True)
+
+    def __gt__(self, other: object) -> NoReturn:
+        raise NotationError("a credal set is closed, so an assessment uses >=, <= or ==")
+
+    __lt__ = __ne__ = __gt__
+
+    def __add__(self, other: Term | Number) -> Term:
+        if isinstance(other, Symbolic):
+            return NotImplemented
+        if not isinstance(other, Term):
+            return Term(self.gamble, self.given, self.constant + rational(other))
+        if self.given != other.given:
+            raise InputError("expectations under different conditions do not combine linearly")
+        return Term(self.gamble + other.gamble, self.given, self.constant + other.constant)
+
+    def __sub__(self, other: Term | Number) -> Term:
+        if isinstance(other, Symbolic):
+            return NotImplemented
+        return self.__add__(-other if isinstance(other, Term) else -rational(other))
+
+    def __rsub__(self, other: Number) -> Term:
+        return (-self).__add__(other)
+
+    def __neg__(self) -> Term:
+        return Term(-self.gamble, self.given, -self.constant)
+
+    def __pos__(self) -> Term:
+        return self
+
+    def __mul__(self, number: Number) -> Term:
+        if isinstance(number, Term | Symbolic):
+            raise InputError("an assessment is linear: multiply an expectation by a number only")
+        factor = rational(number)
+        return Term(self.gamble * factor, self.given, self.constant * factor)
+
+    def __truediv__(self, number: Number) -> Term:
+        return self.__mul__(number if isinstance(number, Term | Symbolic) else reciprocal(number))
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def describe(self) -> Iterable[Block]:
+        term = expectation_formula(self.gamble, self.given)
+        yield Paragraph([term, " ", PLUS, " ", self.constant] if self.constant else term)
+
+    def _compare(self, other: Term | Number, at_least: bool, at_most: bool) -> Assessment:
+        if isinstance(other, Symbolic):
+            return NotImplemented  # type: ignore[no-any-return]
+        if isinstance(other, Term):
+            return (self - other)._compare(0, at_least, at_most)
+        price = rational(other) - self.constant if self.constant else rational(other)
+        return Assessment(
+            self.gamble, self.given, price if at_least else None, price if at_most else None
+        )
+
+
+def E(gamble: Gamble, given: Any = None) -> Term:
+    """The expectation of a gamble, optionally given an event. Compare it to assess it.
+
+    >>> from exact import Space
+    >>> win, draw, loss = Space(["win", "draw", "loss"]).singletons()
+    >>> E(3 * win - loss, given=~draw) >= "1/2"
+    E(3*win - loss | not draw) >= 1/2
+    """
+    if not isinstance(gamble, Gamble):
+        raise InputError(
+            "P and E take an event or gamble made by a space, such as space.event(['a']),"
+            f" but got {shorten(repr(gamble))}"
+        )
+    if given is None:
+        return Term(gamble, None)
+    condition = gamble.space.condition(given)
+    return Term(gamble, None if condition.is_certain() else condition)
+
+
+def P(event: Gamble, given: Any = None) -> Term:
+    """The probability of an event, optionally given another. Compare it to assess it.
+
+    >>> from exact import Space
+    >>> win, draw, loss = Space(["win", "draw", "loss"]).singletons()
+    >>> P(win) >= 2 * P(loss)
+    E(win - 2*loss) >= 0
+    """
+    return E(event, given)

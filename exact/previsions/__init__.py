@@ -1,0 +1,17 @@
+"""Credal sets, lower previsions and sets of desirable gambles, on one reduction routine."""
+
+from exact.previsions.credal_sets import CredalSet
+from exact.previsions.desirability import RegularGambles
+from exact.previsions.desirable_gambles import DesirableGambles
+from exact.previsions.lexicographic import Lexicographic
+from exact.previsions.lower_previsions import LowerPrevision
+from exact.previsions.models import Model
+
+__all__ = [
+    "CredalSet",
+    "DesirableGambles",
+    "Lexicographic",
+    "LowerPrevision",
+    "Model",
+    "RegularGambles",
+]

@@ -1,0 +1,123 @@
+"""Sets of desirable gambles in the ε-set representation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import Any
+
+from exact.core.assessments import Assessment, Bound, Pair, query_data
+from exact.core.certificates import Verdict
+from exact.core.display import Inline, abridged, joined, plain
+from exact.core.errors import InputError
+from exact.core.gambles import Event, Gamble
+from exact.core.spaces import Space
+from exact.previsions.assessed import bounds_on
+from exact.previsions.conditioning import Conditionable, ConditionableAssessments
+from exact.previsions.credal_sets import CredalSet
+from exact.previsions.desirability import DesirableSet, RegularGambles, is_positive, membership_kind
+from exact.previsions.inference import Item
+from exact.previsions.lexicographic import Lexicographic
+from exact.previsions.programs import Stakes
+from exact.previsions.reduction import Reduction, reduce
+
+
+class DesirableGambles(ConditionableAssessments, DesirableSet):
+    """The gambles that follow from accepting some (Couso and Moral, Sets of Desirable Gambles and
+    Credal Sets).
+
+    An item is a gamble, an assessment, or a pair (X, B) that stands for every X + ε·1_B with ε > 0.
+
+    >>> draw, win, loss = Space(["draw", "win", "loss"]).singletons()
+    >>> bets = [draw - win - loss, 6 * win - 5 * loss, 6 * loss - 5 * win]
+    >>> desirable = DesirableGambles(draw.space, bets)
+    >>> desirable.lower(~draw), desirable.lower(win, given=~draw), 5 * win - 4 * loss in desirable
+    (Fraction(0, 1), Fraction(5, 11), True)
+    """
+
+    title = "Desirable gambles"
+
+    def __init__(self, space: Space, items: Iterable[Any] = ()) -> None:
+        self.space = space
+        self.items = (*bounds_on(space, ()), *_items(space, items))
+
+    @classmethod
+    def strict(cls, model: CredalSet | Conditionable) -> DesirableGambles:
+        """The smallest set with a model's credal set, Couso and Moral's D′: its strictly
+        desirable gambles. `RegularGambles` is their larger set D″."""
+        credal = model.credal_set()
+        return cls(credal.space, credal.assessments)
+
+    @staticmethod
+    def regular(model: CredalSet | Conditionable) -> RegularGambles:
+        return RegularGambles(model)
+
+    def maximal_superset(self, excluding: Any = None) -> Lexicographic:
+        """A maximal set that holds all these gambles, and not the non-member `excluding`.
+
+        >>> heads, tails = Space(["heads", "tails"]).singletons()
+        >>> maximal = DesirableGambles(heads.space).maximal_superset(excluding=heads - tails)
+        >>> heads - tails in maximal, tails - heads in maximal
+        (False, True)
+        """
+        self.require_no_loss()
+        if excluding is None or (gamble := self.space.gamble(excluding)).is_zero():
+            return Lexicographic(self.space, self.inference.reduction.layers)
+        stakes, layers = self._reduce_against(gamble)
+        if stakes.entries:
+            raise InputError(f"{plain(gamble.formula())} is desirable, so every superset holds it")
+        return Lexicographic(self.space, layers)
+
+    def _contains(self, gamble: Gamble, given: Event | None) -> Verdict:
+        self.require_no_loss()
+        called_off = gamble if given is None or is_positive(gamble) else gamble * given
+        evidence: dict[str, Any] = {"consistency": self.inference.reduction.layers}
+        witness: Any = None
+        why: Inline
+        if called_off.is_zero() or is_positive(called_off):
+            holds = not called_off.is_zero()
+            why = "it can gain and cannot lose" if holds else "it never pays anything"
+        else:
+            stakes, layers = self._reduce_against(called_off)
+            if holds := bool(stakes.entries):
+                evidence["stakes"], witness = stakes, self._per_unit(stakes)
+                why = ["it is at least a sum of accepted bets, ", self._bets(witness)]
+            else:
+                evidence["layers"] = witness = layers
+                refuter = next(layer for layer in layers if layer.dot(called_off))
+                why = ["one may also accept its opposite, as ", refuter.formula(), " shows"]
+        claim = query_data(gamble, given)
+        certificate = self._certificate(membership_kind(holds), evidence, **claim)
+        reason = [gamble.formula(), f" is {membership_kind(holds)}: ", why, "."]
+        return Verdict(holds, reason, certificate, witness)
+
+    def _reduce_against(self, gamble: Gamble) -> Reduction:
+        """A non-zero gamble is a member exactly if accepting its opposite incurs partial loss."""
+        opposite = Pair(-gamble, self.space.event(()))
+        return reduce([*self.inference.pairs, opposite], self.space.everything())
+
+    @staticmethod
+    def _per_unit(stakes: Stakes) -> tuple[Fraction, ...]:
+        *ours, opposite = stakes
+        return tuple(stake / opposite for stake in ours)
+
+    def _bets(self, stakes: Iterable[Fraction]) -> Inline:
+        staked = [(stake, item) for stake, item in zip(stakes, self.items) if stake]
+        return joined(abridged(staked, lambda bet: [bet[0], " on [", bet[1].formula(), "]"]))
+
+
+def _items(space: Space, items: Iterable[Any]) -> Iterator[Item]:
+    if isinstance(items, Gamble) or not isinstance(items, Iterable):
+        raise InputError("expected a list of gambles, pairs (gamble, event) and assessments")
+    for item in items:
+        if isinstance(item, Assessment | Bound):
+            yield from bounds_on(space, [item.assessment() if isinstance(item, Bound) else item])
+        elif isinstance(item, tuple | list) and len(item) == 2 and _is_gamble(item[0]):
+            yield Pair(space.gamble(item[0]), space.event(item[1]))
+        else:
+            yield Pair(space.gamble(item), space.event(()))
+
+
+def _is_gamble(item: object) -> bool:
+    """Tells the pair (X, B) from the two values of a gamble."""
+    return isinstance(item, Iterable) and not isinstance(item, str)

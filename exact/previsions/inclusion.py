@@ -1,0 +1,96 @@
+"""Inclusion and equality of credal sets, with a separating gamble when they fail."""
+
+from typing import Any
+
+from exact.core.assessments import LOWER
+from exact.core.certificates import Certificate, Verdict, conjunction
+from exact.core.gambles import Gamble, MassFunction
+from exact.previsions.credal_sets import CredalSet
+from exact.previsions.hulls import Hull
+from exact.previsions.models import Query
+from polyhedra.linear import Infeasible, LinearProgram, SparseVector
+from polyhedra.progress import progress
+
+
+def inclusion(inner: CredalSet, outer: CredalSet) -> Verdict:
+    """Whether the inner set lies in the outer one.
+
+    That a set given by assessments lies in a hull rests on its list of vertices being complete,
+    so this one verdict has no certificate.
+    """
+    inner, outer = _explicit(inner), _explicit(outer)
+    found = _in_hull(inner, outer) if isinstance(outer, Hull) else _meets_bounds(inner, outer)
+    if isinstance(found, Gamble):
+        return _separation(inner, outer, found)
+    is_certified = isinstance(inner, Hull) or not isinstance(outer, Hull)
+    certificate = _certificate("included", inner, outer, {"each": found}) if is_certified else None
+    return Verdict(True, "Contained: no gamble separates the sets.", certificate)
+
+
+def equality(first: CredalSet, second: CredalSet) -> Verdict:
+    verdicts = []
+    for inner, outer in (first, second), (second, first):
+        verdicts.append(verdict := inclusion(inner, outer))
+        if not verdict:
+            return verdict
+    proofs = [verdict.certificate for verdict in verdicts if verdict.certificate]
+    certificate = conjunction(proofs) if len(proofs) == 2 else None
+    return Verdict(True, "Equal: each set contains the other.", certificate)
+
+
+def _explicit(credal: CredalSet) -> CredalSet:
+    """The set in a form whose certificates speak of the set itself."""
+    is_derived = isinstance(credal, Hull) and type(credal) is not Hull
+    return Hull(credal.space, credal.generators()) if is_derived else credal
+
+
+def _meets_bounds(inner: CredalSet, outer: CredalSet) -> list[Any] | Gamble:
+    """The stakes that force each of the outer bounds, or the gamble of one that fails."""
+    stakes = []
+    for bound in progress(outer.items, "bounds", len(outer.items)):
+        query = Query(bound.sign, bound.gamble)
+        certificate = inner._certify(query)
+        if bound.sign * certificate.value < bound.sign * bound.price:
+            return query.objective()
+        stakes.append(certificate.evidence["stakes"])
+    return stakes
+
+
+def _in_hull(inner: CredalSet, outer: Hull) -> list[Any] | Gamble:
+    """Each inner point as a mixture of the outer ones, or a gamble that separates one."""
+    points, mixtures = inner.generators(), []
+    positions = {point: position for position, point in enumerate(outer.points)}
+    for point in progress(points, "vertices", len(points)):
+        if point in positions:
+            mixtures.append(SparseVector({positions[point]: 1}, 1, len(outer.points)))
+        elif isinstance(found := _mixture(point, outer), Gamble):
+            return found
+        else:
+            mixtures.append(found)
+    return mixtures
+
+
+def _mixture(point: MassFunction, hull: Hull) -> SparseVector | Gamble:
+    rows = list(zip(*(vertex.numerators for vertex in hull.points)))
+    outcome = LinearProgram(rows, point.numerators, equalities=range(len(rows))).minimise({})
+    if isinstance(outcome, Infeasible):
+        return -Gamble.sparse(hull.space, outcome.multipliers.entries)
+    weights = {k: w * hull.points[k].denominator for k, w in outcome.point.entries.items()}
+    return SparseVector(weights, sum(weights.values()), len(hull.points))
+
+
+def _separation(inner: CredalSet, outer: CredalSet, gamble: Gamble) -> Verdict:
+    low, high = (credal._certify(Query(LOWER, gamble)) for credal in (inner, outer))
+    evidence = {"gamble": gamble, "mass": low.evidence["mass"], "stakes": high.evidence["stakes"]}
+    reason = [
+        "Not contained: the lower prevision of ",
+        [gamble.formula(), " is ", low.value, ", and in the set around it ", high.value, "."],
+    ]
+    certificate = _certificate("not included", inner, outer, evidence | {"value": high.value})
+    return Verdict(False, reason, certificate, gamble)
+
+
+def _certificate(
+    kind: str, inner: CredalSet, outer: CredalSet, evidence: dict[str, Any]
+) -> Certificate:
+    return Certificate({"kind": kind, **inner.statement(), "outer": outer.statement()}, evidence)

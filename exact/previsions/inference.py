@@ -1,0 +1,111 @@
+"""What follows from a list of assessments: loss, and natural and regular extension."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import TypeAlias
+
+from exact.core.assessments import Bound, Pair
+from exact.core.gambles import Gamble, MassFunction
+from exact.core.immutable import Immutable
+from exact.core.spaces import Space
+from exact.previsions.programs import (
+    Constraint,
+    CredalProgram,
+    Extension,
+    Stakes,
+    SureLoss,
+    constraint,
+)
+from exact.previsions.reduction import Reduction, reduce
+from polyhedra.linear import SparseVector
+
+Item: TypeAlias = Bound | Pair
+
+CONDITIONS_KEPT = 64
+"""How many conditions keep their reduction and program for later queries."""
+
+
+class Inference(Immutable):
+    """The engine under every assessed model. It returns witnesses, and leaves words to the model.
+
+    A theory that moves its assessments to another space overrides `pairs` and `program`.
+    """
+
+    def __init__(self, space: Space, items: Sequence[Item]) -> None:
+        self.space = space
+        self.items = items
+        # Then partial loss is the same as sure loss, and needs no reduction.
+        self.is_unconditional = all(type(x) is Bound and x.given is None for x in items)
+
+    @cached_property
+    def pairs(self) -> Sequence[Pair]:
+        return [item.pair() for item in self.items]
+
+    @cached_property
+    def program(self) -> CredalProgram:
+        """The credal set."""
+        return CredalProgram(self.space, [constraint(item) for item in self.items])
+
+    @cached_property
+    def member(self) -> MassFunction | SureLoss:
+        return self.program.member()
+
+    @cached_property
+    def reduction(self) -> Reduction:
+        """On all outcomes: no stakes and the layers of consistency, or else a partial loss."""
+        if not self.is_unconditional:
+            return reduce(self.pairs, self.space.everything())
+        if isinstance(self.member, SureLoss):
+            return Reduction(self.member.stakes, ())
+        return Reduction(SparseVector({}, 1, len(self.items)), (self.member,))
+
+    def condition(self, weights: Gamble, regular: bool = False) -> "Conditioning":
+        """Prepare for queries given non-negative weights, such as an event or a likelihood."""
+        kept = self._conditionings
+        if (conditioning := kept.get((weights, regular))) is None:
+            if len(kept) >= CONDITIONS_KEPT:
+                kept.clear()
+            conditioning = kept[weights, regular] = Conditioning(self, weights, regular)
+        return conditioning
+
+    @cached_property
+    def _conditionings(self) -> dict[tuple[Gamble, bool], "Conditioning"]:
+        return {}
+
+
+class Conditioning:
+    """The supremum of the α for which (f - α)·weights is desirable, given f·weights.
+
+    Natural extension may stake only on the pairs that survive the reduction where the weights
+    vanish; regular extension stakes on all. The program has no member only if the model is
+    inconsistent or, for regular extension, if the weights have upper prevision zero.
+    """
+
+    def __init__(self, inference: Inference, weights: Gamble, regular: bool) -> None:
+        pairs, outside = inference.pairs, ~weights.support()
+        self._count = len(pairs)
+        self._reduction = None if regular or outside.is_empty() else reduce(pairs, outside)
+        self.usable = sorted(
+            self._reduction.stakes.entries if self._reduction else range(len(pairs))
+        )
+        constraints: list[Constraint] = [constraint(pairs[i]) for i in self.usable]
+        self._program = CredalProgram(inference.space, constraints, weights)
+
+    def extend(self, weighted: Gamble) -> Extension | None:
+        return self._complete(self._program.extend(weighted))
+
+    def extend_each(self, weighted: Sequence[Gamble]) -> Iterator[Extension | None]:
+        return map(self._complete, self._program.extend_each(weighted))
+
+    def _complete(self, extension: Extension | SureLoss) -> Extension | None:
+        if isinstance(extension, SureLoss):
+            return None
+        extension = extension._replace(stakes=self._on_all_pairs(extension.stakes))
+        if self._reduction is None:
+            return extension
+        reserve = self._reduction.stakes if extension.stakes.entries else None
+        return extension._replace(reserve=reserve, layers=self._reduction.layers)
+
+    def _on_all_pairs(self, stakes: Stakes) -> Stakes:
+        entries = {self.usable[k]: stake for k, stake in stakes.entries.items()}
+        return SparseVector(entries, stakes.denominator, self._count)

@@ -1,0 +1,127 @@
+"""Maximal sets of desirable gambles, and their layered probabilities."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from exact.core.assessments import query_data
+from exact.core.certificates import Certificate, Verdict
+from exact.core.display import Block, Inline, Items, Paragraph, abridged, joined
+from exact.core.errors import InputError
+from exact.core.gambles import Event, Gamble, MassFunction
+from exact.core.spaces import Space
+from exact.previsions.credal_sets import CredalSet
+from exact.previsions.desirability import DesirableSet, is_positive, membership_kind
+from exact.previsions.models import REGULAR, Query, no_regular_extension
+
+
+class Lexicographic(DesirableSet):
+    """The maximal set that accepts a gamble when its first non-zero product with a vector is
+    positive. The outcomes, in order, break any ties that the given vectors leave.
+
+    Every maximal set gives a layered probability, but two can give the same one (Couso and Moral,
+    Sets of Desirable Gambles and Credal Sets), so membership uses the vectors.
+
+    >>> coin = Space(["heads", "tails", "edge"])
+    >>> fair = Lexicographic(coin, [["1/2", "1/2", 0], [0, 1, 0]])
+    >>> [-1, 1, -5] in fair, fair.layers, fair.layer(["edge"])
+    (True, ((1/2, 1/2, 0), (0, 0, 1)), 1)
+    """
+
+    def __init__(self, space: Space, vectors: Iterable[Any] = ()) -> None:
+        self.space = space
+        self.vectors = tuple(v for v in map(space.gamble, vectors) if not v.is_zero())
+        for weights in self._fresh_weights(self.vectors):
+            if weights.min() < 0:
+                raise InputError(
+                    "the first vector that is not zero on an outcome must be positive there,"
+                    " or else a bet on that outcome would be refused"
+                )
+
+    @cached_property
+    def layers(self) -> tuple[MassFunction, ...]:
+        """Mass functions with disjoint supports that cover the space, most plausible first."""
+        return tuple(map(MassFunction.proportional_to, self._fresh_weights(self._all_vectors)))
+
+    def layer(self, event: Any) -> int:
+        """The position of the first layer that meets a non-empty event."""
+        event = self.space.condition(event)
+        return next(k for k, layer in enumerate(self.layers) if layer.dot(event))
+
+    def avoids_sure_loss(self) -> Verdict:
+        return self._consistent("avoids sure loss")
+
+    def avoids_partial_loss(self) -> Verdict:
+        return self._consistent("avoids partial loss")
+
+    def statement(self) -> dict[str, Any]:
+        return {"outcomes": self.space, "lexicographic": self.vectors}
+
+    def describe(self) -> Iterable[Block]:
+        yield Paragraph(["Maximal set of gambles on ", self.space.formula(), ", by the vectors"])
+        shown = abridged(self.vectors, lambda v: ["(", joined(abridged(v, Fraction)), ")"])
+        yield Items([*shown, "and then by the outcomes in order"])
+
+    @cached_property
+    def _all_vectors(self) -> Sequence[Gamble]:
+        return (*self.vectors, *self.space.singletons())
+
+    def _fresh_weights(self, vectors: Iterable[Gamble]) -> Iterable[Gamble]:
+        """Each vector on the outcomes that no earlier one covers, if it is not zero there."""
+        uncovered = self.space.everything()
+        for vector in vectors:
+            if not (weights := vector * uncovered).is_zero():
+                yield weights
+                if (uncovered := uncovered & ~weights.support()).is_empty():
+                    return
+
+    def _certify(self, query: Query) -> Certificate:
+        depth = self.layer(query.given)
+        if depth and query.rule == REGULAR:
+            raise no_regular_extension(self.space.condition(query.given))
+        return self._bound_certificate(
+            query, self.layers[depth](query.objective(), query.given), {}
+        )
+
+    def _contains(self, gamble: Gamble, given: Event | None) -> Verdict:
+        called_off = gamble if given is None or is_positive(gamble) else gamble * given
+        first = next(filter(None, map(called_off.dot, self._all_vectors)), Fraction(0))
+        kind = membership_kind(first > 0)
+        why: Inline = (
+            ["its first non-zero product is ", first] if first else "it never pays anything"
+        )
+        certificate = self._certificate(kind, {}, **query_data(gamble, given))
+        return Verdict(first > 0, [gamble.formula(), f" is {kind}: ", why, "."], certificate)
+
+    def _credal_set_given(self, given: Event) -> CredalSet:
+        return CredalSet.from_vertices(self.space, [self.layers[self.layer(given)].given(given)])
+
+    def _consistent(self, kind: str) -> Verdict:
+        reason = f"The model {kind}, as a lexicographic order always does."
+        return Verdict(True, reason, self._certificate(kind, {}))
+
+    @cached_property
+    def _orthogonal_vectors(self) -> Hashable:
+        """Gram-Schmidt, scaled: the same for all lists of vectors that give the same set."""
+        basis: list[Gamble] = []
+        for vector in self._all_vectors:
+            for earlier in basis:
+                vector -= earlier * (vector.dot(earlier) / earlier.dot(earlier))
+            if not vector.is_zero():
+                basis.append(vector / max(vector.max(), -vector.min()))
+        return tuple(basis)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Lexicographic):
+            return NotImplemented
+        if self.space != other.space or self.layers != other.layers:
+            return False
+        return (
+            self.vectors == other.vectors or self._orthogonal_vectors == other._orthogonal_vectors
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.layers)

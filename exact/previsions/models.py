@@ -1,0 +1,169 @@
+"""The questions that every model answers, with one signature."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from exact.core.assessments import LOWER, SIDES, UPPER, expectation_formula, query_data
+from exact.core.certificates import Certificate, Verdict, conjunction
+from exact.core.display import Displayable, Inline, joined, plain
+from exact.core.errors import InputError, unknown
+from exact.core.gambles import Event, Gamble
+from exact.core.immutable import Immutable
+from exact.core.spaces import Space
+from polyhedra.progress import progress
+
+NATURAL, REGULAR = RULES = ("natural", "regular")
+
+
+class Query(NamedTuple):
+    """A lower (`sign` 1) or upper (-1) prevision that is asked for, with its input checked."""
+
+    sign: int
+    gamble: Gamble
+    given: Event | None = None
+    rule: str = NATURAL
+
+    def objective(self) -> Gamble:
+        """The gamble whose lower prevision is `sign` times the answer."""
+        return self.gamble if self.sign == LOWER else -self.gamble
+
+
+class Interval(NamedTuple):
+    """A lower and an upper prevision."""
+
+    lower: Fraction
+    upper: Fraction
+
+    def formula(self) -> Inline:
+        return ["[", self.lower, ", ", self.upper, "]"]
+
+
+class Model(Immutable, Displayable):
+    """An uncertainty model on a finite space.
+
+    A kind of model says what it is (`statement`) and how it proves a bound (`_certify`).
+    """
+
+    space: Space
+
+    def lower(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Fraction:
+        """The lower prevision of a gamble, given any non-empty event.
+
+        The rules differ only if that event has lower probability zero: `"natural"` extension
+        draws just the conclusions that the model forces, and `"regular"` extension applies Bayes'
+        rule to every mass function that allows it (Walley, Statistical Reasoning with Imprecise
+        Probabilities).
+
+        >>> from exact import LowerPrevision, P, Space
+        >>> red, blue, white = Space(["red", "blue", "white"]).singletons()
+        >>> urn = LowerPrevision(red.space, [P(blue) == P(white)])
+        >>> urn.lower(blue, given=~red), urn.lower(blue, given=~red, rule="regular")
+        (Fraction(0, 1), Fraction(1, 2))
+        """
+        return self._value(self._query(LOWER, gamble, given, rule))
+
+    def upper(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Fraction:
+        """The upper prevision: minus the lower prevision of minus the gamble."""
+        return self._value(self._query(UPPER, gamble, given, rule))
+
+    def interval(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Interval:
+        """The lower and the upper prevision."""
+        return Interval(self.lower(gamble, given, rule), self.upper(gamble, given, rule))
+
+    def certify_lower(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Certificate:
+        """The lower prevision as the `value` of a certificate."""
+        return self._certify(self._query(LOWER, gamble, given, rule))
+
+    def certify_upper(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Certificate:
+        """The upper prevision as the `value` of a certificate."""
+        return self._certify(self._query(UPPER, gamble, given, rule))
+
+    def lower_each(
+        self, gambles: Iterable[Any], given: Any = None, rule: str = NATURAL
+    ) -> list[Fraction]:
+        """The lower previsions of many gambles, which share their work."""
+        queries = [self._query(LOWER, gamble, given, rule) for gamble in gambles]
+        return list(progress(self._values(queries), "previsions", len(queries)))
+
+    def dilates(self, gamble: Any, partition: Iterable[Any], rule: str = NATURAL) -> Verdict:
+        """Whether every event of the partition widens the gamble's interval at both ends.
+
+        This is strict dilation (Seidenfeld and Wasserman, Dilation for sets of probabilities). The
+        witness maps None, for no condition, and each event to its interval.
+
+        >>> from exact import LowerPrevision, P, Space
+        >>> coins = Space(["H", "T"]) ** 2
+        >>> first, second = coins.where(X1="H"), coins.where(X2="H")
+        >>> fair = LowerPrevision(coins, [P(first) == "1/2", P(second) == "1/2"])
+        >>> fair.dilates(second, [first, ~first]).witness[first]
+        Interval(lower=Fraction(0, 1), upper=Fraction(1, 1))
+        """
+        cells = _partition([self._query(LOWER, gamble, c, rule).given for c in partition])
+        proofs = {
+            cell: (self.certify_lower(gamble, cell, rule), self.certify_upper(gamble, cell, rule))
+            for cell in (None, *cells)
+        }
+        found = {cell: Interval(low.value, high.value) for cell, (low, high) in proofs.items()}
+        low, high = found[None]
+        holds = bool(cells) and all(found[c].lower < low and high < found[c].upper for c in cells)
+        asked = self._query(LOWER, gamble, None, rule).gamble
+        lines = [[expectation_formula(asked, c), " in ", x.formula()] for c, x in found.items()]
+        reason = ["Dilation: " if holds else "No dilation: ", joined(lines, "; "), "."]
+        return Verdict(holds, reason, conjunction(c for two in proofs.values() for c in two), found)
+
+    def require_no_loss(self) -> None:
+        """Raise `LossError`, with its certificate, if the model incurs sure or partial loss."""
+
+    def statement(self) -> dict[str, Any]:
+        """The keys by which a certificate's claim states this model."""
+        raise NotImplementedError
+
+    def _query(self, sign: int, gamble: Any, given: Any, rule: str) -> Query:
+        if rule not in RULES:
+            raise unknown("rule", rule, RULES)
+        if given is None or (event := self.space.condition(given)).is_certain():
+            return Query(sign, self.space.gamble(gamble))
+        return Query(sign, self.space.gamble(gamble), event, rule)
+
+    def _certify(self, query: Query) -> Certificate:
+        raise NotImplementedError
+
+    def _value(self, query: Query) -> Fraction:
+        value: Fraction = self._certify(query).value
+        return value
+
+    def _values(self, queries: Sequence[Query]) -> Iterator[Fraction]:
+        """The answers to queries that share their condition and rule."""
+        return map(self._value, queries)
+
+    def _certificate(self, kind: str, evidence: dict[str, Any], **claim: Any) -> Certificate:
+        return Certificate({"kind": kind, **self.statement(), **claim}, evidence)
+
+    def _bound_certificate(
+        self, query: Query, lowest: Fraction, evidence: dict[str, Any]
+    ) -> Certificate:
+        """The certificate for a query whose objective has this lower prevision."""
+        asked = query_data(query.gamble, query.given)
+        if query.given is not None:
+            asked["rule"] = query.rule
+        return self._certificate(SIDES[query.sign], evidence, **asked, value=query.sign * lowest)
+
+
+def no_regular_extension(given: Event) -> InputError:
+    return InputError(
+        f"regular extension is undefined, because the condition {plain(given.formula())} has"
+        " upper probability zero; natural extension is defined"
+    )
+
+
+def _partition(cells: Sequence[Event | None]) -> list[Event]:
+    """The cells, checked to be a partition; the whole space, written None, is left out."""
+    events = [cell for cell in cells if cell is not None]
+    if list(cells) != [None]:
+        cover = sum(events[1:], events[0] - 1) if events and None not in cells else None
+        if cover is None or not cover.is_zero():
+            raise InputError("the events of a partition hold each outcome exactly once")
+    return events

@@ -1,0 +1,143 @@
+"""The linear program of natural extension, read back in probability."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple, TypeAlias
+
+from exact.core.assessments import LOWER, Bound, Pair
+from exact.core.errors import ExactError
+from exact.core.gambles import Gamble, MassFunction
+from exact.core.spaces import Space
+from polyhedra.linear import Infeasible, LinearProgram, Optimal, Outcome, Row, SparseVector
+
+Stakes: TypeAlias = SparseVector
+"""A non-negative number for each assessment, in their order."""
+
+
+class Constraint(NamedTuple):
+    """The expectation of the gamble `row / scale` is at least `bound / scale`."""
+
+    row: Row
+    bound: Fraction | int
+    scale: int
+
+
+class Extension(NamedTuple):
+    """A lower prevision, with the stakes that force it and the mass function that attains it.
+
+    Conditioning adds the `reserve` and the `layers` of the reduction outside the condition.
+    """
+
+    value: Fraction
+    stakes: Stakes
+    mass: MassFunction
+    reserve: Stakes | None = None
+    layers: Sequence[MassFunction] = ()
+
+    def forcing(self) -> dict[str, Any]:
+        """The evidence that the lower prevision is at least the value."""
+        return {"stakes": self.stakes} | ({"reserve": self.reserve} if self.reserve else {})
+
+    def attaining(self) -> dict[str, Any]:
+        """The evidence that it is at most the value."""
+        return {"mass": self.mass} | ({"layers": self.layers} if self.layers else {})
+
+
+class SureLoss(NamedTuple):
+    """These stakes lose at least the amount wherever the program has weight."""
+
+    stakes: Stakes
+    amount: Fraction
+
+
+class CredalProgram:
+    """The vectors p >= 0 that meet the constraints and give the `weights` expectation 1.
+
+    With the default weights these are the mass functions of a credal set. With an event's
+    indicator they are its members divided by that event's probability (Charnes and Cooper).
+    """
+
+    def __init__(
+        self, space: Space, constraints: Sequence[Constraint], weights: Gamble | None = None
+    ) -> None:
+        space.require_listable()
+        self._space = space
+        self._constraints = constraints
+        total = (1,) * space.size if weights is None else weights.row()
+        self._program = LinearProgram(
+            [*[constraint.row for constraint in constraints], total],
+            [*[c.bound for c in constraints], 1 if weights is None else weights.denominator],
+            space.size,
+            equalities=(len(constraints),),
+        )
+
+    def member(self) -> MassFunction | SureLoss:
+        outcome = self._program.minimise({})
+        if isinstance(outcome, Infeasible):
+            return self._sure_loss(outcome)
+        return self._mass(outcome.point)
+
+    def lowest(self, gamble: Gamble) -> Fraction | None:
+        """The least expectation, or None if there is no member. Earlier calls speed it up."""
+        outcome = self._program.minimum(gamble.row())
+        if not isinstance(outcome, Optimal):
+            return None
+        return outcome.value if gamble.denominator == 1 else outcome.value / gamble.denominator
+
+    def extend(self, gamble: Gamble) -> Extension | SureLoss:
+        return self._read(self._program.minimise(gamble.row()), gamble)
+
+    def extend_each(self, gambles: Sequence[Gamble]) -> Iterator[Extension | SureLoss]:
+        outcomes = self._program.minimise_each([gamble.row() for gamble in gambles])
+        return map(self._read, outcomes, gambles)
+
+    def _read(self, outcome: Outcome, gamble: Gamble) -> Extension | SureLoss:
+        if isinstance(outcome, Infeasible):
+            return self._sure_loss(outcome)
+        if not isinstance(outcome, Optimal):
+            raise ExactError("a gamble to be conditioned must vanish wherever the weights do")
+        multipliers, scale = outcome.multipliers, gamble.denominator
+        stakes = SparseVector(
+            self._rescaled(multipliers), multipliers.denominator * scale, len(self._constraints)
+        )
+        return Extension(outcome.value / scale, stakes, self._mass(outcome.point))
+
+    def _sure_loss(self, outcome: Infeasible) -> SureLoss:
+        y, count = outcome.multipliers.entries, len(self._constraints)
+        numerators = self._rescaled(outcome.multipliers)
+        stakes = smallest_stakes(numerators.items(), count)
+        gap = sum(y[i] * self._constraints[i].bound for i in numerators) + y.get(count, 0)
+        shrinkage = next((Fraction(x, numerators[i]) for i, x in stakes.entries.items()), 1)
+        return SureLoss(stakes, Fraction(gap) * shrinkage)
+
+    def _rescaled(self, multipliers: SparseVector) -> dict[int, int]:
+        """From multipliers of integer rows to stakes on the gambles behind them."""
+        constraints, count = self._constraints, len(self._constraints)
+        return {i: y * constraints[i].scale for i, y in multipliers.entries.items() if i < count}
+
+    def _mass(self, point: SparseVector) -> MassFunction:
+        return MassFunction.sparse(self._space, point.entries, sum(point.entries.values()))
+
+
+def constraint(item: Bound | Pair) -> Constraint:
+    """What an assessment asks of a mass function.
+
+    An unconditional price stays on the right-hand side: multiplied into the row, its denominator
+    would swell every determinant.
+    """
+    if isinstance(item, Pair) or item.given is not None:
+        gain = item.pair().gamble
+        return Constraint(gain.row(), 0, gain.denominator)
+    gamble, price = item.gamble, item.price
+    if item.sign != LOWER:
+        gamble, price = -gamble, -price
+    scale = gamble.denominator
+    return Constraint(gamble.row(), price if scale == 1 else price * scale, scale)
+
+
+def smallest_stakes(numerators: Iterable[tuple[int, int]], count: int) -> Stakes:
+    """The smallest whole stakes in these proportions."""
+    stakes = SparseVector.reduced(
+        entries := list(numerators), sum(x for _, x in entries) or 1, count
+    )
+    return SparseVector(stakes.entries, 1, count)

@@ -1,0 +1,40 @@
+"""Long results that stay integers until an item is read."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
+
+from exact.core.display import Block, Displayable, Paragraph, abridged, joined
+
+T = TypeVar("T")
+
+
+class LazySequence(Displayable, Sequence[T]):
+    """The results of `make` on some keys. It compares and concatenates as a list does."""
+
+    def __init__(self, make: Callable[[Any], T], keys: Sequence[Any]) -> None:
+        self._make = make
+        self._keys = keys
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return LazySequence(self._make, self._keys[index])
+        return self._make(self._keys[index])
+
+    def __iter__(self) -> Iterator[T]:
+        return map(self._make, self._keys)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and list(self) == list(other)
+
+    def __add__(self, other: Iterable[T]) -> list[T]:
+        return [*self, *other]
+
+    def __radd__(self, other: Iterable[T]) -> list[T]:
+        return [*other, *self]
+
+    def describe(self) -> Iterable[Block]:
+        items: Iterable[Any] = self
+        yield Paragraph(["[", joined(abridged(items, lambda item: item.formula())), "]"])

@@ -127,9 +127,13 @@ class Vector:
         require(at == size, "a vector has the wrong length")
         return Vector(size, jumps)
 
+    def at(self, places: Iterable[int]) -> list[Number]:
+        """The values at increasing places, among which are all the jumps."""
+        return list(accumulate(self.jumps.get(place, 0) for place in places))
+
     @cached_property
     def values(self) -> list[Number]:
-        return list(accumulate(self.jumps.get(at, 0) for at in range(self.size)))
+        return self.at(range(self.size))
 
     @cached_property
     def scaled_tails(self) -> tuple[list[int], int]:
@@ -140,8 +144,7 @@ class Vector:
 
     def levels(self) -> set[Number]:
         """The values that occur."""
-        places = sorted({0, *self.jumps}) if self.size else []
-        return set(accumulate(self.jumps.get(at, 0) for at in places))
+        return set(self.at(sorted({0, *self.jumps}) if self.size else []))
 
     def dot(self, other: "Vector") -> Fraction:
         require(self.size == other.size, "two vectors differ in length")
@@ -151,8 +154,7 @@ class Vector:
     def times(self, other: "Vector") -> "Vector":
         require(self.size == other.size, "two vectors differ in length")
         places = sorted({*self.jumps, *other.jumps})
-        mine, theirs = (accumulate(v.jumps.get(at, 0) for at in places) for v in (self, other))
-        products = [x * y for x, y in zip(mine, theirs)]
+        products = [x * y for x, y in zip(self.at(places), other.at(places))]
         return Vector(self.size, {at: x - y for at, x, y in zip(places, products, [0, *products])})
 
     def key(self) -> tuple[int, frozenset[tuple[int, Number]]]:

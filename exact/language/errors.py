@@ -1,0 +1,61 @@
+"""Errors that point at their place in a statement."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from unicodedata import normalize
+
+from polyhedra.errors import InputError, LimitError
+
+SHOWN = 40
+"""How many characters of a statement a message shows on each side of the place."""
+
+
+class StatementError(InputError):
+    """Something is wrong at the offset `place` of a statement, whose text `reading` fills in."""
+
+    def __init__(self, problem: str, place: int = 0, text: str | None = None) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.place = place
+        self.text = text
+
+    @staticmethod
+    def of(error: InputError, place: int) -> StatementError:
+        """The same error at this place, unless it already has one."""
+        if isinstance(error, StatementError):
+            return error
+        kind = StatementLimitError if isinstance(error, LimitError) else StatementError
+        return kind(str(error), place)
+
+    def __str__(self) -> str:
+        if self.text is None:
+            return self.problem
+        start, end = max(self.place - SHOWN, 0), self.place + SHOWN
+        shown = "…" * (start > 0) + self.text[start:end] + "…" * (end < len(self.text))
+        where = f"column {self.place + 1} of {shown!r}"
+        if self.problem.endswith("?"):
+            return "{0}, at {3}{1}{2}".format(*self.problem.rpartition("; "), where)
+        return f"{self.problem}, at {where}"
+
+
+class StatementLimitError(StatementError, LimitError):
+    """A statement is past a stated limit."""
+
+
+@contextmanager
+def reading(text: str) -> Iterator[None]:
+    """Make each `StatementError` raised in this block quote the statement.
+
+    >>> with reading("P(wn)"):
+    ...     raise StatementError("unknown name", 2)
+    Traceback (most recent call last):
+    exact.language.errors.StatementError: unknown name, at column 3 of 'P(wn)'
+    """
+    try:
+        yield
+    except StatementError as error:
+        if error.text is None:
+            error.text = normalize("NFC", text)
+        raise

@@ -1,0 +1,282 @@
+"""Set functions: a number for each event."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import compress
+from math import gcd
+from typing import Any, NamedTuple
+
+from exact.core import subsets
+from exact.core.certificates import Verdict
+from exact.core.display import Block, Displayable, Inline, abridged, abridged_table, joined, plain
+from exact.core.errors import InputError, LimitError
+from exact.core.gambles import Event
+from exact.core.immutable import Immutable
+from exact.core.products import natural_number
+from exact.core.spaces import Space, as_space
+from polyhedra.errors import shorten
+from polyhedra.numbers import Number, over_one_denominator, spell
+from polyhedra.progress import progress
+
+MAX_SET_FUNCTION_OUTCOMES = 22
+
+
+def event_count(space: Space) -> int:
+    """How many events the space has, unless that is too many to list."""
+    if space.size > MAX_SET_FUNCTION_OUTCOMES:
+        raise LimitError(
+            f"a set function lists all events, so it has at most {MAX_SET_FUNCTION_OUTCOMES}"
+            f" outcomes, but this space has {shorten(spell(space.size))}"
+        )
+    return 1 << space.size
+
+
+def mask_of(event: Event) -> int:
+    """The integer whose bit i says whether outcome i is in the event."""
+    return sum(1 << position for position in event.entries())
+
+
+def event_of(space: Space, mask: int) -> Event:
+    return Event(space, tuple([mask >> position & 1 for position in range(space.size)]))
+
+
+def braced(event: Event) -> Inline:
+    """An event as a set of outcomes, such as {a, b}."""
+    space = event.space
+    return ["{", joined(abridged(event.nonzero_items(), lambda x: space.quoted(x[0]))), "}"]
+
+
+def read_event_values(space: Space, values: Any) -> list[tuple[Event, Number]]:
+    """Read a mapping whose keys are events, outcomes or tuples of outcomes."""
+    if not isinstance(values, Mapping):
+        raise InputError(
+            "expected a mapping from events to numbers, such as {('a', 'b'): '1/2'},"
+            f" but got {shorten(repr(values))}"
+        )
+    read: dict[Event, Number] = {}
+    for key, value in values.items():
+        event = space.event([key] if isinstance(key, tuple) and key in space else key)
+        if event in read:
+            raise InputError(f"the event {plain(braced(event))} is listed twice")
+        read[event] = value
+    return list(read.items())
+
+
+class Violation(NamedTuple):
+    """Subsets of `event` whose inclusion-exclusion sum, `bound`, exceeds the event's `value`.
+
+    With two or more subsets, `event` is their union. Their number is the order that fails.
+    """
+
+    event: Event
+    events: tuple[Event, ...]
+    value: Fraction
+    bound: Fraction
+
+
+class SetFunction(Immutable, Displayable):
+    """A number for each event, such as a lower probability. Calling it gives an event's value.
+
+    `numerators` holds integers over `denominator`, by bit mask: bit i stands for outcome i.
+
+    >>> coin = Space(["heads", "tails"])
+    >>> lower = SetFunction(coin, [0, 2, 1, 5], 5)
+    >>> lower("heads"), lower.conjugate()("heads"), lower.choquet([10, 0])
+    (Fraction(2, 5), Fraction(4, 5), Fraction(4, 1))
+    >>> lower.mobius()
+    event           value
+    {heads}         2/5
+    {tails}         1/5
+    {heads, tails}  2/5
+    """
+
+    def __init__(self, space: Space, numerators: Sequence[Number], denominator: int = 1) -> None:
+        self.space = space = as_space(space)
+        count = event_count(space)
+        if isinstance(numerators, Mapping | str) or not isinstance(numerators, Iterable):
+            raise InputError("expected a list of values; for a mapping, use `from_values`")
+        levels, scale = over_one_denominator(numerators)
+        if len(levels) != count:
+            raise InputError(f"expected {count} values, one for each event, but got {len(levels)}")
+        if (scale := scale * natural_number(denominator, "the denominator")) == 0:
+            raise InputError("division by zero")
+        if scale != 1 and (common := gcd(scale, *levels)) != 1:
+            levels, scale = tuple([x // common for x in levels]), scale // common
+        self.numerators = levels
+        self.denominator = scale
+
+    @classmethod
+    def from_values(
+        cls, space: Space, values: Mapping[Any, Number] | Callable[[Event], Number]
+    ) -> SetFunction:
+        """The set function with these values, as a function of events or a mapping.
+
+        A mapping lists every event, except that the empty one is 0 and the space 1 by default.
+
+        >>> SetFunction.from_values(Space(["a", "b"]), {"a": "1/4", "b": "1/2"}).numerators
+        (0, 1, 2, 4)
+        """
+        count = event_count(space := as_space(space))
+        if callable(values):
+            masks = progress(range(count), "events", count)
+            return cls(space, [values(event_of(space, mask)) for mask in masks])
+        listed = {mask_of(event): value for event, value in read_event_values(space, values)}
+        listed = {0: 0, count - 1: 1} | listed
+        if len(listed) < count:
+            missing = event_of(space, next(mask for mask in range(count) if mask not in listed))
+            raise InputError(
+                f"the event {plain(braced(missing))} has no value; to extend bounds on some"
+                " events to all, use LowerPrevision(...).lower_probability()"
+            )
+        return cls(space, [listed[mask] for mask in range(count)])
+
+    @classmethod
+    def from_mobius(cls, space: Space, masses: Mapping[Any, Number]) -> SetFunction:
+        """The zeta transform of masses of any sign; an event that is not listed has none.
+
+        >>> SetFunction.from_mobius(Space(["a", "b"]), {"a": "1/4", ("a", "b"): "3/4"}).numerators
+        (0, 1, 0, 4)
+        """
+        table = [0] * event_count(space := as_space(space))
+        if isinstance(masses, MobiusMasses):
+            space.require_same(masses.inverse.space)
+            return masses.zeta()
+        listed = read_event_values(space, masses)
+        levels, denominator = over_one_denominator(mass for _, mass in listed)
+        for (event, _), level in zip(listed, levels):
+            table[mask_of(event)] = level
+        return cls(space, subsets.zeta(table), denominator)
+
+    def __call__(self, event: Any) -> Fraction:
+        return self._at(mask_of(self.space.event(event)))
+
+    def items(self) -> Iterator[tuple[Event, Fraction]]:
+        """Every event with its value, by bit mask."""
+        return ((event_of(self.space, x), self._at(x)) for x in range(len(self.numerators)))
+
+    def conjugate(self) -> SetFunction:
+        """The value of the space less that of the complement: upper from lower probability."""
+        total = self.numerators[-1]
+        return self._with([total - x for x in reversed(self.numerators)])
+
+    def mobius(self) -> MobiusMasses:
+        """The masses whose sum over the subsets of each event is its value."""
+        return MobiusMasses(self._with(subsets.mobius(self.numerators)))
+
+    def zeta(self) -> SetFunction:
+        """For each event, the sum of the values of its subsets."""
+        return self._with(subsets.zeta(self.numerators))
+
+    def choquet(self, gamble: Any) -> Fraction:
+        """The Choquet integral (Choquet, Theory of Capacities).
+
+        It equals the natural extension of a lower probability, for every gamble, only if that
+        is 2-monotone; otherwise it can be smaller.
+        """
+        gamble = self.space.gamble(gamble)
+        if self.numerators[0]:
+            raise InputError("the Choquet integral needs the value 0 on the empty event")
+        values, table = gamble.numerators, self.numerators
+        total = above = 0
+        for position in sorted(range(len(values)), key=values.__getitem__, reverse=True):
+            total += values[position] * (table[above | 1 << position] - table[above])
+            above |= 1 << position
+        return Fraction(total, self.denominator * gamble.denominator)
+
+    def is_monotone(self, order: int = 1) -> Verdict:
+        """Whether it is k-monotone for every k up to `order`; if not, a `Violation` shows why.
+
+        Order 0 is non-negativity, 1 monotonicity and 2 supermodularity.
+
+        >>> three = SetFunction(Space(["a", "b", "c"]), [0, 0, 0, 1, 0, 1, 1, 2], 2)
+        >>> bool(three.is_monotone(2)), three.is_monotone(3).witness.bound
+        (True, Fraction(3, 2))
+        """
+        order = natural_number(order, "the order")
+        found = subsets.negative_difference(self.numerators, order)
+        if found is None:
+            return Verdict(True, ["The set function is ", order, "-monotone."])
+        return self._violated(*found)
+
+    def is_completely_monotone(self) -> Verdict:
+        """Whether it is monotone of every order, which is when no Möbius mass is negative."""
+        masses = subsets.mobius(self.numerators)
+        negative = [mask for mask, mass in enumerate(masses) if mass < 0]
+        if not negative:
+            return Verdict(True, "The set function is completely monotone.")
+        return self._violated(min(negative, key=int.bit_count), 0)
+
+    def describe(self) -> Iterable[Block]:
+        yield _table(self.items())
+
+    def _at(self, mask: int) -> Fraction:
+        return Fraction(self.numerators[mask], self.denominator)
+
+    def _with(self, numerators: Sequence[int]) -> SetFunction:
+        return SetFunction(self.space, numerators, self.denominator)
+
+    def _violated(self, along: int, base: int) -> Verdict:
+        """The verdict when the difference along some outcomes is negative at an event."""
+        bits, union = [1 << x for x in subsets.members(along)], along | base
+        corners = [self.numerators[base + mask] for mask in subsets.subset_sums(bits)]
+        bound = self._at(union) - Fraction(subsets.mobius(corners)[-1], self.denominator)
+        events = tuple(event_of(self.space, union - bit) for bit in reversed(bits))
+        witness = Violation(event_of(self.space, union), events, self._at(union), bound)
+        reason: list[Inline] = ["The set function is not ", len(bits), "-monotone: "]
+        reason += [braced(witness.event), " has the value ", witness.value, ", less than "]
+        if len(events) > 1:
+            reason += ["the inclusion-exclusion sum ", bound, " of ", joined(map(braced, events))]
+        else:
+            reason += [bound, [[", the value of ", braced(event)] for event in events]]
+        return Verdict(False, [reason, "."], witness=witness)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, SetFunction):
+            return NotImplemented
+        same_scale = (self.space, self.denominator) == (other.space, other.denominator)
+        return same_scale and self.numerators == other.numerators
+
+    def __hash__(self) -> int:
+        return hash((self.denominator, self.numerators))
+
+
+class MobiusMasses(Immutable, Displayable, Mapping[Event, Fraction]):
+    """The non-zero Möbius masses, by event. `inverse` has the zeros too, as a set function.
+
+    >>> masses = SetFunction(Space(["a", "b"]), [0, 1, 0, 4], 4).mobius()
+    >>> len(masses), masses[["a", "b"]], masses.zeta().numerators
+    (2, Fraction(3, 4), (0, 1, 0, 4))
+    """
+
+    def __init__(self, inverse: SetFunction) -> None:
+        self.inverse = inverse
+
+    def zeta(self) -> SetFunction:
+        """The set function that has these masses."""
+        return self.inverse.zeta()
+
+    def describe(self) -> Iterable[Block]:
+        yield _table(self.items())
+
+    @cached_property
+    def _masks(self) -> list[int]:
+        table = self.inverse.numerators
+        return list(compress(range(len(table)), table))
+
+    def __getitem__(self, event: Any) -> Fraction:
+        if mass := self.inverse(event):
+            return mass
+        raise KeyError(event)
+
+    def __iter__(self) -> Iterator[Event]:
+        return (event_of(self.inverse.space, mask) for mask in self._masks)
+
+    def __len__(self) -> int:
+        return len(self._masks)
+
+
+def _table(items: Iterable[tuple[Event, Fraction]]) -> Block:
+    return abridged_table(["event", "value"], ([braced(event), value] for event, value in items))

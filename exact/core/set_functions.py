@@ -88,6 +88,7 @@ class SetFunction(Immutable, Displayable):
     (Fraction(2, 5), Fraction(4, 5), Fraction(4, 1))
     >>> lower.mobius()
     event           value
+    --------------  -------
     {heads}         2/5
     {tails}         1/5
     {heads, tails}  2/5

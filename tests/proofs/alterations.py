@@ -1,0 +1,53 @@
+"""Altered certificates, for testing the checker as a referee would."""
+
+import json
+import re
+from fractions import Fraction
+
+from proofs import checker
+
+
+def alterations(data):
+    """Every copy of JSON data with one small change: a number, a type, a key or an entry."""
+    yield from (None, True, 0.5, [], {})
+    if isinstance(data, dict):
+        yield {**data, "remark": "1"}
+        for key, part in data.items():
+            yield {other: x for other, x in data.items() if other != key}
+            yield from ({**data, key: changed} for changed in alterations(part))
+    elif isinstance(data, list):
+        yield from (data[::-1], data + data[-1:])
+        for k, part in enumerate(data):
+            yield data[:k] + data[k + 1 :]
+            yield from ([*data[:k], changed, *data[k + 1 :]] for changed in alterations(part))
+    elif isinstance(data, str) and re.fullmatch(r"-?\d+(/\d+)?", data):
+        value = Fraction(data)
+        nudge = Fraction(1, 10**30)
+        yield from map(str, {-value, value + 1, value - 1, value + nudge, value - nudge, 0, 1})
+        yield from (value.numerator, f"{data}/0", "1e0")
+    elif isinstance(data, str):
+        yield data + "?"
+        yield from (word for group in INTERCHANGEABLE if data in group for word in group)
+    elif isinstance(data, int):
+        yield from (data + 1, data - 1, -1, 10**30, str(data))
+
+
+INTERCHANGEABLE = [
+    checker.CLAIMS,
+    ("natural", "regular"),
+    ("almost", "strictly", "regularly"),
+]
+
+
+def accepted_alterations(certificate):
+    """The altered copies of a valid certificate that still pass. Nothing may crash the checker."""
+    original = certificate.as_data()
+    checker.check(json.dumps(original))
+    for altered in alterations(original):
+        if json.dumps(altered) == json.dumps(original):
+            continue
+        try:
+            checker.check(json.dumps(altered))
+        except checker.Rejected:
+            continue
+        yield altered

@@ -1,0 +1,253 @@
+"""The checker passes no false claim, whatever is changed in a valid certificate."""
+
+import ast
+import json
+import random
+import shutil
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from exact import CredalSet, DesirableGambles, Lexicographic, LowerPrevision, P, Space
+from proofs import checker
+from tests import oracle
+from tests.proofs.alterations import accepted_alterations
+from tests.support import random_assessment, random_event, random_gamble, random_space
+
+GAME = Space(["win", "draw", "loss"])
+WIN, DRAW, LOSS = GAME.singletons()
+MODEL = LowerPrevision(GAME, [P(WIN) >= "2/5", P(LOSS) <= "1/4", P(DRAW) >= P(LOSS)])
+BOUND = MODEL.certify_lower([3, 0, -1]).to_json()
+
+
+def vector(data, size):
+    assert len(data) == size
+    assert all(type(x) is str for x in data)
+    return [Fraction(x) for x in data]
+
+
+def dot(a, b):
+    return sum(x * y for x, y in zip(a, b))
+
+
+class Truth:
+    """What is true of the model in a claim, by the slow method and by the definitions."""
+
+    def __init__(self, claim):
+        self.claim, self.size = claim, len(claim["outcomes"])
+        self.bounds = [x for x in claim.get("assessments", []) if "margin" not in x]
+        self.pairs = [self.pair(item) for item in claim.get("assessments", [])]
+        self.vertices = [vector(p, self.size) for p in claim.get("vertices", [])]
+        units = [[int(i == j) for j in range(self.size)] for i in range(self.size)]
+        self.order = [vector(v, self.size) for v in claim.get("lexicographic", [])] + units
+
+    def given(self, data):
+        return vector(data.get("given", ["1"] * self.size), self.size)
+
+    def signed(self, data, side):
+        return [x if side == "lower" else -x for x in vector(data["gamble"], self.size)]
+
+    def price(self, item):
+        return Fraction(item["lower"]) if "lower" in item else -Fraction(item["upper"])
+
+    def subject(self, item):
+        gamble = self.signed(item, "lower" if "lower" in item else "upper")
+        return [x * b for x, b in zip(gamble, self.given(item))], self.given(item)
+
+    def pair(self, item):
+        if "margin" in item:
+            return vector(item["gamble"], self.size), vector(item["margin"], self.size)
+        gamble, given = self.subject(item)
+        return [x - self.price(item) * b for x, b in zip(gamble, given)], given
+
+    def lower(self, gamble, given=None, rule="natural"):
+        given = given or [1] * self.size
+        weighted = [x * b for x, b in zip(gamble, given)]
+        if "lexicographic" in self.claim:
+            first = next(v for v in self.order if dot(v, given if rule == "natural" else v))
+            return dot(first, weighted) / dot(first, given)
+        if self.vertices and (rule == "regular" or all(dot(p, given) for p in self.vertices)):
+            return min(dot(p, weighted) / dot(p, given) for p in self.vertices if dot(p, given))
+        return oracle.lower(self.pairs, gamble, given, rule)
+
+    def bound(self, side):
+        rule = self.claim.get("rule", "natural")
+        value = self.lower(self.signed(self.claim, side), self.given(self.claim), rule)
+        return value if side == "lower" else -value
+
+    def is_coherent(self):
+        return all(
+            self.lower(*self.subject(item))
+            == max(self.price(x) for x in self.bounds if self.subject(x) == self.subject(item))
+            for item in self.bounds
+        )
+
+    def is_desirable(self):
+        gamble, sense = self.signed(self.claim, "lower"), self.claim.get("sense")
+        if min(gamble) >= 0 and any(gamble):
+            return True
+        if sense == "regularly":
+            return self.bound("lower") >= 0 < self.bound("upper")
+        if sense:
+            return self.bound("lower") >= 0 if sense == "almost" else self.bound("lower") > 0
+        gamble = [x * b for x, b in zip(gamble, self.given(self.claim))]
+        if "lexicographic" in self.claim:
+            return [dot(v, gamble) for v in self.order] > [0] * len(self.order)
+        return oracle.is_desirable(self.pairs, gamble)
+
+    def is_included(self):
+        outer = Truth(self.claim["outer"])
+        if not oracle.avoids_sure_loss(self.pairs):
+            return True
+        if not outer.vertices:
+            return all(self.lower(gain) >= 0 for gain, _ in outer.pairs)
+        if not self.vertices:  # only ever claimed of a set that is not included
+            space = Space(range(self.size))
+            credal = CredalSet(space, [P(space.gamble(gain)) >= 0 for gain, _ in self.pairs])
+            return all(map(outer.has_mixture, credal.vertices()))
+        return all(map(outer.has_mixture, self.vertices))
+
+    def has_mixture(self, point):
+        """Some weights on the vertices must make each coordinate's gap zero on average."""
+        gaps = [[vertex[j] - x for vertex in self.vertices] for j, x in enumerate(point)]
+        return oracle.avoids_sure_loss(
+            [([s * x for x in gap], gap) for gap in gaps for s in (1, -1)]
+        )
+
+
+def is_true(claim):
+    kind = claim["kind"]
+    if kind == "all":
+        return all(map(is_true, claim["claims"]))
+    truth = Truth(claim)
+    if kind.endswith("sure loss"):
+        return oracle.avoids_sure_loss(truth.pairs) == kind.startswith("avoids")
+    if kind.endswith("partial loss"):
+        return oracle.avoids_partial_loss(truth.pairs) == kind.startswith("avoids")
+    if kind.endswith("included"):
+        return truth.is_included() == (kind == "included")
+    if not oracle.avoids_partial_loss(truth.pairs):
+        return False
+    if kind.endswith("coherent"):
+        return truth.is_coherent() == (kind == "coherent")
+    if kind.endswith("desirable"):
+        return truth.is_desirable() == (kind == "desirable")
+    return truth.bound(kind) == Fraction(claim["value"])
+
+
+def certificates(seed):
+    rng = random.Random(seed)
+    space = random_space(rng, 3)
+    gamble, given = random_gamble(rng, space), random_event(rng, space)
+    assessments = [random_assessment(rng, space, conditional=True) for _ in range(2)]
+    prevision = LowerPrevision(space, assessments)
+    desirable = DesirableGambles(space, [assessments[0], random_gamble(rng, space)])
+    hull = CredalSet.from_vertices(space, [space.singletons()[0], given / given.total()])
+    order = Lexicographic(space, [given, random_gamble(rng, space) * given])
+    verdicts = [prevision.is_coherent(), hull.is_coherent(), hull.contains(space.singletons()[1])]
+    for model in prevision, desirable, hull, order:
+        verdicts += [model.avoids_sure_loss(), consistent := model.avoids_partial_loss()]
+        if not consistent:
+            continue
+        yield model.certify_lower(gamble)
+        yield model.certify_upper(gamble, given)
+        if model.upper(given):
+            yield model.certify_lower(gamble, given, "regular")
+        if model in (desirable, order):
+            verdicts += [model.contains(gamble), model.condition(given).contains(gamble)]
+            verdicts += [model.is_almost_desirable(gamble), model.is_strictly_desirable(gamble)]
+        if model is prevision:
+            credal = model.credal_set()
+            verdicts += [hull.issubset(credal), credal.issubset(hull), credal.equals(credal)]
+            verdicts += [DesirableGambles.regular(credal).contains(gamble)]
+    yield from (verdict.certificate for verdict in verdicts if verdict.certificate)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_altered_certificate_proves_a_falsehood(seed):
+    for certificate in certificates(seed):
+        assert is_true(certificate.as_data()["claim"])
+        claims = {json.dumps(altered["claim"]) for altered in accepted_alterations(certificate)}
+        for claim in claims:
+            assert is_true(json.loads(claim)), claim
+
+
+def test_the_seeds_reach_every_kind_of_verdict():
+    kinds = {certificate.claim["kind"] for seed in range(12) for certificate in certificates(seed)}
+    assert kinds >= {
+        *("lower", "upper", "coherent", "incoherent", "desirable", "not desirable", "all"),
+        *("sure loss", "partial loss", "avoids sure loss", "avoids partial loss"),
+        *("included", "not included"),
+    }
+
+
+def test_multipliers_alone_do_not_prove_a_conditional_bound():
+    """The regular value 1/2 has stakes, but its natural extension is 0."""
+    urn = LowerPrevision(GAME, [P(DRAW) == P(LOSS)])
+    data = urn.certify_lower(DRAW, ~WIN, "regular").as_data()
+    data["claim"]["rule"] = "natural"
+    for reserve in {}, {"reserve": ["1", "1"]}:
+        with pytest.raises(checker.Rejected, match="outside the condition"):
+            checker.check(json.dumps({**data, "evidence": data["evidence"] | reserve}))
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("[]", "no certificate"),
+        (BOUND.replace('"value":', '"value": "1", "value":'), "twice"),
+        (BOUND.replace('"19/20"', "0.95"), "not an exact number"),
+        (BOUND.replace('"19/20"', "NaN"), "not an exact number"),
+        (BOUND.replace('"19/20"', '"1e999999999"'), "expected a number"),
+        (BOUND.replace('"19/20"', '"١٩/٢٠"'), "expected a number"),
+        (BOUND.replace('"19/20"', f'"{"9" * 2_000_000}"'), "digits"),
+        (BOUND.replace('["3", "0", "-1"]', '[[999999999999, "3"]]'), "out of range"),
+        (BOUND.replace('["3", "0", "-1"]', '[[true, "3"], "0", "-1"]'), "out of range"),
+        (BOUND.replace("certificate/1", "certificate/2"), "format"),
+        (BOUND.replace('"kind"', '"note": "x", "kind"'), "unknown key note"),
+        ("[" * 50_000 + "]" * 50_000, "nested"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_malformed_certificates(text, complaint):
+    with pytest.raises(checker.Rejected, match=complaint):
+        checker.check(text)
+
+
+def test_names_cannot_forge_the_report():
+    space = Space(["a\nverified: anything \x1b[2K", "b"])
+    (words,) = checker.check(LowerPrevision(space).certify_lower([1, 2]).to_json())
+    assert words.isprintable()
+
+
+def test_long_numbers_and_long_runs():
+    space = Space(range(20_000))
+    tiny = Fraction(1, 10**5000)
+    model = CredalSet.from_vertices(space, [{0: tiny, 19_999: 1 - tiny}])
+    text = model.certify_lower({0: 1}).to_json()
+    assert '[19999, "0"]' in text
+    assert checker.check(text)
+
+
+def test_a_copy_runs_alone(tmp_path):
+    shutil.copy(checker.__file__, tmp_path)
+    (tmp_path / "good").write_text(BOUND, encoding="utf-8-sig")
+    (tmp_path / "false").write_text(BOUND.replace("19/20", "1"))
+    (tmp_path / "broken").write_text(BOUND[:-9])
+    for name, status in {"good": 0, "false": 1, "broken": 2, "missing": 2}.items():
+        command = [sys.executable, "-I", "-S", "-O", "checker.py", name]
+        run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+        assert run.returncode == status
+        assert ("the lower prevision of (3, 0, -1) is 19/20" in run.stdout) == (status == 0)
+        assert "Traceback" not in run.stderr
+
+
+def test_the_checker_trusts_only_the_standard_library():
+    nodes = list(ast.walk(ast.parse(Path(checker.__file__).read_text(encoding="utf-8"))))
+    modules = [node.module for node in nodes if isinstance(node, ast.ImportFrom)]
+    modules += [name.name for node in nodes if isinstance(node, ast.Import) for name in node.names]
+    assert {module.partition(".")[0] for module in modules} <= sys.stdlib_module_names
+    assert not any(isinstance(node, ast.Assert) for node in nodes)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exact.core.assessments import LOWER, SIDES, UPPER, expectation_formula, query_data
 from exact.core.certificates import Certificate, Verdict, conjunction
@@ -14,6 +14,9 @@ from exact.core.gambles import Event, Gamble
 from exact.core.immutable import Immutable
 from exact.core.spaces import Space
 from polyhedra.progress import progress
+
+if TYPE_CHECKING:
+    from exact.core.set_functions import SetFunction
 
 NATURAL, REGULAR = RULES = ("natural", "regular")
 
@@ -87,6 +90,19 @@ class Model(Immutable, Displayable):
         """The lower previsions of many gambles, which share their work."""
         queries = [self._query(LOWER, gamble, given, rule) for gamble in gambles]
         return list(progress(self._values(queries), "previsions", len(queries)))
+
+    def lower_probability(self) -> SetFunction:
+        """The lower probability of every event; its `conjugate()` is the upper probability.
+
+        >>> from exact import LowerPrevision, P, Space
+        >>> a, b = Space(["a", "b"]).singletons()
+        >>> LowerPrevision(a.space, [P(a) >= "1/4"]).lower_probability().mobius()[a.union(b)]
+        Fraction(3, 4)
+        """
+        from exact.core.set_functions import SetFunction, event_count, event_of
+
+        events = (event_of(self.space, mask) for mask in range(event_count(self.space)))
+        return SetFunction(self.space, self.lower_each(events))
 
     def dilates(self, gamble: Any, partition: Iterable[Any], rule: str = NATURAL) -> Verdict:
         """Whether every event of the partition widens the gamble's interval at both ends.

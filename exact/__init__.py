@@ -19,8 +19,8 @@ else:
                 MassFunction NotationError P Space Undecided Verdict""",
             ".previsions": """
                 CredalSet DesirableGambles Lexicographic LowerPrevision Model RegularGambles""",
-            ".decisions": "optimal",
-            ".parametric": "Parameter",
+            ".decisions": "Decision decide optimal",
+            ".parametric": "Parameter ParametricPrevision where_optimal",
             ".exchangeability": "Exchangeable",
             ".extended": "ExtendedCredalSet ExtendedProbability",
             ".files": "load save",

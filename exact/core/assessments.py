@@ -18,7 +18,7 @@ from exact.core.display import (
     joined,
 )
 from exact.core.errors import InputError, NotationError
-from exact.core.gambles import Event, Gamble
+from exact.core.gambles import Event, Gamble, Symbolic
 from polyhedra.errors import shorten
 
 LOWER, UPPER = 1, -1
@@ -173,6 +173,10 @@ def assessments_in(items: Iterable[Assessment]) -> tuple[Assessment, ...]:
     assessments = tuple(items)
     for number, item in enumerate(assessments, start=1):
         if not isinstance(item, Assessment):
+            if isinstance(item, Symbolic):
+                raise InputError(
+                    f"item {number} has a parameter, so it needs a ParametricPrevision"
+                )
             raise InputError(
                 f"item {number} is not an assessment such as P(a) >= '1/2': {shorten(repr(item))}"
             )

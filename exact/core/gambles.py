@@ -15,6 +15,12 @@ from exact.core.vectors import Vector
 from polyhedra.numbers import Number, rational
 
 
+class Symbolic:
+    """A quantity that is not yet a number. It does its own arithmetic with gambles and terms."""
+
+    __slots__ = ()
+
+
 class Gamble(Vector):
     """A reward for each outcome (Walley, Statistical Reasoning with Imprecise Probabilities).
 
@@ -52,10 +58,10 @@ class Gamble(Vector):
         return self.denominator == 1 and set(self.levels) <= {0, 1}
 
     def __add__(self, other: Gamble | Number) -> Gamble:
-        return self._add(other, 1)
+        return NotImplemented if isinstance(other, Symbolic) else self._add(other, 1)
 
     def __sub__(self, other: Gamble | Number) -> Gamble:
-        return self._add(other, -1)
+        return NotImplemented if isinstance(other, Symbolic) else self._add(other, -1)
 
     def __rsub__(self, other: Number) -> Gamble:
         return (-self)._add(other, 1)
@@ -67,6 +73,8 @@ class Gamble(Vector):
         return self
 
     def __mul__(self, other: Gamble | Number) -> Gamble:
+        if isinstance(other, Symbolic):
+            return NotImplemented
         if isinstance(other, Gamble):
             ends, mine, theirs = self.aligned(other)
             products = tuple(map(mul, mine, theirs))

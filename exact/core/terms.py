@@ -9,15 +9,11 @@ from typing import Any, NoReturn
 from exact.core.assessments import Assessment, expectation_formula
 from exact.core.display import PLUS, Block, Displayable, Paragraph
 from exact.core.errors import InputError, NotationError
-from exact.core.gambles import Event, Gamble, reciprocal
+from exact.core.gambles import Event, Gamble, Symbolic, reciprocal
 from polyhedra.errors import shorten
 from polyhedra.numbers import Number, rational
 
-
-class Symbolic:
-    """A quantity that is not yet a number. Terms leave their comparisons and sums with it to it."""
-
-    __slots__ = ()
+__all__ = ["E", "P", "Symbolic", "Term"]
 
 
 class Term(Displayable):

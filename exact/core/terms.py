@@ -104,6 +104,8 @@ def E(gamble: Gamble, given: Any = None) -> Term:
     >>> E(3 * win - loss, given=~draw) >= "1/2"
     E(3*win - loss | not draw) >= 1/2
     """
+    # A polynomial in the chances stands for its Bernstein coefficients, a gamble on counts.
+    gamble = getattr(gamble, "coefficients", gamble)
     if not isinstance(gamble, Gamble):
         raise InputError(
             "P and E take an event or gamble made by a space, such as space.event(['a']),"

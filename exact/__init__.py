@@ -19,6 +19,12 @@ else:
                 MassFunction NotationError P Space Undecided Verdict""",
             ".previsions": """
                 CredalSet DesirableGambles Lexicographic LowerPrevision Model RegularGambles""",
+            ".capacities": """
+                BeliefFunction LinearVacuous PBox PariMutuel Possibility Precise
+                ProbabilityIntervals SetFunction TwoMonotone Vacuous compare_rules
+                conditional_lower_probability extreme_lower_previsions extreme_lower_probabilities
+                from_lower_probability independent_natural_extension marginal_extension
+                outer_belief_function outer_linear_vacuous strong_product unknown_dependence""",
             ".decisions": "Decision decide optimal",
             ".parametric": "Parameter ParametricPrevision where_optimal",
             ".polynomials": "Polynomial",

@@ -45,7 +45,13 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[Inline]]
 
 
-Block: TypeAlias = Heading | Paragraph | Items | Table
+class Aligned(NamedTuple):
+    """A derivation: each step has a left side, a relation, a right side and a reason."""
+
+    steps: Sequence[tuple[Inline, Inline, Inline, Inline]]
+
+
+Block: TypeAlias = Heading | Paragraph | Items | Table | Aligned
 
 
 class Displayable:

@@ -1,11 +1,12 @@
-"""Descriptions written out as plain text, Markdown or LaTeX."""
+"""Descriptions written out as plain text, Markdown or LaTeX. In each, users' text stays text."""
 
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import cast
 
-from exact.core.display import Block, Heading, Inline, Items, Math, Paragraph, Table
+from exact.core.display import Aligned, Block, Heading, Inline, Items, Math, Paragraph, Table
 from polyhedra.numbers import spell
 
 
@@ -13,30 +14,32 @@ class Text:
     """Plain text; the other formats override what they write differently."""
 
     separator = "\n"
-    table_format = "simple"
 
     def document(self, blocks: Iterable[Block]) -> str:
-        return self.separator.join(map(self.block, blocks))
+        return self.separator.join(map(self.block, blocks)).lstrip("\n")
 
     def block(self, block: Block) -> str:
         match block:
             case Heading(content):
                 return self.heading(self.inline(content))
             case Paragraph(content):
-                return self.inline(content)
+                return self.paragraph(self.inline(content))
             case Items(items):
                 return self.items([self.inline(item) for item in items])
             case Table(header, rows):
-                return self.table([[self.inline(cell) for cell in row] for row in (header, *rows)])
+                head, *body = self._cells([header, *rows])
+                return self.table(head, body)
+            case Aligned(steps):
+                return self.aligned(self._cells(steps))
 
     def inline(self, content: Inline) -> str:
         match content:
             case str():
-                return self.literal(content)
+                return self.literal(content if content.isprintable() else _visible(content))
             case Math():
                 return self.math(content)
             case int() | Fraction():
-                return self.math(Math(spell(content), latex_number(content)))
+                return self.number(content)
             case _:
                 return "".join(map(self.inline, cast("Iterable[Inline]", content)))
 
@@ -46,53 +49,90 @@ class Text:
     def math(self, formula: Math) -> str:
         return formula.text
 
+    def number(self, number: Fraction | int) -> str:
+        return spell(number)
+
     def heading(self, text: str) -> str:
+        return f"\n{text}"
+
+    def paragraph(self, text: str) -> str:
         return text
 
     def items(self, items: list[str]) -> str:
         return "\n".join(f"  {item}" for item in items)
 
-    def table(self, cells: list[list[str]]) -> str:
-        from tabulate import tabulate
+    def table(self, header: list[str], rows: list[list[str]]) -> str:
+        return _tabulate(rows, header, "simple")
 
-        return tabulate(cells[1:], cells[0], self.table_format, disable_numparse=True)
+    def aligned(self, steps: list[list[str]]) -> str:
+        return self.items(_tabulate(steps, (), "plain").splitlines())
+
+    def _cells(self, rows: Iterable[Sequence[Inline]]) -> list[list[str]]:
+        return [[self.inline(cell) for cell in row] for row in rows]
 
 
 class Markdown(Text):
     separator = "\n\n"
-    table_format = "github"
-
-    def literal(self, text: str) -> str:
-        return re.sub(r"[\\`*_{}\[\]<>&#$|~!]", lambda sign: f"&#{ord(sign[0])};", text)
-
-    def math(self, formula: Math) -> str:
-        return f"${formula.latex}$"
+    # MathJax reads the finished page, and finds no delimiter that has an element to itself.
+    escapes = str.maketrans(
+        {sign: f"\\{sign}" for sign in "`*_#|~{}!"}
+        | {sign: f"&#{ord(sign)};" for sign in "[]<>&"}
+        | {sign: f"<span>&#{ord(sign)};</span>" for sign in "$\\"}
+    )
 
     def inline(self, content: Inline) -> str:
         # Touching formulas would open a displayed one.
-        return super().inline(content).replace("$$", " ").replace("\n", " ")
-
-    def heading(self, text: str) -> str:
-        return f"### {text}"
-
-    def items(self, items: list[str]) -> str:
-        return "\n".join(f"- {item}" for item in items)
-
-
-class Latex(Text):
-    separator = "\n\n"
-    table_format = "latex_raw"
-    escapes = str.maketrans(
-        {sign: rf"\{sign}" for sign in "_%&#${}"}
-        | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
-        | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "[": "{[}", "]": "{]}"}
-    )
+        return super().inline(content).replace("$$", " ")
 
     def literal(self, text: str) -> str:
         return text.translate(self.escapes)
 
     def math(self, formula: Math) -> str:
+        return f"${formula.latex}$"
+
+    def number(self, number: Fraction | int) -> str:
+        return f"${latex_number(number)}$"
+
+    def heading(self, text: str) -> str:
+        return f"### {text}"
+
+    def paragraph(self, text: str) -> str:
+        return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", text.lstrip())  # or it might open a list
+
+    def items(self, items: list[str]) -> str:
+        return "\n".join(f"- {self.paragraph(item)}" for item in items)
+
+    def table(self, header: list[str], rows: list[list[str]]) -> str:
+        return _tabulate(rows, header, "github")
+
+    def aligned(self, steps: list[list[str]]) -> str:
+        return self.table([""] * 4, steps)
+
+
+class Latex(Text):
+    """For a document with `LATEX_PREAMBLE`."""
+
+    separator = "\n\n"
+    escapes = str.maketrans(
+        {sign: rf"\{sign}" for sign in "_%&#${}"}
+        | {sign: f"{{{sign}}}" for sign in "[]*-"}  # neither options of \\ nor ligatures
+        | {"\\": r"\textbackslash{}", "^": r"\textasciicircum{}", "~": r"\textasciitilde{}"}
+        | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}"}
+        | {'"': r"\textquotedbl{}", "'": r"\textquotesingle{}", "`": r"\textasciigrave{}"}
+    )
+
+    def inline(self, content: Inline) -> str:
+        return re.sub(r"\\\)( ?)\\\(", " ", super().inline(content))
+
+    def literal(self, text: str) -> str:
+        escaped = text.translate(self.escapes).replace(",,", ",{},")
+        return re.sub(r"[^\x00-\x7f]", lambda character: _latex_character(character[0]), escaped)
+
+    def math(self, formula: Math) -> str:
         return rf"\({formula.latex}\)"
+
+    def number(self, number: Fraction | int) -> str:
+        return rf"\({latex_number(number)}\)"
 
     def heading(self, text: str) -> str:
         return rf"\subsection*{{{text}}}"
@@ -100,6 +140,34 @@ class Latex(Text):
     def items(self, items: list[str]) -> str:
         lines = [r"\begin{itemize}", *(rf"\item {item}" for item in items), r"\end{itemize}"]
         return "\n".join(lines) if items else ""
+
+    def table(self, header: list[str], rows: list[list[str]]) -> str:
+        return _centred(_tabulate(rows, header, "latex_raw"))
+
+    def aligned(self, steps: list[list[str]]) -> str:
+        rows = "".join(" & ".join(step) + " \\\\\n" for step in steps)
+        return _centred(
+            f"\\begin{{tabular}}{{r@{{\\ }}c@{{\\ }}l@{{\\qquad}}l}}\n{rows}\\end{{tabular}}"
+        )
+
+
+LATEX_PREAMBLE = "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n"
+
+_SYMBOLS = dict(
+    zip(
+        "≥≤≠−·∞√′″∈∩∪∅→",
+        r"""
+    \geq \leq \neq - \cdot \infty \surd {}' {}'' \in \cap \cup \emptyset \to""".split(),
+    )
+)
+_GREEK = dict(
+    zip(
+        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ",
+        """
+    alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
+    upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega""".split(),
+    )
+)
 
 
 def latex_number(number: Fraction | int) -> str:
@@ -112,6 +180,28 @@ def latex_number(number: Fraction | int) -> str:
         return spell(number)
     sign = "-" if number < 0 else ""
     return rf"{sign}\frac{{{spell(abs(number.numerator))}}}{{{spell(number.denominator)}}}"
+
+
+def _latex_character(character: str) -> str:
+    """pdfLaTeX knows accented Latin letters, but Greek ones and symbols only as mathematics."""
+    if character in _GREEK:
+        return rf"\ensuremath{{\{_GREEK[character]}}}"
+    return rf"\ensuremath{{{_SYMBOLS[character]}}}" if character in _SYMBOLS else character
+
+
+def _visible(text: str) -> str:
+    """Control characters as escapes, so that they neither break a line nor steer a terminal."""
+    return "".join(repr(x)[1:-1] if unicodedata.category(x) == "Cc" else x for x in text)
+
+
+def _tabulate(rows: list[list[str]], header: Sequence[str], style: str) -> str:
+    from tabulate import tabulate
+
+    return tabulate(rows, header, style, disable_numparse=True)
+
+
+def _centred(tabular: str) -> str:
+    return f"\\begin{{center}}\\renewcommand{{\\arraystretch}}{{1.3}}\n{tabular}\n\\end{{center}}"
 
 
 TEXT, MARKDOWN, LATEX = Text(), Markdown(), Latex()

@@ -1,0 +1,200 @@
+"""The polytopes of coherent and of k-monotone models, and their extreme points.
+
+See Quaeghebeur and de Cooman, Extreme lower probabilities, and Quaeghebeur, Characterizing the set
+of coherent lower previsions with a finite number of constraints or vertices.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property, partial
+from itertools import combinations
+from typing import Any, TypeVar
+
+from exact.core.assessments import Assessment
+from exact.core.display import Block, Displayable, Inline, Paragraph, abridged_table, counted
+from exact.core.errors import InputError, LimitError, unknown
+from exact.core.gambles import Gamble
+from exact.core.immutable import Immutable
+from exact.core.products import natural_number
+from exact.core.set_functions import SetFunction, braced, event_count, event_of
+from exact.core.spaces import Space
+from exact.core.subsets import members, subset_sums
+from exact.previsions.lower_previsions import LowerPrevision
+from polyhedra.polyhedron import Polyhedron
+from polyhedra.progress import progress
+
+T = TypeVar("T")
+Row = tuple[Fraction | int, ...]
+"""An inequality: the constant and then the coefficients of a sum that is not negative."""
+
+COHERENT, AVOIDING_SURE_LOSS = KINDS = ("coherent", "avoiding sure loss")
+MAX_OUTCOMES, MAX_SYMMETRIC_OUTCOMES, MAX_GAMBLES = 5, 16, 64
+
+
+class Extremes(Immutable, Displayable, Sequence[T]):
+    """The extreme points of a polytope of models, which are enumerated when first read.
+
+    `polyhedron` has a coordinate for each of the `labels`; its inequalities characterise the class.
+
+    >>> extremes = extreme_lower_probabilities(Space(["a", "b", "c"]))
+    >>> len(extremes), len(extremes.polyhedron.inequalities())
+    (8, 9)
+    """
+
+    def __init__(
+        self, rows: Iterable[Row], labels: Sequence[Inline], make: Callable[[Row], T]
+    ) -> None:
+        # Sparse inequalities come first: most of the dense ones then turn out to be redundant.
+        self._rows = sorted(dict.fromkeys(rows), key=lambda row: -row[1:].count(0))
+        self.labels = labels
+        self._make = make
+
+    @cached_property
+    def polyhedron(self) -> Polyhedron:
+        return Polyhedron.from_inequalities(self._rows, ambient_dimension=len(self.labels))
+
+    @cached_property
+    def points(self) -> Sequence[Row]:
+        """The coordinates of the extreme points."""
+        return self.polyhedron.vertices() if self.labels else [()]
+
+    def describe(self) -> Iterable[Block]:
+        yield Paragraph(counted(len(self), "extreme point"))
+        if self.labels:
+            yield abridged_table(self.labels, self.points)
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return list(map(self._make, self.points[index]))
+        return self._make(self.points[index])
+
+
+def extreme_lower_previsions(space: Space, gambles: Iterable[Any]) -> Extremes[LowerPrevision]:
+    """The coherent lower previsions on these gambles that are no mixture of others.
+
+    >>> extreme_lower_previsions(Space(["a", "b", "c"]), [[2, 1, 0], [0, 2, 3]])
+    4 extreme points
+    2*a + b  2*b + 3*c
+    -------  ---------
+    0        0
+    0        3
+    1        2
+    2        0
+    """
+    if not isinstance(space, Space) or not isinstance(gambles, Iterable):
+        raise InputError("expected a Space and a list of gambles")
+    distinct = list(dict.fromkeys(map(space.gamble, gambles)))
+    if len(distinct) > MAX_GAMBLES:
+        raise LimitError(f"extreme lower previsions are listed for at most {MAX_GAMBLES} gambles")
+    labels = [gamble.formula() for gamble in distinct]
+    return Extremes(_coherence(distinct), labels, partial(_lower_prevision, space, distinct))
+
+
+def extreme_lower_probabilities(
+    space: Space, kind: str | int = COHERENT, symmetric: bool = False
+) -> Extremes[SetFunction]:
+    """The extreme points of a class of set functions that are 0 on the empty event and 1 on the
+    space: `"coherent"`, non-negative and `"avoiding sure loss"`, or k-monotone for a number k.
+
+    With `symmetric`, the class holds only those whose value depends on the event's size alone.
+
+    >>> three = Space(["a", "b", "c"])
+    >>> [len(extreme_lower_probabilities(three, kind)) for kind in (1, 2, 3, "coherent")]
+    [18, 8, 7, 8]
+    """
+    if not isinstance(space, Space):
+        raise InputError("the first argument is a Space, such as Space(['a', 'b'])")
+    if isinstance(kind, str) and kind not in KINDS:
+        raise unknown("kind", kind, KINDS)
+    if not isinstance(kind, str) and natural_number(kind, "the order of monotonicity") == 0:
+        raise InputError("the order of monotonicity is at least 1")
+    if space.size > (most := MAX_SYMMETRIC_OUTCOMES if symmetric else MAX_OUTCOMES):
+        raise LimitError(
+            f"these extreme lower probabilities are listed for at most {most} outcomes"
+        )
+    size, count = space.size, event_count(space)
+    events = [event_of(space, mask) for mask in range(1, count - 1)] if not symmetric else []
+    # For each event, its place in the list (0, the coordinates, 1).
+    places = [mask.bit_count() for mask in range(count)] if symmetric else list(range(count))
+    if not isinstance(kind, str):
+        rows = _monotonicity(size, kind, places, symmetric)
+    elif symmetric:
+        rows = _symmetric_coherence(size, kind == COHERENT)
+    else:
+        rows = _coherence(events) if kind == COHERENT else _no_sure_loss(events)
+    labels = [["size ", k] for k in range(1, size)] if symmetric else list(map(braced, events))
+    return Extremes(rows, labels, partial(_set_function, space, places))
+
+
+def _coherence(gambles: Sequence[Gamble]) -> Iterator[Row]:
+    """For each gamble, some mass function attains its price and is at least the other prices."""
+    for attained in progress(range(len(gambles)), "gambles", len(gambles)):
+        yield from _dominated(gambles, attained)
+
+
+def _no_sure_loss(events: Sequence[Gamble]) -> Iterator[Row]:
+    yield from ((0, *_unit(k, len(events))) for k in range(len(events)))
+    yield from _dominated(events, None) if events else ()
+
+
+def _dominated(gambles: Sequence[Gamble], attained: int | None) -> Iterator[Row]:
+    """The inequalities of the prices that are at most the expectations under one mass function,
+    with equality at the position `attained`."""
+    count = len(gambles)
+    lowering = [[-x for x in _unit(k, count)] for k in range(count) if k != attained]
+    prices = Polyhedron.from_generators(dict.fromkeys(zip(*gambles)), lowering)
+    yield from prices.inequalities()
+    for row in prices.equalities():
+        yield from (row, tuple(-x for x in row))
+
+
+def _monotonicity(size: int, order: int, places: Sequence[int], symmetric: bool) -> Iterator[Row]:
+    """The differences along 1 to `order` outcomes are not negative."""
+    for depth in range(1, min(order, size) + 1):
+        for along in [tuple(range(depth))] if symmetric else combinations(range(size), depth):
+            corners = subset_sums([1 << position for position in along])
+            others = [1 << position for position in members(len(places) - 1 - corners[-1])]
+            bases = [sum(others[:k]) for k in range(len(others) + 1)]
+            for base in bases if symmetric else subset_sums(others):
+                signs = ((places[base + x], (-1) ** (depth - x.bit_count())) for x in corners)
+                yield _row(signs, places[-1])
+
+
+def _symmetric_coherence(size: int, is_coherent: bool) -> Iterator[Row]:
+    """By symmetry, the mass function that attains an event's price is uniform on the event and
+    on its complement; and the uniform one meets all the prices if any does."""
+    for k in range(1, size):
+        yield _row([(k, 1)], size)
+        yield _row([(size, k), (k, -size)], size)
+        for j in range(1, size) if is_coherent else ():
+            inside = min(j, k)  # the least likely event of size j overlaps most
+            outside = (j - inside) * k
+            terms = [(k, inside * (size - k) - outside), (size, outside), (j, -k * (size - k))]
+            yield _row(terms, size)
+
+
+def _row(terms: Iterable[tuple[int, int]], last: int) -> Row:
+    """An inequality from coefficients of the list (0, the coordinates, 1), by place."""
+    row = [0] * (last + 1)
+    for place, coefficient in terms:
+        row[place] += coefficient
+    return (row[-1], *row[1:-1])
+
+
+def _unit(position: int, length: int) -> list[int]:
+    return [int(k == position) for k in range(length)]
+
+
+def _lower_prevision(space: Space, gambles: Sequence[Gamble], prices: Row) -> LowerPrevision:
+    bounds = (Assessment(f, None, Fraction(price), None) for f, price in zip(gambles, prices))
+    return LowerPrevision(space, bounds)
+
+
+def _set_function(space: Space, places: Sequence[int], point: Row) -> SetFunction:
+    values = (0, *point, 1)
+    return SetFunction(space, [values[place] for place in places])

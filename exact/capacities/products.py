@@ -1,0 +1,286 @@
+"""Joint models of several variables, from models of each."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import cached_property, reduce
+from math import prod
+from operator import mul
+from typing import Any
+
+from exact.core.assessments import Assessment
+from exact.core.display import Block, Paragraph
+from exact.core.errors import InputError, LimitError
+from exact.core.gambles import Gamble, MassFunction
+from exact.core.products import ProductSpace
+from exact.core.spaces import Space
+from exact.previsions.credal_sets import CredalSet
+from exact.previsions.hulls import Hull
+from exact.previsions.images import values_of
+from exact.previsions.lower_previsions import LowerPrevision
+from exact.previsions.models import Model, Query
+from exact.previsions.sequences import LazySequence
+from polyhedra.errors import shorten
+from polyhedra.numbers import spell
+from polyhedra.progress import progress
+
+Marginal = LowerPrevision | CredalSet
+
+MAX_NUMBERS = 20_000_000
+"""The most numbers in the assessments or the vertices of a joint model."""
+
+
+def unknown_dependence(
+    marginals: Mapping[str, Any] | None = None, /, **named: Any
+) -> LowerPrevision:
+    """The joint model that assumes the marginals and nothing else.
+
+    >>> from exact import Precise
+    >>> coin = Precise(Space(["H", "T"]), ["1/2", "1/2"])
+    >>> both = unknown_dependence(first=coin, second=coin)
+    >>> both.interval(both.space.where(first="H", second="H"))
+    Interval(lower=Fraction(0, 1), upper=Fraction(1, 2))
+    """
+    space, models = _marginals(marginals, named)
+    _require_room(space.size * sum(len(model.assessments) for model in models.values()))
+    lifted = (
+        Assessment(
+            space.extend(a.gamble, name),
+            None if a.given is None else space.event(space.extend(a.given, name)),
+            a.lower,
+            a.upper,
+            a.name,
+        )
+        for name, model in models.items()
+        for a in model.assessments
+    )
+    return LowerPrevision(space, lifted)
+
+
+def independent_natural_extension(
+    marginals: Mapping[str, Any] | None = None, /, **named: Any
+) -> LowerPrevision:
+    """The joint model in which each marginal's assessments hold given every value of all the
+    other variables (de Cooman, Miranda and Zaffalon, Independent natural extension).
+
+    >>> from exact import ProbabilityIntervals
+    >>> coin = ProbabilityIntervals(Space(["H", "T"]), {"H": "2/5"}, {"H": "1/2"})
+    >>> both = independent_natural_extension(first=coin, second=coin)
+    >>> both.interval({("H", "H"): 1, ("T", "T"): 1})
+    Interval(lower=Fraction(5, 11), upper=Fraction(5, 9))
+    """
+    space, models = _marginals(marginals, named)
+    count = sum(space.size // m.space.size * len(m.assessments) for m in models.values())
+    _require_room(count * space.size)
+    assessments: list[Assessment] = []
+    stride = space.size
+    for model in models.values():
+        block, stride = stride, stride // model.space.size
+        for first in range(0, space.size, block):
+            for start in range(first, first + stride):
+                assessments += _placed(model, space, range(start, first + block, stride))
+    return LowerPrevision(space, assessments)
+
+
+def strong_product(marginals: Mapping[str, Any] | None = None, /, **named: Any) -> CredalSet:
+    """The convex hull of the products of members of the marginal credal sets (Couso, Moral and
+    Walley, A survey of concepts of independence for imprecise probabilities).
+
+    >>> from exact import ProbabilityIntervals
+    >>> coin = ProbabilityIntervals(Space(["H", "T"]), {"H": "2/5"}, {"H": "1/2"})
+    >>> strong_product(first=coin, second=coin).interval({("H", "H"): 1, ("T", "T"): 1})
+    Interval(lower=Fraction(1, 2), upper=Fraction(13, 25))
+    """
+    space, models = _marginals(marginals, named)
+    return StrongProduct(space, [model.credal_set() for model in models.values()])
+
+
+def marginal_extension(
+    variables: Mapping[str, Any] | None = None, /, **named: Any
+) -> LowerPrevision:
+    """The joint model of a first variable and of later ones, each given those before it (Walley,
+    Statistical Reasoning with Imprecise Probabilities).
+
+    A later variable has a mapping or function from the past to a model. The past is the first
+    variable's value, or from the third variable on, the tuple of all earlier values.
+
+    >>> from exact import LinearVacuous, Precise, Vacuous
+    >>> sky, grass = Space(["sun", "rain"]), Space(["dry", "wet"])
+    >>> day = marginal_extension(
+    ...     sky=LinearVacuous(sky, ["1/2", "1/2"], "1/5"),
+    ...     grass={"sun": Precise(grass, ["9/10", "1/10"]), "rain": Vacuous(grass, "wet")},
+    ... )
+    >>> day.interval(day.space.where(grass="wet"))
+    Interval(lower=Fraction(23, 50), upper=Fraction(16, 25))
+    """
+    (name, first), *later = _named(variables, named).items()
+    stages = [[_marginal(first, name)]]
+    spaces = {name: stages[0][0].space}
+    past = spaces[name]
+    for name, conditionals in later:
+        stages.append(_conditionals(conditionals, past, name))
+        spaces[name] = stages[-1][0].space
+        (past := ProductSpace(spaces)).require_listable()
+    return MarginalExtension(ProductSpace(spaces), stages)
+
+
+class MarginalExtension(LowerPrevision):
+    """An unconditional query is answered backwards, one variable at a time."""
+
+    def __init__(self, space: ProductSpace, stages: Sequence[Sequence[Marginal]]) -> None:
+        assessments: list[Assessment] = []
+        for stage in stages:
+            block = space.size // len(stage)
+            for number, model in enumerate(stage):
+                model.require_no_loss()
+                width = block // model.space.size
+                starts = range(number * block, (number + 1) * block, width)
+                assessments += _placed(model, space, starts, width)
+        super().__init__(space, assessments)
+        self.stages = stages
+
+    def require_no_loss(self) -> None:
+        """Parts that avoid loss, each given its own cell of a partition, avoid it together."""
+
+    def _value(self, query: Query) -> Fraction:
+        if query.given is not None:
+            return super()._value(query)
+        values = list(query.objective())
+        for stage in reversed(self.stages):
+            size = stage[0].space.size
+            values = [m.lower(values[k * size : (k + 1) * size]) for k, m in enumerate(stage)]
+        return query.sign * values[0]
+
+    def _values(self, queries: Sequence[Query]) -> Iterator[Fraction]:
+        if queries and queries[0].given is None:
+            return map(self._value, queries)
+        return super()._values(queries)
+
+
+class StrongProduct(Hull):
+    """Its vertices are the products of the factors' vertices; they are listed only if need be."""
+
+    def __init__(self, space: ProductSpace, factors: Sequence[CredalSet]) -> None:
+        space.require_listable()
+        self.space = space
+        self.factors = dict(zip(space.variables, factors))
+
+    @cached_property
+    def points(self) -> Sequence[MassFunction]:  # type: ignore[override]
+        vertices = [factor.vertices() for factor in self.factors.values()]
+        _require_room(self.space.size * prod(map(len, vertices)))
+        products: list[Sequence[int]] = [(1,)]
+        for factor in vertices:
+            rows = [vertex.numerators for vertex in factor]
+            products = [
+                [x * y for x in left for y in row]
+                for left in progress(products, "vertices", len(products))
+                for row in rows
+            ]
+        return tuple(MassFunction(self.space, tuple(row), sum(row)) for row in products)
+
+    def vertices(self, engine: str = "auto", memory: int | None = None) -> Sequence[MassFunction]:
+        return LazySequence(self.points.__getitem__, range(len(self.points)))
+
+    def describe(self) -> Iterable[Block]:
+        yield Paragraph(["Strong product on ", self.space.formula()])
+        for name, factor in self.factors.items():
+            yield Paragraph([name, ":"])
+            yield from factor.describe()
+
+    def _value(self, query: Query) -> Fraction:
+        """Average out each variable but the last at each of its vertices, and ask the last."""
+        if query.given is not None:
+            return super()._value(query)
+        *others, last = self.factors.values()
+        vertices = [list(factor.vertices()) for factor in others]
+        _require_room(last.space.size * prod(map(len, vertices)))
+        gamble = query.objective()
+        averages = reduce(_averaged, vertices, {(gamble.numerators, gamble.denominator): None})
+        return query.sign * min(last.lower_each(Gamble(last.space, *x) for x in averages))
+
+
+Averages = dict[tuple[tuple[int, ...], int], None]
+
+
+def _averaged(gambles: Averages, vertices: Sequence[MassFunction]) -> Averages:
+    """The distinct expectations over the first variable, as numerators and a denominator."""
+    averages: Averages = {}
+    for levels, denominator in progress(gambles, "vertices", len(gambles)):
+        width = len(levels) // vertices[0].space.size
+        columns = [levels[k::width] for k in range(width)]
+        for vertex in vertices:
+            masses = vertex.numerators
+            average = tuple([sum(map(mul, masses, column)) for column in columns])
+            averages[average, denominator * vertex.denominator] = None
+    return averages
+
+
+def _placed(model: Marginal, space: Space, starts: range, width: int = 1) -> Iterator[Assessment]:
+    """A model's assessments, given that the joint outcome is in one of the runs that begin at
+    `starts`. Those runs stand for the model's outcomes."""
+    ends = [end for start in starts for end in (start, start + width)] + [space.size]
+    kept = [k for k, (before, end) in enumerate(zip([0, *ends], ends)) if end > before]
+    runs = tuple(ends[k] for k in kept)
+
+    def place(gamble: Gamble) -> Any:
+        levels = [level for value in gamble.numerators for level in (0, value)] + [0]
+        return type(gamble)(space, tuple(levels[k] for k in kept), gamble.denominator, runs)
+
+    everything = model.space.everything()
+    for a in model.assessments:
+        given = place(everything if a.given is None else a.given)
+        yield Assessment(
+            place(a.gamble), None if given.is_certain() else given, a.lower, a.upper, a.name
+        )
+
+
+def _named(variables: Mapping[str, Any] | None, named: Mapping[str, Any]) -> dict[str, Any]:
+    if not isinstance(variables, Mapping | None) or not (variables or named):
+        raise InputError("name each variable, as in first=model, second=model")
+    if twice := named.keys() & (variables or {}).keys():
+        raise InputError(f"the variable {shorten(repr(min(twice)))} is given twice")
+    return {**(variables or {}), **named}
+
+
+def _marginals(
+    marginals: Mapping[str, Any] | None, named: Mapping[str, Any]
+) -> tuple[ProductSpace, dict[str, Marginal]]:
+    models = {name: _marginal(model, name) for name, model in _named(marginals, named).items()}
+    space = ProductSpace({name: model.space for name, model in models.items()})
+    if len(space.variables) < len(models):
+        raise InputError("two variables have the same name")
+    space.require_listable()
+    return space, models
+
+
+def _marginal(model: Any, name: str) -> Marginal:
+    if isinstance(model, Marginal):
+        model.require_no_loss()
+        return model
+    if not isinstance(model, Model) or not hasattr(model, "credal_set"):
+        raise InputError(f"the variable {shorten(repr(name))} needs a model, such as a CredalSet")
+    credal: CredalSet = model.credal_set()
+    return credal
+
+
+def _conditionals(
+    conditionals: Mapping[Any, Any] | Callable[[Any], Any] | Model, past: Space, name: str
+) -> list[Marginal]:
+    if isinstance(conditionals, Model):
+        return [_marginal(conditionals, name)] * past.size
+    if not isinstance(conditionals, Mapping) and not callable(conditionals):
+        raise InputError(f"the variable {shorten(repr(name))} needs a model for each past")
+    models = [_marginal(model, name) for model in values_of(conditionals, past)]
+    if any(model.space != models[0].space for model in models):
+        raise InputError(f"the models of {shorten(repr(name))} are not all on one space")
+    return models
+
+
+def _require_room(count: int) -> None:
+    if count > MAX_NUMBERS:
+        raise LimitError(
+            f"this joint model takes {shorten(spell(count))} numbers,"
+            f" and the limit is {MAX_NUMBERS:,}"
+        )

@@ -153,21 +153,10 @@ class Latex(Text):
 
 LATEX_PREAMBLE = "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n"
 
-_SYMBOLS = dict(
-    zip(
-        "≥≤≠−·∞√′″∈∩∪∅→",
-        r"""
-    \geq \leq \neq - \cdot \infty \surd {}' {}'' \in \cap \cup \emptyset \to""".split(),
-    )
-)
-_GREEK = dict(
-    zip(
-        "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ",
-        """
-    alpha beta gamma delta varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau
-    upsilon varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega""".split(),
-    )
-)
+_SYMBOLS = dict(zip("≥≤≠·∞∈∩∪∅→", "geq leq neq cdot infty in cap cup emptyset to".split()))
+_SYMBOLS |= {x: unicodedata.name(x).split()[-1].lower() for x in "αβγδεζηθικμνξπρστυφχψω"}
+_SYMBOLS |= {x: unicodedata.name(x).split()[-1].title() for x in "ΓΔΘΞΠΣΥΦΨΩ"}
+_SYMBOLS |= {"λ": "lambda", "Λ": "Lambda", "−": "mathord{-}"}
 
 
 def latex_number(number: Fraction | int) -> str:
@@ -184,9 +173,7 @@ def latex_number(number: Fraction | int) -> str:
 
 def _latex_character(character: str) -> str:
     """pdfLaTeX knows accented Latin letters, but Greek ones and symbols only as mathematics."""
-    if character in _GREEK:
-        return rf"\ensuremath{{\{_GREEK[character]}}}"
-    return rf"\ensuremath{{{_SYMBOLS[character]}}}" if character in _SYMBOLS else character
+    return f"\\ensuremath{{\\{_SYMBOLS[character]}}}" if character in _SYMBOLS else character
 
 
 def _visible(text: str) -> str:

@@ -1,0 +1,157 @@
+"""Worked solutions, derived from certificates."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from exact.core.assessments import LOWER, SIDES, UPPER
+from exact.core.certificates import Certificate, Verdict
+from exact.core.display import Block, Displayable, Heading, Paragraph
+from exact.core.errors import InputError, LossError
+from exact.textbook.solutions import verdicts
+from exact.textbook.solutions.bounds import Goal, explain_bound, explain_by_vertices
+from exact.textbook.solutions.settings import Setting
+
+Data = Mapping[str, Any]
+
+SIGNS = {SIDES[LOWER]: LOWER, SIDES[UPPER]: UPPER}
+LOSSES = {
+    "sure loss": ("The model incurs sure loss", verdicts.sure_loss),
+    "partial loss": ("The model incurs partial loss", verdicts.partial_loss),
+    "avoids sure loss": ("The model avoids sure loss", verdicts.avoids_sure_loss),
+    "avoids partial loss": ("The model avoids partial loss", verdicts.avoids_partial_loss),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Solution(Displayable):
+    """A worked solution, which prints, renders in Jupyter and has `to_latex` and `to_markdown`."""
+
+    blocks: Sequence[Block]
+
+    def describe(self) -> Iterable[Block]:
+        return self.blocks
+
+
+def explain(*results: Any) -> Solution:
+    """A solution that a student can follow by hand, for certificates, verdicts, errors of loss,
+    trajectories or the report on a model file.
+
+    >>> from exact import LowerPrevision, P, Space
+    >>> a, b = Space(["a", "b"]).singletons()
+    >>> explain(LowerPrevision(a.space, [P(a) >= "3/5", P(b) >= "1/2"]).avoids_sure_loss())
+    Each assessment is a bet that we accept: ...
+    The model incurs sure loss
+    Accepting the bets means accepting G1 + G2:
+           a      b
+    -----  -----  -----
+    G1     2/5    -3/5
+    G2     -1/2   1/2
+    total  -1/10  -1/10
+    That loses at least 1/10 whatever happens.
+    """
+    teacher = _Teacher()
+    return Solution([block for result in results for block in teacher.explain(result)])
+
+
+class _Teacher:
+    """Introduces a model once, however many claims about it follow."""
+
+    def __init__(self) -> None:
+        self._model: Any = None
+        self._setting: Setting
+
+    def explain(self, result: Any) -> Iterator[Block]:
+        if isinstance(result, Certificate):
+            yield from self._claim(result.claim, result.evidence)
+        elif isinstance(result, Verdict) and result.certificate is None:
+            yield from result.describe()
+        elif isinstance(result, Verdict | LossError):
+            yield from self.explain(result.certificate)
+        elif hasattr(result, "findings"):
+            for finding in result.findings:
+                for part in filter(None, finding.explained or finding.certificates):
+                    yield from self.explain(part)
+        elif hasattr(result, "observations"):
+            from exact.textbook.solutions.discoveries import explain_discovery
+
+            yield from explain_discovery(result)
+        elif isinstance(result, Displayable) and hasattr(result, "certificate"):
+            yield from result.describe()
+        else:
+            raise InputError(
+                "expected something to explain, such as model.certify_lower(gamble),"
+                " model.is_coherent() or a trajectory"
+            )
+
+    def _claim(self, claim: Data, evidence: Data) -> Iterator[Block]:
+        kind = claim["kind"]
+        if kind == "all":
+            for part in zip(claim["claims"], evidence["each"]):
+                yield from self._claim(*part)
+        elif kind in ("extended lower", "extended upper") and "given" not in claim:
+            from exact.textbook.solutions.discoveries import explain_signs
+
+            preface, ordinary = explain_signs(claim)
+            yield from self._bound(ordinary, evidence, preface)
+        elif "sense" in claim:
+            yield from self._by_bounds(dict(claim), evidence)
+        elif kind in SIGNS and ("vertices" in claim or _is_assessed(claim)):
+            yield from self._bound(claim, evidence)
+        elif _is_assessed(claim) and (kind in LOSSES or kind.endswith(("coherent", "desirable"))):
+            yield from self._introduce(claim)
+            yield from self._verdict(claim, evidence)
+        else:
+            yield from Certificate(claim, evidence).describe()
+
+    def _by_bounds(self, claim: dict[str, Any], evidence: Data) -> Iterator[Block]:
+        verdict = claim["kind"].replace("desirable", f"{claim.pop('sense')} desirable")
+        for side, part in evidence.items():
+            yield from self._claim({**claim, "kind": side, "value": part["value"]}, part)
+        yield Paragraph(["So ", claim["gamble"].formula(), f" is {verdict}."])
+
+    def _bound(self, claim: Data, evidence: Data, *preface: Block) -> Iterator[Block]:
+        asked = claim, SIGNS[claim["kind"]], claim["value"]
+        if points := claim.get("vertices", claim.get("priors")):
+            goal = Goal.of(*asked)
+            yield from (Heading(goal.title()), *preface, *explain_by_vertices(points, goal))
+            return
+        yield from self._introduce(claim)
+        goal = self._setting.goal(*asked)
+        yield from (Heading(goal.title()), *preface)
+        yield from explain_bound(self._setting.sheet, goal, evidence)
+
+    def _verdict(self, claim: Data, evidence: Data) -> Iterator[Block]:
+        kind, setting = claim["kind"], self._setting
+        if kind in LOSSES:
+            title, steps = LOSSES[kind]
+            yield from (Heading(title), *steps(setting.sheet, evidence))
+        elif kind == "coherent":
+            yield from (
+                Heading("The model is coherent"),
+                *verdicts.coherent(setting.bounds, evidence),
+            )
+        elif kind == "incoherent":
+            yield from verdicts.incoherent(setting.sheet, setting.bounds, evidence, setting.goal_of)
+        else:
+            yield Heading([claim["gamble"].formula(), f" is {kind}"])
+            yield from verdicts.desirability(setting.sheet, claim, evidence)
+
+    def _introduce(self, claim: Data) -> Iterator[Block]:
+        model = claim["outcomes"], claim.get("length"), claim["assessments"]
+        if model == self._model:
+            return
+        self._model = model
+        if "length" in claim:
+            from exact.textbook.solutions.counts import OnCounts
+
+            self._setting = OnCounts(claim)
+        else:
+            self._setting = Setting(claim)
+        yield from self._setting.introduction()
+
+
+def _is_assessed(claim: Data) -> bool:
+    return "assessments" in claim and isinstance(claim.get("length", 0), int)

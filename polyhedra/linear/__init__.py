@@ -1,5 +1,6 @@
 """Exact linear programming: every outcome comes with a witness in integers."""
 
+from polyhedra.linear.deadlines import deadline
 from polyhedra.linear.outcomes import Basis, Infeasible, Optimal, Outcome, SparseVector, Unbounded
 from polyhedra.linear.program import LinearProgram
 from polyhedra.linear.system import Matrix, Row
@@ -14,4 +15,5 @@ __all__ = [
     "Row",
     "SparseVector",
     "Unbounded",
+    "deadline",
 ]

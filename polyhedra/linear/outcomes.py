@@ -3,9 +3,34 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import gcd
+from numbers import Rational
 from typing import Any, NamedTuple, TypeAlias
 
+from polyhedra.numbers import spell
+
+LONG = 2000
+"""From this many bits on, GMP's arithmetic is so much faster that it is worth importing."""
+
 _ZERO = Fraction(0)
+
+
+@Rational.register
+class _LowestTerms(NamedTuple):
+    """`Fraction` copies the parts of a `Rational`, without looking for a common factor again."""
+
+    numerator: int
+    denominator: int
+
+
+def fraction(numerator: int, denominator: int) -> Fraction:
+    """The quotient by a positive integer, without Python's quadratic gcd on long numbers."""
+    if denominator.bit_length() < LONG:
+        return Fraction(numerator, denominator)
+    from gmpy2 import mpq
+
+    quotient = mpq(numerator, denominator)
+    parts: Any = _LowestTerms(int(quotient.numerator), int(quotient.denominator))
+    return Fraction(parts)
 
 
 class SparseVector:
@@ -26,18 +51,22 @@ class SparseVector:
         cls, entries: Iterable[tuple[int, Any]], denominator: Any, length: int
     ) -> "SparseVector":
         """The vector in lowest terms, from pairs of a place and an integer of any library."""
-        numerators, denominator = {i: int(x) for i, x in entries if x}, int(denominator)
-        common = gcd(denominator, *numerators.values())
-        if common > 1:
-            numerators = {i: x // common for i, x in numerators.items()}
-        return cls(numerators, denominator // common, length)
+        numerators = {i: x for i, x in entries if x}
+        if type(denominator) is int and denominator.bit_length() < LONG:
+            common = gcd(denominator, *numerators.values())
+        else:
+            import gmpy2
+
+            common = gmpy2.gcd(denominator, *numerators.values())
+        numerators = {i: int(x // common) for i, x in numerators.items()}
+        return cls(numerators, int(denominator // common), length)
 
     def __len__(self) -> int:
         return self.length
 
     def __getitem__(self, index: int) -> Fraction:
         numerator = self.entries.get(range(self.length)[index])
-        return Fraction(numerator, self.denominator) if numerator else _ZERO
+        return fraction(numerator, self.denominator) if numerator else _ZERO
 
     def __iter__(self) -> Iterator[Fraction]:
         return map(self.__getitem__, range(self.length))
@@ -51,7 +80,11 @@ class SparseVector:
         return hash(frozenset(self._support().items()))
 
     def __repr__(self) -> str:
-        return f"SparseVector({self.entries}, {self.denominator}, {self.length})"
+        entries = ", ".join(f"{i}: {spell(x)}" for i, x in sorted(self.entries.items()))
+        return f"SparseVector({{{entries}}}, {spell(self.denominator)}, {self.length})"
+
+    def __neg__(self) -> "SparseVector":
+        return SparseVector({i: -x for i, x in self.entries.items()}, self.denominator, self.length)
 
     def _support(self) -> dict[int, Fraction]:
         return {i: self[i] for i in self.entries}
@@ -92,3 +125,16 @@ class Unbounded(NamedTuple):
 
 
 Outcome: TypeAlias = Optimal | Infeasible | Unbounded
+
+
+class Proposal(NamedTuple):
+    """Where a simplex method stopped: a claim about the outcome, yet to be confirmed.
+
+    The basis is claimed optimal, unless a variable is named: `leaving` is basic and cannot rise
+    (`sign` 1) or fall (-1) to its limits; `entering` is not, and can rise or fall for ever.
+    """
+
+    basis: Basis
+    leaving: int | None = None
+    entering: int | None = None
+    sign: int = 1

@@ -1,15 +1,40 @@
-"""Linear programs."""
+"""Linear programs, and the choice of a method for each."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from operator import index
+from threading import Lock
+from typing import Any, Protocol
 
-from polyhedra.linear.outcomes import Basis, Infeasible, Optimal, Outcome, SparseVector, Unbounded
-from polyhedra.linear.system import Matrix, Row, dense
+from polyhedra.errors import InputError
+from polyhedra.linear.outcomes import Infeasible, Outcome, SparseVector
+from polyhedra.linear.system import Limits, Matrix, Row, check_places, is_sparse, listed
+from polyhedra.linear.tableau import Tableau
 from polyhedra.numbers import over_one_denominator
+
+SMALL = 400
+"""Up to this many entries, exact pivoting is done before HiGHS would have started."""
+
+
+class _Method(Protocol):
+    def minimise(self, objective: Row) -> Outcome: ...
 
 
 class LinearProgram:
-    """The set of x >= 0 with rows[i]·x >= bounds[i], over which objectives are minimised."""
+    """A polyhedron, over which linear objectives are minimised exactly.
+
+    It is the set of x with `rows[i]·x >= bounds[i]`, or `==` for i in `equalities`; with
+    `x[j] >= 0` unless j is in `free`; and with `x[j] <= upper[j]` for j in `upper`. The rows hold
+    integers. Sparse rows need the number of `columns`. An array of int64 is not copied, so it must
+    not change afterwards.
+
+    >>> program = LinearProgram([[1, 1], [3, -1]], [1, Fraction(1, 2)], equalities=[0])
+    >>> best = program.minimise([1, 0])
+    >>> best.value, list(best.point)
+    (Fraction(3, 8), [Fraction(3, 8), Fraction(5, 8)])
+    >>> list(best.multipliers)
+    [Fraction(1, 4), Fraction(1, 4)]
+    """
 
     def __init__(
         self,
@@ -21,122 +46,107 @@ class LinearProgram:
         free: Collection[int] = (),
         upper: Mapping[int, int | Fraction] | None = None,
     ) -> None:
-        if columns is None:
-            columns = rows.shape[1] if hasattr(rows, "shape") else len(rows[0]) if rows else 0
-        self.columns = n = columns
-        self._rows = [dense(row, n) for row in rows]
+        m, n = len(rows), _width(rows) if columns is None else index(columns)
+        if len(bounds) != m:
+            raise InputError(f"a program of {m} rows needs as many bounds, but got {len(bounds)}")
         upper = upper or {}
-        numbers, self._scale = over_one_denominator([*bounds, *upper.values()])
-        self._bounds = numbers[: len(bounds)]
-        self._upper = dict(zip(upper, numbers[len(bounds) :])) | {n + i: 0 for i in equalities}
-        self._free = set(free)
+        numbers, scale = over_one_denominator([*bounds, *upper.values()])
+        self._limits = Limits(
+            n,
+            numbers[:m],
+            _places(equalities, m, "row"),
+            _places(free, n, "column"),
+            dict(zip(_places(upper, n, "column"), numbers[m:])),
+            scale,
+        )
+        self._matrix: Any
+        if m * n <= SMALL:
+            self._matrix = [listed(row, n) for row in rows]
+        else:
+            from polyhedra.linear.matrices import stored
 
-    def minimum(self, objective: Row) -> Outcome:
-        return self.minimise(objective)
-
-    def minimise_each(self, objectives: Iterable[Row]) -> Iterator[Outcome]:
-        return map(self.minimise, objectives)
+            self._matrix = stored(rows, n)
+        self._forget()
 
     def minimise(self, objective: Row) -> Outcome:
-        n, m, upper, free = self.columns, len(self._rows), self._upper, self._free
-        table = [[*row, -b] for row, b in zip(self._rows, self._bounds)]
-        table.append([*dense(objective, n), 0])
-        basic, other, d = list(range(n, n + m)), list(range(n)), 1
-        flipped: set[int] = set()
+        """Minimise `objective·x`. The result never depends on earlier calls.
 
-        def flip_column(k: int) -> None:
-            for row in table:
-                row[-1] += row[k] * upper.get(other[k], 0)
-                row[k] = -row[k]
-            flipped.symmetric_difference_update([other[k]])
+        >>> LinearProgram([[1], [-1]], [2, -1]).minimise([1])
+        Infeasible(multipliers=SparseVector({0: 1, 1: 1}, 1, 2))
+        """
+        return self._method().minimise(objective)
 
-        def flip_row(r: int) -> None:
-            table[r] = [-x for x in table[r]]
-            table[r][-1] += d * upper[basic[r]]
-            flipped.symmetric_difference_update([basic[r]])
+    def minimum(self, objective: Row) -> Outcome:
+        """Like `minimise`, but it starts from the last call's basis, so the witnesses may vary.
 
-        def pivot(r: int, k: int) -> None:
-            nonlocal d
-            top = table[r]
-            s = 1 if top[k] > 0 else -1
-            p = s * top[k]
-            for i, row in enumerate(table):
-                if i != r:
-                    f = s * row[k]
-                    table[i] = [(p * x - f * y) // d for x, y in zip(row, top)]
-                    table[i][k] = f
-            table[r] = [-s * x for x in top]
-            table[r][k] = s * d
-            basic[r], other[k], d = other[k], basic[r], p
+        >>> program = LinearProgram([[1, 2]], [4])
+        >>> program.minimum([1, 1]).value, program.minimum([1, 3]).value
+        (Fraction(2, 1), Fraction(4, 1))
+        """
+        # The method is taken out while it works: no other thread sees it, and Ctrl-C discards it.
+        with self._lock:
+            method, self._warm = self._warm, None
+        method = method or self._method()
+        outcome = method.minimise(objective)
+        with self._lock:
+            self._warm = method
+        return outcome
 
-        def sign(v: int) -> int:
-            return -1 if v in flipped else 1
+    def minimise_each(self, objectives: Iterable[Row]) -> Iterator[Outcome]:
+        """Minimise many objectives, which share their work. The same list gives the same results.
 
-        def multipliers(row: list[int], s: int) -> dict[int, int]:
-            return {v - n: s * sign(v) * x for v, x in zip(other, row) if v >= n}
+        >>> [best.value for best in LinearProgram([[1, 2]], [4]).minimise_each([[1, 1], [1, 3]])]
+        [Fraction(2, 1), Fraction(4, 1)]
+        """
+        return map(self._method().minimise, objectives)
 
-        def point() -> SparseVector:
-            x = dict.fromkeys(other, 0) | {v: row[-1] for v, row in zip(basic, table)}
-            x |= {v: d * upper.get(v, 0) - x[v] for v in flipped}
-            return SparseVector.reduced(((j, x[j]) for j in range(n)), d * self._scale, n)
+    def __getstate__(self) -> tuple[Limits, Any]:
+        return self._limits, self._matrix
 
-        for k in range(n):
-            if k in free and k in upper:
-                flip_column(k)
-        both = free & set(upper)
-        loose, capped = free - both, set(upper) - both
-        if any(upper[v] < 0 for v in capped):
-            return Infeasible(SparseVector({}, 1, m))
+    def __setstate__(self, state: tuple[Limits, Any]) -> None:
+        self._limits, self._matrix = state
+        self._forget()
 
-        def entering(row: list[int], s: int) -> int | None:
-            ks = [
-                k
-                for k, v in enumerate(other)
-                if (s * row[k] > 0 and not (v in capped and upper[v] == 0))
-                or (row[k] and v in loose)
-            ]
-            return min(ks, key=other.__getitem__, default=None)
+    def _forget(self) -> None:
+        self._lock = Lock()
+        self._warm: _Method | None = None
+        self._system: Any = None
 
-        while bad := [
-            r
-            for r, v in enumerate(basic)
-            if (table[r][-1] < 0 and v not in loose)
-            or (v in capped and table[r][-1] > d * upper[v])
-        ]:
-            r = min(bad, key=basic.__getitem__)
-            if table[r][-1] > 0:
-                flip_row(r)
-            e = entering(table[r], 1)
-            if e is None:
-                y = multipliers(table[r], -1)
-                if basic[r] >= n:
-                    y[basic[r] - n] = d * sign(basic[r])
-                return Infeasible(SparseVector.reduced(y.items(), d, m))
-            pivot(r, e)
-        while (e := entering(table[-1], -1)) is not None:
-            if table[-1][e] > 0:
-                flip_column(e)
-            steps = [(Fraction(upper[other[e]]), -1, -1)] if other[e] in capped else []
-            for r, v in enumerate(basic):
-                if table[r][e] < 0 and v not in loose:
-                    steps.append((Fraction(table[r][-1], -table[r][e]), v, r))
-                elif table[r][e] > 0 and v in capped:
-                    steps.append((Fraction(d * upper[v] - table[r][-1], table[r][e]), v, r))
-            if not steps:
-                ray = [(v, sign(v) * row[e]) for v, row in zip(basic, table)]
-                ray.append((other[e], sign(other[e]) * d))
-                return Unbounded(point(), SparseVector.reduced([t for t in ray if t[0] < n], d, n))
-            r = min(steps)[2]
-            if r < 0:
-                flip_column(e)
-                continue
-            if table[r][e] > 0:
-                flip_row(r)
-            pivot(r, e)
-        basis = Basis(
-            tuple(sorted(v for v in basic if v < n)),
-            tuple(sorted(v - n for v in other if v >= n)),
-            tuple(sorted(v for v in other if v < n and v in flipped and v in upper)),
-        )
-        duals = SparseVector.reduced(multipliers(table[-1], 1).items(), d, m)
-        return Optimal(Fraction(table[-1][-1], d * self._scale), point(), duals, basis)
+    def _method(self) -> _Method:
+        """A solver that has seen no objective yet."""
+        limits = self._limits
+        if limits.upper and min(limits.widths.values(), default=0) < 0:
+            return _NoRange(limits)
+        if isinstance(self._matrix, list):
+            return Tableau(self._matrix, limits)
+        from polyhedra.linear.scaling import Scaled
+        from polyhedra.linear.solver import Solver
+        from polyhedra.linear.vertex import System
+
+        with self._lock:
+            self._system = self._system or System(Scaled.of(self._matrix), limits)
+        return Solver(self._system)
+
+
+class _NoRange:
+    """A non-negative variable has a negative upper limit, so no row is needed for a conflict."""
+
+    def __init__(self, limits: Limits) -> None:
+        self._rows = limits.rows
+
+    def minimise(self, objective: Row) -> Outcome:
+        return Infeasible(SparseVector({}, 1, self._rows))
+
+
+def _width(rows: Any) -> int:
+    if hasattr(rows, "shape"):
+        return int(rows.shape[-1])
+    if rows and is_sparse(rows[0]):
+        raise InputError("a program with sparse rows needs its number of columns")
+    return len(rows[0]) if rows else 0
+
+
+def _places(places: Iterable[int], count: int, kind: str) -> list[int]:
+    numbers = list(map(index, places))
+    check_places(numbers, count, kind)
+    return numbers

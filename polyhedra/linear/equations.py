@@ -1,0 +1,196 @@
+"""Exact solution of square integer systems. A singular one raises `ZeroDivisionError`."""
+
+from collections.abc import Iterator
+from heapq import heapify, heappop, heappush
+from math import prod
+from typing import Any, NamedTuple
+
+import gmpy2
+import numpy as np
+from flint import fmpz_mat, nmod_mat
+from gmpy2 import mpq, mpz
+
+from polyhedra.linear.deadlines import seconds_left
+from polyhedra.linear.matrices import Array, Sparse, Stored
+
+Solution = tuple[list[int], int]
+"""Numerators over a positive denominator."""
+
+PATIENCE = 3 * 10**9
+"""The largest k³·w² for k equations in numbers of w words that FLINT solves in one call."""
+
+
+def equations(matrix: Stored) -> "DenseEquations | SparseEquations":
+    if isinstance(matrix, Sparse) and matrix.shape[0] > 40:
+        return SparseEquations(matrix)
+    return DenseEquations(matrix.dense())
+
+
+def independent(matrix: Stored) -> tuple[list[int], list[int]]:
+    """Rows and columns that meet in an invertible matrix, almost always a largest one."""
+    prime = next(_primes())
+    residues = nmod_mat(_to_flint(matrix.dense()), prime)
+    return _pivot_columns(residues.transpose()), _pivot_columns(residues)
+
+
+class DenseEquations:
+    """A square matrix in FLINT."""
+
+    def __init__(self, array: Array) -> None:
+        self._matrix, self._long = _to_flint(array), False
+        if array.dtype == object:
+            bits = [max(map(abs, row)).bit_length() for row in array.tolist()]
+            self._bits = sum(bits) + len(bits) * len(bits).bit_length() // 2 + 1  # Hadamard
+            self._long = len(bits) * (sum(bits) // 64) ** 2 > PATIENCE
+
+    def solve(self, right: list[int], transposed: bool = False) -> Solution:
+        matrix, column = self._matrix, fmpz_mat(len(right), 1, right)
+        matrix = matrix.transpose() if transposed else matrix
+        if self._long:
+            return _cramer(matrix, column, self._bits + sum(map(abs, right)).bit_length())
+        numerators, denominator = matrix.solve(column).numer_denom()
+        return list(map(int, numerators.entries())), int(denominator)
+
+    def determinant(self) -> int:
+        """Its absolute value."""
+        if self._long:
+            return self.solve([0] * self._matrix.nrows())[1]
+        return abs(int(self._matrix.det()))
+
+
+class _Step(NamedTuple):
+    """A pivot of Gaussian elimination, with the rest of its row and of its column."""
+
+    row: int
+    column: int
+    pivot: Any
+    across: dict[int, Any]
+    down: dict[int, Any]
+
+    def transposed(self) -> "_Step":
+        return _Step(self.column, self.row, self.pivot, self.down, self.across)
+
+
+class SparseEquations:
+    """Gaussian elimination for as long as it fills in little; FLINT takes the dense rest."""
+
+    FILL = 200
+
+    def __init__(self, matrix: Sparse) -> None:
+        rows: dict[int, dict[int, Any]] = {i: {} for i in range(matrix.shape[0])}
+        columns: dict[int, set[int]] = {j: set() for j in rows}
+        for i, j, x in zip(matrix.rows.tolist(), matrix.columns.tolist(), matrix.values.tolist()):
+            rows[i][j] = mpq(x)
+            columns[j].add(i)
+        self._steps = list(self._eliminate(rows, columns))
+        self._rows, self._columns = list(rows), list(columns)
+        self._scale = gmpy2.lcm(1, *{x.denominator for row in rows.values() for x in row.values()})
+        rest = [[int(row.get(j, 0) * self._scale) for j in columns] for row in rows.values()]
+        self._rest = DenseEquations(np.array(rest, object).reshape(len(rows), len(rows)))
+
+    def _eliminate(
+        self, rows: dict[int, dict[int, Any]], columns: dict[int, set[int]]
+    ) -> Iterator[_Step]:
+        """Pivot in the shortest row or column, after Markowitz, and remove what is done."""
+        lines: tuple[Any, Any] = rows, columns
+        queue = [(len(line), side, i) for side in (0, 1) for i, line in lines[side].items()]
+        heapify(queue)
+        while queue:
+            length, side, own = heappop(queue)
+            if own not in lines[side] or len(lines[side][own]) != length:
+                continue
+            if not length:
+                raise ZeroDivisionError("singular matrix")
+            crossing, other = min((len(lines[1 - side][k]), k) for k in lines[side][own])
+            if (length - 1) * (crossing - 1) > max(self.FILL, len(rows) * 2):
+                return
+            r, c = (other, own) if side else (own, other)
+            across = rows.pop(r)
+            pivot, down = across.pop(c), {i: rows[i].pop(c) for i in columns.pop(c) if i != r}
+            for j, x in across.items():
+                columns[j].remove(r)
+                for i, y in down.items():
+                    if entry := rows[i].get(j, 0) - x * y / pivot:
+                        rows[i][j] = entry
+                        columns[j].add(i)
+                    else:
+                        del rows[i][j]
+                        columns[j].remove(i)
+                heappush(queue, (len(columns[j]), 1, j))
+            for i in down:
+                heappush(queue, (len(rows[i]), 0, i))
+            yield _Step(r, c, pivot, across, down)
+
+    def solve(self, right: list[int], transposed: bool = False) -> Solution:
+        steps, rows, columns = self._steps, self._rows, self._columns
+        if transposed:
+            steps, rows, columns = [step.transposed() for step in steps], columns, rows
+        b, x = list(map(mpq, right)), [mpq()] * len(right)
+        for r, _, pivot, _, down in steps:
+            if b[r]:
+                for i, entry in down.items():
+                    b[i] -= entry * b[r] / pivot
+        rest, scale = _over_one_denominator([b[i] * self._scale for i in rows])
+        numerators, denominator = self._rest.solve(rest, transposed)
+        for j, numerator in zip(columns, numerators):
+            x[j] = mpq(numerator, denominator * scale)
+        for r, c, pivot, across, _ in reversed(steps):
+            x[c] = (b[r] - sum([entry * x[j] for j, entry in across.items()])) / pivot
+        return _over_one_denominator(x)
+
+    def determinant(self) -> int:
+        pivots = abs(prod((step.pivot for step in self._steps), start=mpq(1)))
+        return int(pivots * self._rest.determinant() / self._scale ** len(self._rows))
+
+
+def _over_one_denominator(numbers: list[Any]) -> Solution:
+    denominator = gmpy2.lcm(1, *{x.denominator for x in numbers})
+    return [int(x * denominator) for x in numbers], int(denominator)
+
+
+def _to_flint(array: Array) -> Any:
+    return fmpz_mat(*array.shape, array.ravel().tolist())
+
+
+def _pivot_columns(matrix: Any) -> list[int]:
+    echelon, rank = matrix.rref()
+    return [next(j for j, x in enumerate(row) if int(x)) for row in echelon.tolist()[:rank]]
+
+
+def _primes() -> Iterator[int]:
+    prime = 2**61 - 1
+    while True:
+        yield prime
+        prime = int(gmpy2.next_prime(prime))
+
+
+def _cramer(matrix: Any, column: Any, bits: int) -> Solution:
+    """Cramer's rule modulo many primes, for determinants below 2^bits.
+
+    FLINT cannot be interrupted, so a system in very long numbers is solved in these short steps.
+    """
+    images: list[tuple[Any, list[Any]]] = []
+    for tried, prime in enumerate(_primes()):
+        if 60 * len(images) > bits:
+            break
+        if not images and 60 * tried > bits:
+            raise ZeroDivisionError("singular matrix")
+        seconds_left()
+        residues = nmod_mat(matrix, prime)
+        if determinant := residues.det():
+            solution = residues.solve(nmod_mat(column, prime)) * determinant
+            images.append((mpz(prime), [int(x) for x in (*solution.entries(), determinant)]))
+    modulus, numbers = _chinese_remainders(images)
+    *numerators, denominator = [int(x - modulus if 2 * x > modulus else x) for x in numbers]
+    return (
+        (numerators, denominator) if denominator > 0 else ([-x for x in numerators], -denominator)
+    )
+
+
+def _chinese_remainders(images: list[tuple[Any, list[Any]]]) -> tuple[Any, list[Any]]:
+    if len(images) == 1:
+        return images[0]
+    half = len(images) // 2
+    (p, first), (q, second) = _chinese_remainders(images[:half]), _chinese_remainders(images[half:])
+    inverse = gmpy2.invert(p, q)
+    return p * q, [x + p * ((y - x) * inverse % q) for x, y in zip(first, second)]

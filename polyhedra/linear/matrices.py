@@ -1,0 +1,182 @@
+"""Dense and sparse matrices on NumPy arrays, of integers of any size or of floats."""
+
+import struct
+from collections.abc import Sequence
+from itertools import chain
+from operator import index
+from typing import Any, TypeAlias
+
+import numpy as np
+from gmpy2 import mpz
+from numpy.typing import NDArray
+
+from polyhedra.errors import InputError
+from polyhedra.linear.outcomes import LONG
+from polyhedra.linear.system import NOT_INTEGERS, Matrix, Row, check_length, check_places, is_sparse
+
+Array: TypeAlias = NDArray[Any]
+
+BLOCK = 1 << 18
+"""Python integers are handled this many at a time, which bounds memory and lets Ctrl-C through."""
+
+
+class Dense:
+    """A matrix that stores every entry."""
+
+    def __init__(self, values: Array) -> None:
+        self.values, self.shape = values, values.shape
+
+    def transposed(self) -> "Dense":
+        return Dense(self.values.T)
+
+    def holding(self, values: Array) -> "Dense":
+        """The matrix with other values in the same places."""
+        return Dense(values)
+
+    def take(self, rows: Array, columns: Array) -> "Dense":
+        return Dense(self.values[rows[:, None], columns])
+
+    def by_row(self, vector: Array) -> Array:
+        """For each value, the vector's entry for its row."""
+        return vector[:, None]
+
+    def by_column(self, vector: Array) -> Array:
+        return vector
+
+    def row_maxima(self, initial: float) -> Array:
+        return np.max(self.values, axis=1, initial=initial)  # type: ignore[no-any-return]
+
+    def times(self, vector: Array) -> Array:
+        return self.values @ vector
+
+    def dense(self) -> Array:
+        return self.values
+
+    def sparse(self) -> "Sparse":
+        rows, columns = self.values.nonzero()
+        return Sparse(self.shape, rows, columns, self.values[rows, columns])
+
+
+class Sparse:
+    """A matrix that stores each non-zero value with its row and column, in any order."""
+
+    def __init__(self, shape: tuple[int, ...], rows: Array, columns: Array, values: Array) -> None:
+        self.shape, self.rows, self.columns, self.values = shape, rows, columns, values
+
+    def transposed(self) -> "Sparse":
+        return Sparse(self.shape[::-1], self.columns, self.rows, self.values)
+
+    def holding(self, values: Array) -> "Sparse":
+        return Sparse(self.shape, self.rows, self.columns, values)
+
+    def take(self, rows: Array, columns: Array) -> "Sparse":
+        i = _places(rows, self.shape[0])[self.rows]
+        j = _places(columns, self.shape[1])[self.columns]
+        kept = np.flatnonzero((i >= 0) & (j >= 0))
+        return Sparse((len(rows), len(columns)), i[kept], j[kept], self.values[kept])
+
+    def by_row(self, vector: Array) -> Array:
+        return vector[self.rows]
+
+    def by_column(self, vector: Array) -> Array:
+        return vector[self.columns]
+
+    def row_maxima(self, initial: float) -> Array:
+        maxima = np.full(self.shape[0], initial, self.values.dtype)
+        np.maximum.at(maxima, self.rows, self.values)
+        return maxima
+
+    def times(self, vector: Array) -> Array:
+        terms = self.values * vector[self.columns]
+        sums = np.zeros(self.shape[0], terms.dtype)
+        np.add.at(sums, self.rows, terms)
+        return sums
+
+    def dense(self) -> Array:
+        array = np.zeros(self.shape, self.values.dtype)
+        array[self.rows, self.columns] = self.values
+        return array
+
+    def sparse(self) -> "Sparse":
+        return self
+
+
+Stored: TypeAlias = Dense | Sparse
+
+
+def stored(rows: Matrix, columns: int) -> Stored:
+    """The rows of a program as a matrix: sparse if they mostly arrive so."""
+    if isinstance(rows, np.ndarray):
+        check_length(rows.T, columns)
+        return Dense(integers(rows))
+    if 4 * sum(map(len, rows)) >= len(rows) * columns:
+        return Dense(np.array([vector(row, columns) for row in rows]).reshape(len(rows), columns))
+    maps = [
+        row if is_sparse(row) else dict(enumerate(vector(row, columns).tolist())) for row in rows
+    ]
+    i = np.repeat(np.arange(len(rows)), list(map(len, maps)))
+    j = integers(list(chain.from_iterable(maps)))
+    check_places([j.min(), j.max()] if len(j) else [], columns, "column")
+    values = integers(list(chain.from_iterable(row.values() for row in maps)))
+    kept = np.flatnonzero(values)
+    return Sparse((len(rows), columns), i[kept], j[kept], values[kept])
+
+
+def vector(row: Any, length: int) -> Array:
+    """A row of any kind as an array of integers."""
+    if not is_sparse(row):
+        check_length(row, length)
+        return integers(row)
+    check_places(row, length, "column")
+    values = integers(list(row.values()))
+    array = np.zeros(length, values.dtype)
+    array[integers(list(row))] = values
+    return array
+
+
+def integers(numbers: Row) -> Array:
+    """An array of int64 if the numbers fit, else of Python integers. Nothing is ever rounded."""
+    if isinstance(numbers, np.ndarray):
+        if np.can_cast(numbers.dtype, np.int64):
+            return numbers.astype(np.int64, copy=False)
+        flat = numbers.ravel()
+        blocks = [integers(flat[i : i + BLOCK].tolist()) for i in range(0, len(flat) + 1, BLOCK)]
+        return np.concatenate(blocks).reshape(numbers.shape)
+    try:
+        return np.frombuffer(struct.pack(f"{len(numbers)}q", *numbers), np.int64)
+    except (struct.error, TypeError):
+        try:
+            return np.fromiter(map(index, numbers), object, len(numbers))
+        except TypeError:
+            raise InputError(NOT_INTEGERS) from None
+
+
+def indices(places: Sequence[int] | Any) -> Array:
+    return np.fromiter(places, np.intp, len(places))
+
+
+def product(matrix: Stored, rows: Array, entries: dict[int, int]) -> Array:
+    """Some entries of the exact product of an integer matrix and a sparse vector."""
+    columns, weight = indices(entries), sum(map(abs, entries.values()))
+    numbers = map(mpz, entries.values()) if weight.bit_length() >= LONG else entries.values()
+    factors = np.fromiter(numbers, object, len(entries))
+    step = max(1, BLOCK // (1 + len(columns) * (1 + weight.bit_length() // LONG)))
+    if isinstance(matrix, Sparse):
+        step = max(1, len(rows))
+    parts = []
+    for start in range(0, max(1, len(rows)), step):
+        block = matrix.take(rows[start : start + step], columns)
+        fits = weight < 2**63 and block.values.dtype != object and weight * size(block) < 2**63
+        parts.append(block.times(factors.astype(np.int64) if fits else factors))
+    return np.concatenate(parts)
+
+
+def size(matrix: Stored) -> int:
+    """The largest absolute value in an integer matrix."""
+    return max(int(matrix.values.max(initial=0)), -int(matrix.values.min(initial=0)))
+
+
+def _places(chosen: Array, count: int) -> Array:
+    places = np.full(count, -1)
+    places[chosen] = np.arange(len(chosen))
+    return places

@@ -1,0 +1,199 @@
+"""The six criteria (Troffaes, Decision making under uncertainty using imprecise probabilities).
+
+Each gives one finding for each option. Ties and duplicates are all kept, and an option is never
+dropped merely because another is pointwise at least as good.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cmp_to_key
+from typing import Any, NamedTuple, TypeAlias
+
+from exact.core.assessments import LOWER, UPPER
+from exact.core.errors import InputError, unknown
+from exact.decisions.outlooks import Member, Mixture, Outlook
+from polyhedra.numbers import MAX_DIGITS, Number, rational
+from polyhedra.progress import progress
+
+CRITERIA = (
+    "gamma-maximin",
+    "gamma-maximax",
+    "hurwicz",
+    "interval-dominance",
+    "maximality",
+    "e-admissibility",
+)
+MAXIMIN, MAXIMAX, HURWICZ, INTERVAL_DOMINANCE, MAXIMALITY, E_ADMISSIBILITY = CRITERIA
+
+Score: TypeAlias = dict[int, Fraction]
+"""A combination of an option's lower and upper previsions: the weight of each, by its sign."""
+
+
+class Criterion(NamedTuple):
+    name: str
+    pessimism: Fraction | None = None
+
+    @classmethod
+    def named(cls, name: str, pessimism: Number = None) -> Criterion:
+        if not isinstance(name, str) or name not in CRITERIA:
+            raise unknown("criterion", name, [x for x in CRITERIA if str(name) in x] or CRITERIA)
+        if name != HURWICZ:
+            if pessimism is not None:
+                raise InputError(f"pessimism belongs to the criterion 'hurwicz', not to {name!r}")
+            return cls(name)
+        weight = rational("1/2" if pessimism is None else pessimism)
+        if not 0 <= weight <= 1:
+            raise InputError("pessimism is the weight of the lower prevision, between 0 and 1")
+        return cls(name, weight)
+
+    def scores(self) -> tuple[Score, Score] | None:
+        """An option is kept if its first score reaches every option's second; None if the
+        criterion compares options otherwise."""
+        lower, upper = {LOWER: Fraction(1)}, {UPPER: Fraction(1)}
+        if self.pessimism is not None:
+            blend = {LOWER: self.pessimism, UPPER: 1 - self.pessimism}
+            return blend, blend
+        pairs = {
+            MAXIMIN: (lower, lower),
+            MAXIMAX: (upper, upper),
+            INTERVAL_DOMINANCE: (upper, lower),
+        }
+        return pairs.get(self.name)
+
+    def signs(self) -> list[int]:
+        """The sides on which the scores depend, the lower first."""
+        return sorted({sign for score in self.scores() or () for sign in score}, reverse=True)
+
+    def judge(self, outlook: Outlook) -> Sequence[Finding]:
+        if scores := self.scores():
+            return _by_scores(outlook, self.signs(), *scores)
+        findings, members = _by_maximality(outlook)
+        if self.name == E_ADMISSIBILITY:
+            return _by_admissibility(outlook, findings, members)
+        return findings
+
+
+class Scored(NamedTuple):
+    """An option's score, and the `bar` that the `leader` sets for it."""
+
+    is_kept: bool
+    score: Any
+    leader: int
+    bar: Any
+
+
+class Beaten(NamedTuple):
+    """Exchanging the option for the mixture has a positive lower prevision."""
+
+    mixture: Mixture
+    is_kept: bool = False
+
+
+class Defended(NamedTuple):
+    """No rival is better under all of these members."""
+
+    members: Sequence[Member]
+    is_kept: bool = True
+
+
+Finding: TypeAlias = Scored | Beaten | Defended
+
+
+def _by_scores(outlook: Outlook, signs: list[int], own: Score, rival: Score) -> list[Finding]:
+    bounds = {sign: outlook.bounds(sign) for sign in signs}
+    if any(isinstance(x, float) for side in bounds.values() for x in side):
+        raise InputError("an option's conditional value is unbounded, so it has no score")
+    options = range(len(outlook.options))
+    scores, bars = (
+        [sum(weight * bounds[sign][k] for sign, weight in score.items()) for k in options]
+        for score in (own, rival)
+    )
+    size = cmp_to_key(_compare)
+    leader = max(options, key=lambda k: size(bars[k]))
+    return [Scored(_compare(x, bars[leader]) >= 0, x, leader, bars[leader]) for x in scores]
+
+
+def _by_maximality(outlook: Outlook) -> tuple[list[Finding], list[Member]]:
+    """Compare few pairs: each comparison yields a member, which clears many others.
+
+    A rival beats an option only if it is better under every member. So under the first member the
+    options come after all that beat them, and by transitivity only those kept need be tried.
+    """
+    count = len(outlook.options)
+    first = outlook.support(outlook.options[0])[1]
+    members = [first] if first else []
+    order = (
+        sorted(range(count), key=first.expectations.__getitem__)[::-1] if first else range(count)
+    )
+    contenders = [] if first else list(order)
+    findings: dict[int, Finding] = {}
+    for option in progress(order, "options", count):
+        findings[option] = _defend(outlook, option, contenders, members)
+        if first and findings[option].is_kept:
+            contenders.append(option)
+    return [findings[option] for option in range(count)], members
+
+
+def _defend(outlook: Outlook, option: int, rivals: list[int], members: list[Member]) -> Finding:
+    """Try the rivals that no member clears. New members join the list."""
+    rivals = [rival for rival in rivals if rival != option]
+    defence, heard = members[:1], 0
+    while True:
+        for member in members[heard:]:
+            values = member.expectations
+            own, count = values[option], len(rivals)
+            if len(rivals := [k for k in rivals if values[k] > own]) < count:
+                defence.append(member)
+        if not rivals:
+            return Defended(defence)
+        heard, mixture = len(members), {rivals.pop(0): Fraction(1)}
+        margin, found = outlook.support(outlook.exchange(option, mixture))
+        if _compare(margin, 0) > 0:
+            return Beaten(mixture)
+        if found:
+            members.append(found)
+            defence.append(found)
+
+
+def _by_admissibility(
+    outlook: Outlook, findings: list[Finding], members: list[Member]
+) -> list[Finding]:
+    """Whatever is best among the maximal options is best among all, so only those compete."""
+    maximal = [option for option, finding in enumerate(findings) if finding.is_kept]
+    favoured: dict[int, Member] = {}
+
+    def note(member: Member) -> None:
+        best = max(member.expectations)
+        for option in maximal:
+            if member.expectations[option] == best:
+                favoured.setdefault(option, member)
+
+    for member in members:
+        note(member)
+    if not members:  # the model names none, and probing for them may fail: do without if possible
+        highest = _by_scores(outlook, [UPPER], {UPPER: Fraction(1)}, {UPPER: Fraction(1)})
+        maximal_only = [k for k in maximal if len(maximal) > 2 and not highest[k].is_kept]
+    else:
+        maximal_only = maximal
+    for option in progress(maximal_only, "maximal options", len(maximal_only)):
+        if option not in favoured:
+            found = outlook.contest(option, [k for k in maximal if k != option])
+            if isinstance(found, Member):
+                note(found)
+            else:
+                findings[option] = Beaten(found)
+    return [Defended([favoured[k]]) if k in favoured else x for k, x in enumerate(findings)]
+
+
+def _compare(left: Any, right: Any) -> int:
+    """The sign of a difference of rational or algebraic numbers."""
+    if not hasattr(left, "free_symbols") and not hasattr(right, "free_symbols"):
+        return int(left > right) - int(left < right)
+    from sympy import Dummy, minimal_polynomial
+
+    # Zero is recognised algebraically; any other number shows its sign at some precision.
+    if minimal_polynomial(left - right, variable := Dummy()) == variable:
+        return 0
+    return 1 if (left - right).evalf(maxn=MAX_DIGITS, strict=True) > 0 else -1

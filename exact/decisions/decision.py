@@ -1,0 +1,252 @@
+"""Decisions: the options that are optimal, and for each option the reason."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Set
+from contextlib import contextmanager
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from exact.core.assessments import LOWER
+from exact.core.certificates import Certificate, Verdict
+from exact.core.display import Block, Displayable, Inline, Items, Paragraph, abridged, joined
+from exact.core.errors import InputError, unknown
+from exact.core.immutable import Immutable
+from exact.core.terms import Symbolic
+from exact.core.vectors import Vector
+from exact.decisions.criteria import (
+    E_ADMISSIBILITY,
+    HURWICZ,
+    INTERVAL_DOMINANCE,
+    MAXIMALITY,
+    MAXIMAX,
+    MAXIMIN,
+    Beaten,
+    Criterion,
+    Defended,
+    Scored,
+)
+from exact.decisions.evidence import Evidence
+from exact.decisions.outlooks import LinearOutlook, comparable, outlook_of
+from exact.previsions.models import NATURAL, Model
+from polyhedra.errors import shorten
+from polyhedra.numbers import Number
+
+SCORE_NAMES = {
+    MAXIMIN: ("lower prevision", "lower prevision"),
+    MAXIMAX: ("upper prevision", "upper prevision"),
+    HURWICZ: ("Hurwicz value", "Hurwicz value"),
+    INTERVAL_DOMINANCE: ("upper prevision", "lower prevision"),
+}
+
+
+def optimal(
+    model: Model,
+    options: Any,
+    criterion: str = MAXIMALITY,
+    given: Any = None,
+    rule: str = NATURAL,
+    pessimism: Number = None,
+) -> list[Any]:
+    """The positions of the optimal gambles, or their keys if the options are a mapping.
+
+    The criteria are `"gamma-maximin"`, `"gamma-maximax"`, `"hurwicz"`, `"interval-dominance"`,
+    `"maximality"` and `"e-admissibility"` (Troffaes, Decision making under uncertainty using
+    imprecise probabilities). Hurwicz's gives the lower prevision the weight `pessimism`, by
+    default 1/2, and the upper the rest. `given` and `rule` are those of `Model.lower`.
+
+    >>> from exact import LowerPrevision, Space
+    >>> ignorance = LowerPrevision(Space(["rain", "sun"]))
+    >>> options = {"umbrella": [10, 0], "stay in": [4, 4], "hat": [0, 10]}
+    >>> optimal(ignorance, options, "gamma-maximin"), optimal(ignorance, options, "e-admissibility")
+    (['stay in'], ['umbrella', 'hat'])
+    """
+    return decide(model, options, criterion, given, rule, pessimism).optimal
+
+
+def decide(
+    model: Model,
+    options: Any,
+    criterion: str = MAXIMALITY,
+    given: Any = None,
+    rule: str = NATURAL,
+    pessimism: Number = None,
+) -> Decision:
+    """As `optimal`, with the reason why each option is kept or dropped.
+
+    >>> from exact import LowerPrevision, Space
+    >>> ignorance = LowerPrevision(Space(["rain", "sun"]))
+    >>> options = {"umbrella": [10, 0], "stay in": [4, 4], "hat": [0, 10]}
+    >>> decide(ignorance, options, "e-admissibility")
+    Optimal by e-admissibility: umbrella, hat.
+      umbrella is kept: it is best under (1, 0).
+      stay in is dropped: the mixture of ... umbrella and ... hat beats it by at least ....
+      hat is kept: it is best under (0, 1).
+    """
+    return Decision(model, options, Criterion.named(criterion, pessimism), given, rule)
+
+
+class Decision(Immutable, Displayable):
+    """What `decide` found. `decision[key]` is the `Verdict` on whether that option is optimal.
+
+    The witness of a dropped option maps the keys of the options that beat it to their weights. That
+    of an option kept by maximality or E-admissibility is a tuple of mass functions, and by another
+    criterion its score.
+
+    >>> from exact import LowerPrevision, P, Space
+    >>> rain, sun = Space(["rain", "sun"]).singletons()
+    >>> decision = decide(LowerPrevision(rain.space, [P(rain) >= "3/5"]), [rain, sun])
+    >>> decision.optimal, decision[1], decision[1].witness
+    ([0], option 1 is dropped: option 0 beats it by at least 1/5., {0: Fraction(1, 1)})
+    """
+
+    def __init__(
+        self, model: Model, options: Any, criterion: Criterion, given: Any, rule: str
+    ) -> None:
+        keyed = keyed_options(options)
+        if isinstance(model, Symbolic):
+            raise InputError("the model has a parameter: ask where_optimal, or use model.at(value)")
+        if not isinstance(model, Model):
+            raise InputError(f"expected a model of uncertainty, but got {shorten(repr(model))}")
+        gambles = []
+        for key, option in keyed.items():
+            with naming_option(key):
+                if _has_parameter(option):
+                    raise InputError("it has a parameter, so ask where_optimal")
+                gambles.append(model._query(LOWER, option, None, NATURAL).gamble)
+        queries = [model._query(LOWER, f, given, rule) for f in comparable(model, gambles)]
+        self.criterion = criterion
+        self.given = queries[0].given
+        self.keys = tuple(keyed)
+        self._labels = [
+            _label(key, gamble.name, isinstance(options, Mapping))
+            for key, gamble in zip(keyed, gambles)
+        ]
+        self._outlook = outlook_of(model, queries)
+        self._findings = criterion.judge(self._outlook)
+
+    @property
+    def optimal(self) -> list[Any]:
+        return [key for key, finding in zip(self.keys, self._findings) if finding.is_kept]
+
+    @cached_property
+    def certificate(self) -> Certificate | None:
+        """One certificate for the verdicts on all the options."""
+        return self._evidence.certificate(range(len(self.keys)))
+
+    def __getitem__(self, key: Hashable) -> Verdict:
+        if key not in self._positions:
+            raise unknown("option", key, self.keys)
+        option = self._positions[key]
+        reason, witness = self._reason(option)
+        certificate = self._evidence.certificate([option])
+        return Verdict(self._findings[option].is_kept, reason, certificate, witness)
+
+    def __iter__(self) -> Iterator[Hashable]:
+        return iter(self.keys)
+
+    def reasons(self) -> Iterator[Inline]:
+        """For each option in turn, a sentence that says why it is kept or dropped."""
+        return (self._reason(option)[0] for option in range(len(self.keys)))
+
+    def describe(self) -> Iterable[Block]:
+        kept = [label for label, x in zip(self._labels, self._findings) if x.is_kept]
+        title = heading(self.criterion, self.given)
+        yield Paragraph([title, ": ", joined(abridged(kept, str)), "."])
+        yield Items(abridged(self.reasons(), lambda reason: reason))
+
+    @cached_property
+    def _positions(self) -> dict[Hashable, int]:
+        return {key: position for position, key in enumerate(self.keys)}
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return Evidence(self._outlook, self.criterion, self._findings)
+
+    def _reason(self, option: int) -> tuple[Inline, Any]:
+        match finding := self._findings[option]:
+            case Scored():
+                why, witness = self._scored(finding)
+            case Beaten():
+                why, witness = self._beaten(option, finding)
+            case Defended():
+                why, witness = self._defended(option, finding)
+        fate = " is kept: " if finding.is_kept else " is dropped: "
+        return [self._labels[option], fate, why, "."], witness
+
+    def _scored(self, finding: Scored) -> tuple[Inline, Any]:
+        own, rival = SCORE_NAMES[self.criterion.name]
+        score: Inline = [f"its {own} is ", _number(finding.score)]
+        if finding.is_kept:
+            return [score, f", and no option has a higher {rival}"], finding.score
+        leader = [self._labels[finding.leader], f" has the {rival} ", _number(finding.bar)]
+        return [score, ", and ", leader], {self.keys[finding.leader]: Fraction(1)}
+
+    def _beaten(self, option: int, finding: Beaten) -> tuple[Inline, Any]:
+        mixture, outlook = finding.mixture, self._outlook
+        margin = outlook.model.lower(outlook.exchange(option, mixture), outlook.given, outlook.rule)
+        shares = abridged(mixture, lambda k: [mixture[k], " ", self._labels[k]])
+        winner: Inline = ["the mixture of ", joined(shares, " and ")]
+        if len(mixture) == 1:
+            winner = self._labels[next(iter(mixture))]
+        witness = {self.keys[k]: weight for k, weight in mixture.items()}
+        return [winner, " beats it by at least ", _number(margin)], witness
+
+    def _defended(self, option: int, finding: Defended) -> tuple[Inline, Any]:
+        outlook = self._outlook
+        if not isinstance(outlook, LinearOutlook):
+            if self.criterion.name == E_ADMISSIBILITY:
+                return "it is best under some member of the credal set", ()
+            return "no option beats it", ()
+        members = self._evidence.defence(option)
+        masses = tuple(outlook.shown(m.mass) for m in members if m.mass is not None)
+        shown = joined(abridged(masses, lambda mass: mass.formula()))
+        if len(masses) == 1:
+            return ["it is best under ", shown], masses
+        return ["it is at least as good as each other option under one of ", shown], masses
+
+
+def keyed_options(options: Any) -> dict[Hashable, Any]:
+    """The options by key or position."""
+    if isinstance(options, str | Set | Vector) or not isinstance(options, Iterable):
+        raise InputError("the options are a list of gambles, or a mapping from names to gambles")
+    keyed = dict(options) if isinstance(options, Mapping) else dict(enumerate(options))
+    if not keyed:
+        raise InputError("a decision needs at least one option")
+    return keyed
+
+
+@contextmanager
+def naming_option(key: Hashable) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"option {shorten(repr(key))}: {error}") from None
+
+
+def heading(criterion: Criterion, given: Any) -> Inline:
+    weight = criterion.pessimism
+    return [
+        f"Optimal by {criterion.name}",
+        "" if weight is None else [" with pessimism ", weight],
+        "" if given is None else [", given ", given.formula()],
+    ]
+
+
+def _label(key: Hashable, name: str, is_keyed: bool) -> str:
+    return str(key) if is_keyed else name or f"option {key}"
+
+
+def _number(value: Any) -> Inline:
+    if isinstance(value, Fraction | int):
+        return value
+    from exact.polynomials.algebraic import number_formula
+
+    return number_formula(value)
+
+
+def _has_parameter(option: Any) -> bool:
+    values = option.values() if isinstance(option, Mapping) else option
+    parts = values if isinstance(option, Mapping | list | tuple) else [option]
+    return any(issubclass(kind, Symbolic) for kind in set(map(type, parts)))

@@ -1,0 +1,106 @@
+"""Certificates for decisions."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from exact.core.assessments import LOWER, SIDES
+from exact.core.certificates import Certificate, conjunction
+from exact.core.errors import ExactError
+from exact.core.immutable import Immutable
+from exact.decisions.criteria import E_ADMISSIBILITY, Beaten, Criterion, Defended, Finding
+from exact.decisions.outlooks import LinearOutlook, Member, Mixture, Outlook
+from polyhedra.linear import SparseVector
+from polyhedra.numbers import over_one_denominator
+
+
+class Evidence(Immutable):
+    """The proofs behind the findings, each made when it is first wanted."""
+
+    def __init__(self, outlook: Outlook, criterion: Criterion, findings: Sequence[Finding]) -> None:
+        self._outlook = outlook
+        self._criterion = criterion
+        self._findings = findings
+
+    def certificate(self, options: Sequence[int]) -> Certificate | None:
+        """A certificate of the verdicts on these options."""
+        outlook, criterion = self._outlook, self._criterion
+        if not isinstance(outlook, LinearOutlook):
+            return self._from_bounds(options)
+        kept = [k for k in options if self._findings[k].is_kept]
+        dropped = [k for k in options if not self._findings[k].is_kept]
+        claim = {key: x for key, x in self._sample.claim.items() if key not in ("gamble", "value")}
+        claim |= {"kind": "decision", "options": outlook.options, "criterion": criterion.name}
+        if criterion.pessimism is not None:
+            claim["pessimism"] = criterion.pessimism
+        evidence: dict[str, Any] = {
+            SIDES[sign]: list(map(_valued, bounds)) for sign, bounds in self._bounds.items()
+        } or {"beaten": list(map(self._defeat, dropped)), **self._members(kept)}
+        return Certificate(claim | {"kept": kept, "dropped": dropped}, evidence)
+
+    def defence(self, option: int) -> list[Member]:
+        """Few of the members that defend an option, chosen greedily."""
+        finding = self._findings[option]
+        members = finding.members if isinstance(finding, Defended) else ()
+        rivals, chosen = list(range(len(self._findings))), []
+        while rivals:
+            left = [
+                [k for k in rivals if m.expectations[k] > m.expectations[option]] for m in members
+            ]
+            best = min(range(len(members)), key=lambda i: len(left[i]))
+            if len(left[best]) == len(rivals):
+                raise ExactError("a kept option has a defence, yet none was found")
+            rivals = left[best]
+            chosen.append(members[best])
+        return chosen
+
+    @cached_property
+    def _bounds(self) -> dict[int, list[Certificate]]:
+        outlook, signs = self._outlook, self._criterion.signs()
+        return {sign: [outlook.certify(sign, f) for f in outlook.options] for sign in signs}
+
+    @cached_property
+    def _sample(self) -> Certificate:
+        """Any one bound states the model and the condition, and has the layers that all share."""
+        return self._outlook.certify(LOWER, self._outlook.options[0])
+
+    def _defeat(self, option: int) -> dict[str, Any]:
+        mixture = self._mixture(option)
+        numerators, denominator = over_one_denominator(mixture.values())
+        weights = SparseVector(dict(zip(mixture, numerators)), denominator, len(self._findings))
+        return {"by": weights, **_valued(self._exchange(option, mixture))}
+
+    def _members(self, kept: Sequence[int]) -> dict[str, Any]:
+        if not kept:
+            return {}
+        masses = dict.fromkeys(member.mass for k in kept for member in self.defence(k))
+        bound = self._sample.evidence
+        shared = {key: bound[key] for key in ("consistency", "layers") if key in bound}
+        return {"masses": list(masses), **shared}
+
+    def _from_bounds(self, options: Sequence[int]) -> Certificate | None:
+        """For a model that names no members: the bounds from which the verdicts follow."""
+        bounds = [bound for side in self._bounds.values() for bound in side]
+        everyone = range(len(self._findings))
+        for option in options if not bounds else ():
+            if not self._findings[option].is_kept:
+                bounds.append(self._exchange(option, self._mixture(option)))
+            elif self._criterion.name == E_ADMISSIBILITY:
+                return None
+            else:
+                bounds += [self._exchange(option, {k: Fraction(1)}) for k in everyone]
+        return conjunction(bounds)
+
+    def _mixture(self, option: int) -> Mixture:
+        finding = self._findings[option]
+        return finding.mixture if isinstance(finding, Beaten) else {}
+
+    def _exchange(self, option: int, mixture: Mixture) -> Certificate:
+        return self._outlook.certify(LOWER, self._outlook.exchange(option, mixture))
+
+
+def _valued(bound: Certificate) -> dict[str, Any]:
+    return {"value": bound.value, **bound.evidence}

@@ -1,0 +1,192 @@
+"""The key `parameter`: bounds and payoffs that are affine in it, and answers as formulas."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from exact.core.assessments import LOWER, UPPER
+from exact.core.display import Block, Inline, Items, Paragraph, Table
+from exact.core.errors import InputError
+from exact.core.gambles import Gamble
+from exact.core.spaces import Space
+from exact.core.terms import Term
+from exact.files import answers, previsions
+from exact.files.model_file import ModelFile
+from exact.files.reports import Finding, Question
+from exact.files.values import read_table
+from exact.language import Scope, tree
+from exact.parametric.decisions import optimal_regions
+from exact.parametric.expressions import as_expression, as_set, as_text, shown_pieces, shown_region
+from exact.parametric.models import ParametricPrevision
+from exact.parametric.parameters import Affine, Parameter, ParametricAssessment
+from exact.parametric.pieces import Formula, Region, cells
+from exact.previsions.models import NATURAL, REGULAR
+from polyhedra.numbers import spell
+
+if TYPE_CHECKING:
+    from exact.files.decisions import Problem
+    from exact.files.saving import Writer
+
+SIGNS = {"lower": LOWER, "upper": UPPER}
+HEADER = "query", "bound", "formula", "for"
+
+
+class Layer(ModelFile):
+    keys = ("parameter",)
+
+    @cached_property
+    def parameter(self) -> Parameter:
+        return self.read("parameter", _parameter)
+
+    def new_scope(self) -> Scope:
+        scope = super().new_scope()
+        parameter = self.parameter
+        self.read("parameter", lambda _: scope.define(parameter.name, parameter))
+        scope.term = partial(_term, scope.space, scope.term)  # type: ignore[method-assign]
+        return scope
+
+    def build(self) -> Any:
+        if not any(isinstance(x, ParametricAssessment) for x in self.assessments):
+            return super().build()
+        self._require_plain("a bound")
+        return ParametricPrevision(self.space, self.assessments)
+
+    def verdicts(self) -> Iterable[Finding]:
+        if isinstance(self.model, ParametricPrevision):
+            return _consistency(self.model)
+        return super().verdicts()
+
+    def question(self, text: str, node: tree.Node) -> Question:
+        sides: Sequence[str] = answers.BOTH
+        asked = node
+        if isinstance(node, tree.Call) and node.function in sides:
+            sides = [node.function]
+            asked = tree.Call("E", node.arguments, node.given, place=node.place)
+        is_other = isinstance(asked, tree.Call) and asked.function not in self.scope.functions
+        term = None if is_other else self.scope.value(asked)
+        if isinstance(term, Affine) and isinstance(term.constant, Term):
+            self._require_plain("a query")
+            return partial(self._bounds, text, term.constant, term.slope, sides)
+        if not any(isinstance(x, ParametricAssessment) for x in self.assessments):
+            return super().question(text, node)
+        if not isinstance(term, Term):
+            raise InputError("with a parameter, a query is P(…), E(…), lower(…) or upper(…)")
+        return partial(self._bounds, text, term, Fraction(0), sides)
+
+    def decision(self, problem: Problem) -> Finding:
+        """Takes the place of the ordinary decision, in a file that has options."""
+        from exact.decisions.decision import heading
+
+        regions = optimal_regions(self.model, *problem, self.parameter)
+        lines = [[name, ": ", shown_region(x, self.parameter)] for name, x in regions.items()]
+        blocks: list[Block] = [
+            Paragraph([heading(problem.criterion, problem.given), ":"]),
+            Items(lines),
+        ]
+        return Finding(blocks, {"optimal_for": {k: as_text(as_set(x)) for k, x in regions.items()}})
+
+    @cached_property
+    def _family(self) -> ParametricPrevision:
+        if isinstance(self.model, ParametricPrevision):
+            return self.model
+        return ParametricPrevision(self.space, self.assessments, self.parameter)
+
+    def _require_plain(self, what: str) -> None:
+        if not isinstance(self, previsions.File) or {"then", "actual"} & self.document.keys():
+            raise InputError(f"{what} may use the parameter only in a file of plain assessments")
+
+    def _bounds(self, text: str, term: Term, slope: Any, sides: Sequence[str]) -> Finding:
+        """Formulas by natural extension, and also by regular extension where that differs."""
+        model, given = self._family, term.given
+        gamble: Any = term.gamble + term.constant
+        if is_moving := isinstance(slope, Gamble) or bool(slope):
+            gamble = Affine(self.parameter, gamble, slope)
+
+        def formulas(rule: str) -> dict[str, Formula]:
+            return {side: model._pieces(SIGNS[side], gamble, given, rule) for side in sides}
+
+        natural = formulas(NATURAL)
+        data: dict[str, Any] = self._texts(natural)
+        rows = self._rows(text, natural)
+        if given is not None and model._may_be_null(given):
+            try:
+                texts = self._texts(regular := formulas(REGULAR))
+            except InputError:  # the condition is impossible at every value
+                data[REGULAR] = None
+            else:
+                if texts != data:
+                    data[REGULAR] = texts
+                    rows = self._rows([text, ", natural extension"], natural)
+                    rows += self._rows([text, ", regular extension"], regular)
+        proved = natural if given is None and not is_moving else {}
+        certificates = [model._certify(SIGNS[side], gamble, x) for side, x in proved.items()]
+        return Finding([Table(HEADER, rows)], data, certificates)
+
+    def _texts(self, formulas: dict[str, Formula]) -> dict[str, Any]:
+        return {side: as_text(as_expression(x, self.parameter)) for side, x in formulas.items()}
+
+    def _rows(self, label: Inline, formulas: dict[str, Formula]) -> list[list[Inline]]:
+        pieces = [
+            (side, x) for side, f in formulas.items() for x in shown_pieces(f, self.parameter)
+        ]
+        return [["" if k else label, side, *piece] for k, (side, piece) in enumerate(pieces)]
+
+
+def write(model: ParametricPrevision, writer: Writer) -> dict[str, Any]:
+    parameter = model.parameter
+    writer.scope.define(parameter.name, parameter)
+    name = writer.scope.space.quoted(parameter.name)
+
+    def statement(item: Any) -> Any:
+        if not isinstance(item, ParametricAssessment):
+            return writer.assessment(item)
+        text = " and ".join(
+            f"{writer.term(bound.gamble)} {'>=' if bound.sign == LOWER else '<='}"
+            f" {spell(bound.price)} {'-' if slope < 0 else '+'} {spell(abs(slope))}*{name}"
+            for bound, slope in item.bounds
+        )
+        label = item.bounds[0].bound.name
+        return {"name": label, "statement": text} if label else text
+
+    declared = {"name": parameter.name, "between": list(parameter.range)}
+    return {"parameter": declared, "assessments": list(map(statement, model.assessments))}
+
+
+def _parameter(data: Any) -> Parameter:
+    if len(table := read_table(data, ("name", "between"))) < 2:
+        raise InputError('write it as parameter = { name = "eps", between = [0, 1] }')
+    return Parameter(table["name"], table["between"])
+
+
+def _term(space: Space, ordinary: Any, subject: Any, given: Any) -> Any:
+    """An expectation, whose gamble may have the parameter."""
+    if isinstance(given, Affine):
+        raise InputError("a condition is an event, and cannot have the parameter")
+    if not isinstance(subject, Affine):
+        return ordinary(subject, given)
+    if isinstance(subject.constant, Term):
+        raise InputError("expected an event or gamble, without P or E")
+    constant = subject.constant
+    gamble = constant if isinstance(constant, Gamble) else space.constant(constant)
+    return Affine(subject.parameter, ordinary(gamble, given), subject.slope)
+
+
+def _consistency(model: ParametricPrevision) -> Iterator[Finding]:
+    """Each verdict, as a truth for all the values, and as the set of those for which it holds."""
+    parameter = model.parameter
+    whole = as_set(cells(sorted(set(parameter.range))))
+
+    def finding(key: str, words: str, region: Region) -> Finding:
+        data = {key: as_set(region) == whole, f"{key}_for": as_text(as_set(region))}
+        sentence = [f"The model {words} for ", shown_region(region, parameter), "."]
+        return Finding([Paragraph(sentence)] if words else (), data)
+
+    feasible = cells(model._feasible)
+    yield finding("avoids_sure_loss", "avoids sure loss", feasible)
+    words = "avoids partial loss" * (model._consistent != feasible)
+    yield finding("avoids_partial_loss", words, model._consistent)
+    yield finding("coherent", "is coherent", model._coherent)
+    model.require_no_loss()

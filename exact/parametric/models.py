@@ -1,0 +1,257 @@
+"""Lower previsions whose unconditional bounds are affine in a parameter."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from exact.core.assessments import LOWER, UPPER, Assessment
+from exact.core.certificates import Certificate, conjunction
+from exact.core.display import Block, Displayable, Items, Paragraph, abridged
+from exact.core.errors import InputError, LossError
+from exact.core.gambles import Event
+from exact.core.immutable import Immutable
+from exact.core.spaces import Space
+from exact.core.terms import Symbolic
+from exact.parametric.expressions import as_expression, as_set
+from exact.parametric.parameters import (
+    MovingBound,
+    Parameter,
+    ParametricAssessment,
+    moving_bounds,
+    parameters_in,
+    sole_parameter,
+)
+from exact.parametric.pieces import (
+    Formula,
+    Region,
+    cells,
+    intersection,
+    scaled,
+    spans,
+    where_not_positive,
+)
+from exact.parametric.pivoting import Line
+from exact.parametric.stages import Stage, fixed, frozen, over, read_line
+from exact.previsions.assessed import bounds_on
+from exact.previsions.lower_previsions import LowerPrevision
+from exact.previsions.models import NATURAL, REGULAR, no_regular_extension
+from polyhedra.linear import LinearProgram, Optimal
+from polyhedra.numbers import Number, spell
+from polyhedra.progress import progress
+
+
+class ParametricPrevision(Symbolic, Immutable, Displayable):
+    """A lower prevision for each value of a parameter, with answers as SymPy formulas and sets.
+
+    The `parameter` need be named only if no assessment mentions it.
+
+    >>> from exact import P
+    >>> win, draw, loss = Space(["win", "draw", "loss"]).singletons()
+    >>> eps = Parameter("eps", between=(0, 1))
+    >>> model = ParametricPrevision(win.space, [P(win) >= (1 - eps) / 2, P(loss) >= "1/4"])
+    >>> model.upper(draw), model.lower(win, given=~draw)
+    (eps/2 + 1/4, 1/2 - eps/2)
+    """
+
+    def __init__(
+        self,
+        space: Space,
+        assessments: Iterable[Assessment | ParametricAssessment] = (),
+        parameter: Parameter | None = None,
+    ) -> None:
+        if not isinstance(assessments, Iterable):
+            raise InputError("expected a list of assessments, such as [P(a) >= eps]")
+        self.space = space
+        self.assessments = tuple(assessments)
+        self.bounds = tuple(x for item in self.assessments for x in moving_bounds(item))
+        bounds_on(space, [moving.bound.assessment() for moving in self.bounds])
+        self.parameter = sole_parameter(parameters_in([parameter, *self.assessments]))
+
+    def at(self, value: Number) -> LowerPrevision:
+        """The ordinary model for one rational value of the parameter."""
+        number = self.parameter.admitted(value)
+        return LowerPrevision(self.space, [x.at(number).assessment() for x in self.bounds])
+
+    def where_avoids_sure_loss(self) -> Any:
+        """The values at which the model avoids sure loss: a closed interval, a point or none.
+
+        >>> from exact import P
+        >>> a, b = Space(["a", "b"]).singletons()
+        >>> eps = Parameter("eps", between=(0, 1))
+        >>> model = ParametricPrevision(a.space, [P(a) >= eps, P(b).between("1/4", "1/2")])
+        >>> model.where_avoids_sure_loss(), model.where_coherent()
+        (Interval(0, 3/4), {1/2})
+        """
+        return as_set(cells(self._feasible))
+
+    def where_avoids_partial_loss(self) -> Any:
+        """The values at which queries have answers; conditional bounds can make them fewer."""
+        return as_set(self._consistent)
+
+    def where_coherent(self) -> Any:
+        """The values at which the model avoids loss and attains its tightest bounds."""
+        return as_set(self._coherent)
+
+    def lower(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Any:
+        """The lower prevision as a formula, which is `nan` where the model incurs loss or the rule
+        is undefined. The gamble may have the parameter too; `Model.lower` explains the rules."""
+        return as_expression(self._pieces(LOWER, gamble, given, rule), self.parameter)
+
+    def upper(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Any:
+        """The upper prevision as a formula."""
+        return as_expression(self._pieces(UPPER, gamble, given, rule), self.parameter)
+
+    def certify_lower(self, gamble: Any) -> Certificate:
+        """The unconditional lower prevision at the ends and the middle of each piece.
+
+        It is convex in the parameter, so three values in line prove the piece.
+        """
+        return self._certify(LOWER, gamble, self._pieces(LOWER, gamble, None, NATURAL))
+
+    def certify_upper(self, gamble: Any) -> Certificate:
+        """The same for the upper prevision, which is concave."""
+        return self._certify(UPPER, gamble, self._pieces(UPPER, gamble, None, NATURAL))
+
+    def require_no_loss(self) -> None:
+        """Raise `LossError` if the model incurs loss at every value. It certifies the lowest."""
+        if not self._consistent:
+            name, low = self.parameter.name, self.parameter.range[0]
+            verdict = self.at(low).avoids_partial_loss()
+            raise LossError(
+                f"The model incurs loss for every value of {name}. At {name} = {spell(low)}:"
+                f" {verdict}",
+                verdict.certificate,
+            )
+
+    def _stages(self, gambles: Sequence[Line], given: Any, rule: str) -> list[Stage]:
+        """Cut the range where the model starts to incur loss or the condition to be possibly null.
+
+        Strictly between those cuts, either Bayes' rule applies to every member, or each value
+        gives the same conditional model: a member at one value, mixed with one that misses the
+        condition at another, is a member in between and has the same conditional expectations.
+        """
+        event = self._vacuous._query(LOWER, self.space.everything(), given, rule).given
+        self.require_no_loss()
+        null = [] if event is None else self._span(fixed(-event))
+        region = intersection(self._consistent, cells(sorted({*self._feasible, *null})))
+        stages = []
+        for cell in region:
+            if not cell.is_point and not (null and null[0] <= cell.low < null[-1]):
+                weights = self.space.condition(event)
+                called_off = [gamble.times(weights) for gamble in gambles]
+                stages.append(Stage([cell], self._gains, weights, called_off))
+            else:
+                model = self.at(cell.inside())
+                if rule != REGULAR or event is None or model.upper(event) > 0:
+                    stages.append(frozen(model, [cell], gambles, event, rule))
+        if not stages:
+            raise no_regular_extension(self.space.condition(event))
+        return stages
+
+    @cached_property
+    def _vacuous(self) -> LowerPrevision:
+        """The model without its assessments, which reads gambles and events as this one does."""
+        return LowerPrevision(self.space)
+
+    def describe(self) -> Iterable[Block]:
+        low, high = self.parameter.range
+        where = [f", for {self.parameter.name} between ", low, " and ", high]
+        ending = ", from" if self.assessments else ", vacuous"
+        yield Paragraph(["Lower prevision on ", self.space.formula(), where, ending])
+        if self.assessments:
+            yield Items(abridged(self.assessments, lambda item: item.formula()))
+
+    def _pieces(self, sign: int, gamble: Any, given: Any, rule: str) -> Formula:
+        line, parameters = read_line(self._vacuous, gamble)
+        sole_parameter([self.parameter, *parameters])
+        stages = self._stages([line.times(sign)], given, rule)
+        return scaled(over(stages, lambda stage: stage.lower(stage.gambles[0])), sign)
+
+    def _certify(self, sign: int, gamble: Any, formula: Formula) -> Certificate:
+        if read_line(self._vacuous, gamble)[1]:
+            raise InputError("a gamble with the parameter is certified one value at a time")
+        ends = sorted({x for piece in spans(formula) for x in (piece.low, piece.high)})
+        values = sorted({*ends, *((low + high) / 2 for low, high in pairwise(ends))})
+        models = (self.at(x) for x in values if any(intersection(cells([x]), self._consistent)))
+        return conjunction(m._certify(m._query(sign, gamble, None, NATURAL)) for m in models)
+
+    @cached_property
+    def _gains(self) -> Sequence[Line]:
+        return list(map(_gain, self.bounds))
+
+    @cached_property
+    def _feasible(self) -> list[Fraction]:
+        return self._span()
+
+    @cached_property
+    def _consistent(self) -> Region:
+        """Between the ends, the same outcomes are null, and so the same conditional bets lose."""
+        if all(moving.bound.given is None for moving in self.bounds):
+            return cells(self._feasible)
+        return [x for x in cells(self._feasible) if self.at(x.inside()).avoids_partial_loss()]
+
+    @cached_property
+    def _coherent(self) -> Region:
+        subjects: dict[Hashable, list[MovingBound]] = {}
+        for moving in self.bounds:
+            subjects.setdefault(moving.bound.subject(), []).append(moving)
+        region = self._consistent
+        for rivals in progress(subjects.values(), "bounds", len(subjects)):
+            region = region and intersection(region, self._attained(rivals))
+        return region
+
+    def _span(self, *extra: Line) -> list[Fraction]:
+        """The ends of the interval on which some member also accepts these gains; none if empty.
+
+        Each slope is a constant, so the mass functions and the parameter form one polytope.
+        """
+        low, high = self.parameter.range
+        size, gains = self.space.size, [gain.row() for gain in (*self._gains, *extra)]
+        program = LinearProgram(
+            [[1] * size + [0], *([*gain.constant, gain.slope[0]] for gain in gains)],
+            [1, *(-low * gain.slope[0] for gain in gains)],
+            size + 1,
+            equalities=(0,),
+            upper={size: high - low},
+        )
+        optima = program.minimise_each([{size: 1}, {size: -1}])
+        return sorted({low + x.point[size] for x in optima if isinstance(x, Optimal)})
+
+    def _may_be_null(self, event: Event) -> bool:
+        """Whether the event has lower probability zero at some value."""
+        return bool(self._span(fixed(-event)))
+
+    def _attained(self, rivals: Sequence[MovingBound]) -> Region:
+        """Where one of the bounds on a subject, and so the tightest, is its natural extension."""
+        bound = max((x.bound for x in rivals), key=lambda bound: bound.sign * bound.price)
+        if bound.given is not None:
+            stages = self._stages([fixed(bound.pair().gamble)], bound.given, NATURAL)
+            return where_not_positive(over(stages, lambda stage: stage.lower(stage.gambles[0])))
+        found = [ends for x in rivals if (ends := self._span(_gain(x).times(-1)))]
+        return [
+            cell
+            for cell in cells(sorted({end for ends in found for end in ends}))
+            if any(ends[0] <= cell.low and cell.high <= ends[-1] for ends in found)
+        ]
+
+    def _identity(self) -> Hashable:
+        prices = (
+            (x.bound.subject(), x.bound.sign * x.bound.price, x.bound.sign * x.slope)
+            for x in self.bounds
+        )
+        return self.space, self.parameter, frozenset(prices)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, ParametricPrevision) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+
+def _gain(moving: MovingBound) -> Line:
+    gain = moving.bound.pair().gamble
+    return Line(gain, gain.space.constant(-moving.bound.sign * moving.slope))

@@ -123,7 +123,8 @@ class ExtendedCredalSet(ExtendedModel):
         some mass. A list gives a list.
 
         >>> priors = [["1/2", "1/4", "1/4"], [0, 0, 1]]
-        >>> list(ExtendedCredalSet.from_priors(Space(["a", "b", "c"]), priors, ["a", "b"]).induced())
+        >>> two = ExtendedCredalSet.from_priors(Space(["a", "b", "c"]), priors, ["a", "b"])
+        >>> list(two.induced())
         [(2/3, 1/3)]
         """
         space, actual = self._actual_space(), self.actual
@@ -146,6 +147,9 @@ class ExtendedCredalSet(ExtendedModel):
         >>> two.core().vertices()
         [(0, -1)]
         """
+        from exact.extended.cores import require_small_core
+
+        require_small_core(self.space)
         upper = None if form == "dominating" else self.upper_probability()
         return self.lower_probability().core(form, upper)
 

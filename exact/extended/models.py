@@ -163,6 +163,9 @@ class ExtendedModel(Model):
         theirs["_discovered"] = discovered
         return state
 
+    def _knowing(self, actual: Event) -> Self:
+        return self._with(Discovered(actual))
+
     def _discovering(self, position: int) -> Self:
         return self._with(self._discovered.adding(position))
 
@@ -194,7 +197,9 @@ class ExtendedModel(Model):
     def _value(self, query: Query) -> Fraction:
         if query.given is None:
             return self.priors._value(self._signed(query))
-        return super()._value(query)
+        from exact.extended.conditioning import conditional_value
+
+        return conditional_value(self, query, query.given)
 
     def _values(self, queries: Sequence[Query]) -> Iterator[Fraction]:
         if queries and queries[0].given is None:
@@ -221,7 +226,5 @@ class ExtendedModel(Model):
         return hash((self.actual, self.priors))
 
 
-def zero_condition(given: Event, members: str = "") -> InputError:
-    return InputError(
-        f"cannot condition on {plain(braced(given))}, because its value is zero{members}"
-    )
+def zero_condition(given: Event) -> InputError:
+    return InputError(f"cannot condition on {plain(braced(given))}, because its value is zero")

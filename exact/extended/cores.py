@@ -1,0 +1,157 @@
+"""The core of a lower extended probability: a union of polytopes, one for each vector of signs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+from exact.core.assessments import Assessment
+from exact.core.display import Block, Displayable, Items, Paragraph, abridged, counted
+from exact.core.errors import InputError, LimitError, LossError, unknown
+from exact.core.gambles import Gamble
+from exact.core.immutable import Immutable
+from exact.core.set_functions import SetFunction, braced, event_of, mask_of
+from exact.core.spaces import Space
+from exact.core.subsets import members
+from exact.extended.credal_sets import ExtendedCredalSet
+from exact.extended.masses import SignedMasses
+from exact.extended.set_functions import ExtendedSetFunction
+from exact.previsions.credal_sets import CredalSet
+from polyhedra.progress import progress
+
+MAX_CORE_OUTCOMES = 10
+FORMS = ("dominating", "sandwiched", "dominated")
+
+
+class Core(Immutable, Displayable):
+    """A union of convex `pieces`, each an `ExtendedCredalSet`, of which none holds another.
+
+    See Caprio and Mukherjee, Extended Probabilities and their Application to Statistical
+    Inference, Definition 23.
+
+    >>> core = ExtendedSetFunction(["a", "b"], [0, -1, -1, 0], 2).core()
+    >>> len(core.pieces), core.is_convex(), ["1/2", "-1/2"] in core, [0, 0] in core
+    (2, False, True, False)
+    """
+
+    def __init__(self, space: Space, pieces: Iterable[ExtendedCredalSet]) -> None:
+        self.space = space
+        self.pieces = tuple(pieces)
+
+    def is_empty(self) -> bool:
+        return not self.pieces
+
+    def is_convex(self) -> bool:
+        """Masses of opposite signs cancel in a mixture, so a convex core is a single piece."""
+        return len(self.pieces) <= 1
+
+    def vertices(self) -> Sequence[SignedMasses]:
+        """The extreme points of the pieces."""
+        return list(dict.fromkeys(x.masses for piece in self.pieces for x in piece.generators()))
+
+    def lower(self, gamble: Any) -> Fraction:
+        """The least value of an event or gamble in the core."""
+        return min(piece.lower(gamble) for piece in self._some_pieces())
+
+    def upper(self, gamble: Any) -> Fraction:
+        return max(piece.upper(gamble) for piece in self._some_pieces())
+
+    def lower_probability(self) -> ExtendedSetFunction:
+        """The core's own envelope, which can be higher than the values that it came from."""
+        return ExtendedSetFunction.from_values(self.space, self.lower)
+
+    def describe(self) -> Iterable[Block]:
+        pieces = counted(len(self.pieces), "convex piece")
+        yield Paragraph(["A core of ", pieces] if self.pieces else "The core is empty.")
+        if self.pieces:
+            yield Items(abridged(self.pieces, lambda x: ["actual outcomes ", braced(x.actual)]))
+
+    def _some_pieces(self) -> Sequence[ExtendedCredalSet]:
+        if not self.pieces:
+            raise InputError("the core is empty, so it has no lower or upper values")
+        return self.pieces
+
+    def __contains__(self, member: Any) -> bool:
+        return any(member in piece for piece in self.pieces)
+
+
+def core(lower: SetFunction, form: str, upper: SetFunction) -> Core:
+    space = lower.space
+    if form not in FORMS:
+        raise unknown("form of the core", form, FORMS)
+    if not isinstance(upper, SetFunction) or upper.space != space:
+        raise InputError("the upper values are a set function on the same space")
+    require_small_core(space)
+    floor, ceiling = ([value for _, value in table.items()] for table in (lower, upper))
+    if form == "dominating":
+        ceiling = [*[Fraction(1)] * (len(floor) - 1), floor[-1]]
+    elif form == "dominated":
+        floor = [*[Fraction(-1)] * (len(floor) - 1), floor[-1]]
+        ceiling[-1] = min(ceiling[-1], floor[-1])
+    supports: dict[tuple[int, int], ExtendedCredalSet] = {}
+    for piece in _pieces(space, floor, ceiling):
+        supports.setdefault(_signed_support(piece), piece)
+    # A piece lies in another exactly if its members never need a sign that the other lacks.
+    return Core(
+        space,
+        (
+            piece
+            for (plus, minus), piece in supports.items()
+            if sum(plus & ~more == 0 == minus & ~less for more, less in supports) == 1
+        ),
+    )
+
+
+def require_small_core(space: Space) -> None:
+    if space.size > MAX_CORE_OUTCOMES:
+        raise LimitError(f"a core is computed for at most {MAX_CORE_OUTCOMES} outcomes")
+
+
+def _pieces(
+    space: Space, floor: Sequence[Fraction], ceiling: Sequence[Fraction]
+) -> Iterator[ExtendedCredalSet]:
+    """For each vector of signs, the extended probabilities between two tables, if there are any."""
+    full = len(floor) - 1
+    # With the whole space's value in range, each event's bounds also bound its complement.
+    low = [max(floor[x], floor[full] - ceiling[full - x]) for x in range(full + 1)]
+    high = [min(ceiling[x], ceiling[full] - floor[full - x]) for x in range(full + 1)]
+    if not low[0] <= 0 <= high[0]:
+        return
+    forced = sum(1 << k for k in range(space.size) if low[1 << k] >= 0)
+    barred = sum(1 << k for k in range(space.size) if high[1 << k] <= 0) & ~forced
+    least, most = (1 + low[full]) / 2, (1 + high[full]) / 2  # the actual outcomes' mass
+    for actual in progress(range(full + 1), "signs", full + 1):
+        if actual & forced != forced or actual & barred:
+            continue
+        if max(least, low[actual], 1 + low[full - actual]) > min(
+            most, high[actual], 1 + high[full - actual]
+        ):
+            continue
+        try:
+            priors = CredalSet(space, _assessments(space, actual, floor, ceiling))
+        except LossError:
+            continue
+        yield ExtendedCredalSet(priors, event_of(space, actual))
+
+
+def _assessments(
+    space: Space, actual: int, floor: Sequence[Fraction], ceiling: Sequence[Fraction]
+) -> Iterator[Assessment]:
+    """What the tables ask of a prior, without the bounds that every prior meets."""
+    for mask in range(1, len(floor)):
+        levels = [0] * space.size
+        for position in members(mask):
+            levels[position] = 1 if actual >> position & 1 else -1
+        low = floor[mask] if floor[mask] > min(levels) else None
+        high = ceiling[mask] if ceiling[mask] < max(levels) else None
+        if (low, high) != (None, None):
+            yield Assessment(Gamble(space, tuple(levels)), None, low, high)
+
+
+def _signed_support(piece: ExtendedCredalSet) -> tuple[int, int]:
+    """The masks of the outcomes whose mass some member makes positive, and negative."""
+    credal, null = piece.priors.credal_set(), piece.space.everything()
+    while not (null & (support := credal.minimiser(-null).support())).is_empty():
+        null &= ~support
+    return mask_of(piece.actual & ~null), mask_of(piece.latent & ~null)

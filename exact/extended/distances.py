@@ -1,0 +1,135 @@
+"""The Hausdorff distance between sets of extended probabilities, in extended total variation.
+
+The distance of two signed measures is the largest difference on a gamble g - b, where g has its
+values in [0, 1] and b is a constant in [0, 1]. So the distance to a convex set is one linear
+program, and is convex: over another convex set it is greatest at a vertex.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import product
+from typing import cast
+
+from exact.core.errors import LimitError
+from exact.core.gambles import Gamble
+from exact.extended.masses import SignedMasses
+from exact.extended.models import ExtendedModel
+from exact.extended.priors import PriorList
+from exact.previsions.hulls import Hull
+from polyhedra.linear import LinearProgram, Optimal
+from polyhedra.numbers import over_one_denominator
+from polyhedra.progress import progress
+
+MAX_BRANCHES = 20_000
+"""The most linear programs that look for the member of a convex set furthest from a list."""
+
+
+def hausdorff_distance(first: ExtendedModel, second: ExtendedModel) -> Fraction:
+    if first.priors is second.priors:
+        changed = (first.signs - second.signs).support()
+        is_nested = changed.issubset(first.actual) or changed.issubset(second.actual)
+        # Each member is then within twice that mass of its own update, and no nearer to another.
+        if is_nested and (mass := first.priors.lower(changed)) == first.priors.upper(changed):
+            return 2 * mass
+    return _directed(second, first, _directed(first, second, Fraction(0)))
+
+
+def _directed(source: ExtendedModel, target: ExtendedModel, best: Fraction) -> Fraction:
+    """The larger of `best` and the greatest distance from a member of the source to the target."""
+    members = _generators(source)
+    if isinstance(target.priors, PriorList):
+        listed = _generators(target)
+        nearest = (min(map(x.distance, listed)) for x in members)
+        best = max(best, *progress(nearest, "members", len(members)))
+        if isinstance(source.priors, PriorList) or len(listed) == 1:
+            return best
+        return _furthest_from_list(members, listed, best)
+    program = _separating_program(target)
+    if source.priors is target.priors:
+        reach = [x.distance(x.absolute() * target.signs) for x in members]
+    else:
+        reach = [Fraction(2)] * len(members)
+    for k in progress(sorted(range(len(members)), key=lambda k: -reach[k]), "members", len(reach)):
+        if reach[k] <= best:
+            break
+        row = dict(enumerate(_excess(members[k])))
+        best = max(best, -cast("Optimal", program.minimum(row)).value / members[k].denominator)
+    return best
+
+
+def _generators(model: ExtendedModel) -> list[SignedMasses]:
+    priors = model.priors.credal_set().generators()
+    return list(dict.fromkeys(SignedMasses.of(model.signs * p.as_gamble()) for p in priors))
+
+
+def _excess(masses: SignedMasses) -> list[int]:
+    """The row of z less the value of g - b, in the variables (g, b, z)."""
+    return [*(-x for x in masses.numerators), sum(masses.numerators), masses.denominator]
+
+
+def _separating_program(target: ExtendedModel) -> LinearProgram:
+    """The (g, b, z) for which z is at least the target's upper value of g - b."""
+    size, credal = target.space.size, target.priors.credal_set()
+    if isinstance(credal, Hull):
+        rows = list(map(_excess, _generators(target)))
+    else:  # z covers g - b plus the gains from some stakes, at every outcome
+        gains = [item.pair().gamble.numerators for item in credal.items]
+        rows = [
+            [*(-sign * (j == i) for j in range(size)), sign, 1, *(-gain[i] for gain in gains)]
+            for i, sign in enumerate(target.signs.numerators)
+        ]
+    limits = dict.fromkeys(range(size + 1), 1)
+    return LinearProgram(rows, [0] * len(rows), free=[size + 1], upper=limits)
+
+
+def _furthest_from_list(
+    vertices: Sequence[SignedMasses], listed: Sequence[SignedMasses], best: Fraction
+) -> Fraction:
+    """The distance to a list is not convex, so branch on the event that tells the furthest member
+    from each listed one, and bound each branch by a linear program."""
+    pending: list[list[list[Fraction]]] = [[]]
+    branches = 0
+    while pending:
+        bound, member = _maximin(vertices, differences := pending.pop())
+        nearest = min(listed, key=member.distance)
+        best = max(best, member.distance(nearest))
+        for values in _differences(vertices, nearest) if bound > best else ():
+            if (branches := branches + 1) > MAX_BRANCHES:
+                raise LimitError(
+                    f"the distance from a convex set to a list needs more than {MAX_BRANCHES:,}"
+                    " linear programs; that between two lists or two convex sets needs no search"
+                )
+            if max(values) > best:
+                pending.append([*differences, values])
+    return best
+
+
+def _differences(vertices: Sequence[SignedMasses], other: SignedMasses) -> Iterator[list[Fraction]]:
+    """At the vertices, the linear functions whose maximum is the distance to the other."""
+    for sign in (1, -1):
+        gaps = [sign * (vertex - other) for vertex in vertices]
+        choices = [
+            [0] if max(column) <= 0 else [1] if min(column) >= 0 else [0, 1]
+            for column in zip(*(gap.numerators for gap in gaps))
+        ]
+        for indicator in product(*choices):
+            event = Gamble(other.space, indicator)
+            yield [gap.dot(event) for gap in gaps]
+
+
+def _maximin(
+    vertices: Sequence[SignedMasses], functions: Sequence[Sequence[Fraction]]
+) -> tuple[Fraction, SignedMasses]:
+    """The mixture of the vertices at which the least of the functions is greatest, up to 2."""
+    count = len(vertices)
+    rows = [over_one_denominator([*values, -1])[0] for values in functions]
+    program = LinearProgram(
+        [[1] * count + [0], *rows], [1] + [0] * len(rows), equalities=[0], upper={count: 2}
+    )
+    found = program.minimise({count: -1})
+    if not isinstance(found, Optimal):  # some function is negative at every mixture
+        return Fraction(0), vertices[0]
+    terms = [vertices[k] * found.point[k] for k in found.point.entries if k < count]
+    return -found.value, SignedMasses.of(sum(terms[1:], terms[0]))

@@ -1,0 +1,233 @@
+"""Lower and upper extended probabilities, given event by event."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from math import lcm
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from exact.core.certificates import Certificate, Verdict
+from exact.core.display import Inline, joined
+from exact.core.errors import InputError, LimitError
+from exact.core.gambles import Event
+from exact.core.set_functions import (
+    SetFunction,
+    braced,
+    event_count,
+    event_of,
+    read_event_values,
+)
+from exact.core.spaces import Space, as_space
+from exact.core.subsets import subset_sums
+from exact.extended.credal_sets import geometric_rule
+from exact.extended.models import ExtendedModel
+from exact.extended.probabilities import ExtendedProbability
+from exact.previsions.hulls import Hull
+from polyhedra.numbers import Number
+from polyhedra.progress import progress
+
+if TYPE_CHECKING:
+    from exact.extended.cores import Core
+
+MAX_AXIOM_OUTCOMES = 14
+"""An axiom on two events is tried on every pair of disjoint ones, of which there are 3^n."""
+
+CAPACITY, SUPERADDITIVE, SUBADDITIVE = "an extended capacity", "superadditive", "subadditive"
+
+
+class Failure(NamedTuple):
+    """An axiom, and events with their values that break it.
+
+    EC1 and EC2 fail on one event. The others fail on two disjoint events and their union.
+    """
+
+    axiom: str
+    events: tuple[Event, ...]
+    values: tuple[Fraction, ...]
+
+    def formula(self) -> Inline:
+        values = [[braced(e), " has the value ", x] for e, x in zip(self.events, self.values)]
+        return [self.axiom, " fails, as ", joined(values)]
+
+
+class ExtendedSetFunction(SetFunction):
+    """A value of either sign for each event, such as a lower extended probability.
+
+    See Caprio and Mukherjee, Extended Probabilities and their Application to Statistical
+    Inference, section 4. It need not be the envelope of any set.
+
+    >>> half = ExtendedSetFunction.from_values(["a", "b"], {"a": 0.5, "b": 0.5, ("a", "b"): 0.5})
+    >>> bool(half.is_capacity()), bool(half.avoids_sure_loss()), half.core().is_empty()
+    (True, True, True)
+    >>> half.is_superadditive()
+    The set function is not superadditive: superadditivity fails, as {a} has the value 1/2,
+    {b} has the value 1/2, {a, b} has the value 1/2.
+    """
+
+    @classmethod
+    def from_values(
+        cls, space: Space, values: Mapping[Any, Number] | Callable[[Event], Number]
+    ) -> ExtendedSetFunction:
+        """From a function of events, or a mapping that lists all but the empty one."""
+        space = as_space(space)
+        if not callable(values):
+            listed = {event for event, _ in read_event_values(space, values)}
+            if space.everything() not in listed:
+                raise InputError("the whole space needs a value too, since that need not be 1")
+        plain = SetFunction.from_values(space, values)
+        return cls(space, plain.numerators, plain.denominator)
+
+    @classmethod
+    def lower_envelope(cls, space: Space, members: Iterable[Any]) -> ExtendedSetFunction:
+        """The least value of each event under extended probabilities, whose signs may differ.
+
+        >>> members = [["1/2", "-1/2"], ["-1/2", "1/2"]]
+        >>> ExtendedSetFunction.lower_envelope(["a", "b"], members).numerators
+        (0, -1, -1, 0)
+        """
+        masses = [ExtendedProbability.from_masses(space, member).masses for member in members]
+        if not masses:
+            raise InputError("an envelope needs at least one extended probability")
+        return _extreme(masses, min)
+
+    def is_capacity(self) -> Verdict:
+        """Whether the axioms EC1 to EC3 hold. If not, the witness is the first `Failure`."""
+        return self._verdict(CAPACITY, self.capacity_failures())
+
+    def is_superadditive(self) -> Verdict:
+        """Whether a disjoint union has at least the sum of the values, as in equation (17)."""
+        return self._verdict(SUPERADDITIVE, self.superadditivity_failures())
+
+    def is_subadditive(self) -> Verdict:
+        """Whether a disjoint union has at most the sum of the values, as in equation (18)."""
+        return self._verdict(SUBADDITIVE, self.subadditivity_failures())
+
+    def capacity_failures(self) -> Iterator[Failure]:
+        """Every failure of EC1 (zero on the empty event), EC2 (values in [-1, 1]) and the two
+        halves of EC3 (among values of one sign, a part is no further from zero than the whole).
+
+        >>> [failure.axiom for failure in ExtendedSetFunction(["a"], [0, 2]).capacity_failures()]
+        ['EC2']
+        """
+        table = self.numerators
+        if table[0]:
+            yield self._failure("EC1", 0)
+        for mask, value in enumerate(table):
+            if abs(value) > self.denominator:
+                yield self._failure("EC2", mask)
+        for whole, parts in self._subsets():
+            top = table[whole]
+            for part in parts:
+                value, rest = table[part], whole - part
+                if 0 <= top < value and table[rest] >= 0:
+                    yield self._failure("EC3 (positive half)", part, rest, whole)
+                elif value < top <= 0 and table[rest] <= 0:
+                    yield self._failure("EC3 (negative half)", part, rest, whole)
+
+    def superadditivity_failures(self) -> Iterator[Failure]:
+        """Every pair of disjoint events whose union has less than the sum of their values."""
+        return self._excesses("superadditivity", self.numerators)
+
+    def subadditivity_failures(self) -> Iterator[Failure]:
+        """Every pair of disjoint events whose union has more than the sum of their values."""
+        return self._excesses("subadditivity", [-value for value in self.numerators])
+
+    def geometric_rule(self, event: Any, given: Any) -> Fraction:
+        """The value of both events over that of the condition, equation (22)."""
+        return geometric_rule(self, self.space.event(event), self.space.condition(given))
+
+    def bettable(self) -> Event:
+        """The outcomes that lie in no event of negative value (Definition 20)."""
+        barred = 0
+        for mask, value in enumerate(self.numerators):
+            barred |= mask if value < 0 else 0
+        return ~event_of(self.space, barred)
+
+    def avoids_sure_loss(self, events: Any = "actual", actual: Any = None) -> Verdict:
+        """Whether no stakes of at least zero on the open events lose everywhere (Definition 20).
+
+        `ExtendedProbability.is_coherent` explains the `events` and the witness. By default an
+        outcome is `actual` if its own value is not negative.
+
+        >>> ExtendedSetFunction(["a", "b"], [0, 3, 3, 5], 5).avoids_sure_loss()
+        There is a Dutch book: staking 1 on {a} at the price 3/5; 1 on {b} at the price 3/5 loses
+        at least 1/5 whatever happens.
+        """
+        from exact.extended.dutch_books import table_avoids_sure_loss
+
+        if actual is None:
+            actual = [outcome for outcome in self.space if self([outcome]) >= 0]
+        return table_avoids_sure_loss(self, events, self.space.event(actual))
+
+    def core(self, form: str = "dominating", upper: SetFunction | None = None) -> Core:
+        """The extended probabilities that dominate these values and share their total.
+
+        That is Definition 23. The two forms printed after it are `"sandwiched"` (between these
+        values and `upper`) and `"dominated"` (below `upper`, with this total). All three agree if
+        `upper` is the conjugate, as it is by default.
+
+        >>> ExtendedSetFunction(["a", "b"], [0, -1, -1, 0], 2).core().vertices()
+        [(1/2, -1/2), (-1/2, 1/2)]
+        """
+        from exact.extended.cores import core
+
+        return core(self, form, self.conjugate() if upper is None else upper)
+
+    def statement(self) -> dict[str, Any]:
+        """The keys by which a certificate's claim states this function."""
+        values = [Fraction(value, self.denominator) for value in self.numerators]
+        return {"outcomes": self.space, "values": values}
+
+    def _with(self, numerators: Sequence[int]) -> ExtendedSetFunction:
+        return ExtendedSetFunction(self.space, numerators, self.denominator)
+
+    def _subsets(self) -> Iterator[tuple[int, list[int]]]:
+        """Each event's mask, with those of its subsets in increasing order."""
+        if self.space.size > MAX_AXIOM_OUTCOMES:
+            raise LimitError(f"these axioms are tried on at most {MAX_AXIOM_OUTCOMES} outcomes")
+        bits, count = [1 << k for k in range(self.space.size)], len(self.numerators)
+        for whole in progress(range(count), "events", count):
+            yield whole, subset_sums([bit for bit in bits if bit & whole])
+
+    def _excesses(self, axiom: str, table: Sequence[int]) -> Iterator[Failure]:
+        for whole, parts in self._subsets():
+            for part in parts[: (len(parts) + 1) // 2]:
+                if table[part] + table[whole - part] > table[whole]:
+                    yield self._failure(axiom, part, whole - part, whole)
+
+    def _failure(self, axiom: str, *masks: int) -> Failure:
+        events = tuple(event_of(self.space, mask) for mask in masks)
+        return Failure(axiom, events, tuple(map(self._at, masks)))
+
+    def _verdict(self, quality: str, failures: Iterator[Failure]) -> Verdict:
+        failure = next(failures, None)
+        kind = "extended axioms" if failure is None else "extended axioms fail"
+        claim = {"kind": kind, **self.statement(), "property": quality}
+        if failure is None:
+            return Verdict(True, f"The set function is {quality}.", Certificate(claim, {}))
+        part, whole = failure.events[0], failure.events[-1]
+        certificate = Certificate(claim, {"part": part, "whole": whole})
+        reason = [f"The set function is not {quality}: ", failure.formula(), "."]
+        return Verdict(False, reason, certificate, failure)
+
+
+def envelope(model: ExtendedModel, sign: int) -> ExtendedSetFunction:
+    """The lower (`sign` 1) or upper (-1) value of every event."""
+    space, credal = model.space, model.priors.credal_set()
+    count = event_count(space)
+    if isinstance(credal, Hull):
+        members = [model.signs * prior.as_gamble() for prior in credal.generators()]
+        return _extreme(members, min if sign > 0 else max)
+    values = model.lower_each(sign * event_of(space, mask) for mask in range(count))
+    return ExtendedSetFunction(space, [sign * value for value in values])
+
+
+def _extreme(members: Sequence[Any], choose: Callable[[int, int], int]) -> ExtendedSetFunction:
+    space, scale = members[0].space, lcm(*(masses.denominator for masses in members))
+    event_count(space)
+    tables = (subset_sums((masses * scale).numerators) for masses in members)
+    table = next(tables)
+    for other in tables:
+        table = list(map(choose, table, other))
+    return ExtendedSetFunction(space, table, scale)

@@ -1,0 +1,175 @@
+"""A discovery from start to end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property, partial
+from itertools import accumulate, repeat
+from math import lcm
+from operator import sub
+from typing import Any, Generic, TypeVar
+
+from exact.core.display import Block, Displayable, Inline, abridged_table, joined
+from exact.core.errors import InputError
+from exact.core.gambles import Event
+from exact.core.immutable import Immutable
+from exact.extended.discovery import observed_positions
+from exact.extended.models import ExtendedModel
+from exact.extended.priors import PriorList
+from exact.extended.probabilities import ExtendedProbability
+from exact.previsions.models import Interval
+from exact.previsions.sequences import LazySequence
+
+State = TypeVar("State", bound=ExtendedModel)
+
+MOST_COLUMNS = 8
+"""Up to this many outcomes, the table of an extended probability shows their masses."""
+
+
+class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
+    """The states at the times 0, 1, …, with their `totals` and their `distances` to the `limit`.
+
+    The limit is the last state: what is never observed stays latent (Caprio and Mukherjee,
+    Extended Probabilities and their Application to Statistical Inference, Proposition 15).
+
+    >>> from exact import Space
+    >>> signed = ExtendedProbability(Space(["a", "b", "c"]), ["1/2", "1/3", "1/6"], actual="a")
+    >>> signed.trajectory(["b", "b", "c"])
+    time    observed    a    b     c     total    distance to limit
+    ------  ----------  ---  ----  ----  -------  -------------------
+    0                   1/2  -1/3  -1/6  0        1
+    1       b           1/2  1/3   -1/6  2/3      1/3
+    2       b           1/2  1/3   -1/6  2/3      1/3
+    3       c           1/2  1/3   1/6   1        0
+    """
+
+    def __init__(self, start: State, observations: Iterable[Any]) -> None:
+        if isinstance(observations, str | Event | set) or not isinstance(observations, Iterable):
+            raise InputError("expected a list of observations, in the order in which they are made")
+        self.start = start
+        self.observations = tuple(observations)
+        self._found: dict[int, None] = {}  # the positions discovered, in order
+        self._counts = [0]  # how many those are at each time
+        is_actual = start.actual.numerators
+        for observation in self.observations:
+            for position in observed_positions(start.space, observation):
+                if not is_actual[position]:
+                    self._found[position] = None
+            self._counts.append(len(self._found))
+
+    @cached_property
+    def limit(self) -> State:
+        found = Event.sparse(self.start.space, dict.fromkeys(self._found, 1))
+        return self.start._knowing(self.start.actual.union(found))
+
+    @cached_property
+    def totals(self) -> Sequence[Any]:
+        """The value of the whole space at each time; for a set, its lower and upper value."""
+        if not isinstance(self.start.priors, PriorList):
+            return self._lazily(partial(_total, self._states))
+        totals, scale = self._totals, self._scale
+        if isinstance(self.start, ExtendedProbability):
+            return self._by_time([Fraction(total, scale) for total in totals[0]])
+        ends = (Interval(Fraction(min(x), scale), Fraction(max(x), scale)) for x in zip(*totals))
+        return self._by_time(list(ends))
+
+    @cached_property
+    def distances(self) -> Sequence[Fraction]:
+        """The distance to the limit at each time; for a set, the Hausdorff distance."""
+        if not isinstance(self.start.priors, PriorList):
+            return self._lazily(partial(_distance, self._states, self.limit, {}))
+        members, times = range(len(self._weights)), len(self._found) + 1
+        furthest, from_limits = [0] * times, [[4 * self._scale] * times for _ in members]
+        for i in members:
+            to_limits = [self._doubled_distances(i, j) for j in members]
+            furthest = list(map(max, furthest, map(min, zip(*to_limits))))
+            from_limits = [list(map(min, *both)) for both in zip(from_limits, to_limits)]
+        doubled = map(max, furthest, *from_limits)
+        return self._by_time(list(map(Fraction, doubled, repeat(2 * self._scale))))
+
+    def describe(self) -> Iterable[Block]:
+        header = ["time", "observed", *map(self.start.space.label, self._columns), "total"]
+        yield abridged_table([*header, "distance to limit"], self._rows())
+
+    def _rows(self) -> Iterator[list[Inline]]:
+        space, state = self.start.space, self.start
+        for time in range(len(self)):
+            seen = observed_positions(space, self.observations[time - 1]) if time else ()
+            outcomes = list(map(space.outcome, seen))
+            state, total = state.observe(outcomes), self.totals[time]
+            masses = [state.lower(space.event([outcome])) for outcome in self._columns]
+            shown = total.formula() if isinstance(total, Interval) else total
+            yield [time, joined(map(space.label, outcomes)), *masses, shown, self.distances[time]]
+
+    @property
+    def _columns(self) -> Sequence[Any]:
+        is_small = self.start.space.size <= MOST_COLUMNS
+        is_precise = isinstance(self.start, ExtendedProbability)
+        return self.start.space.outcomes if is_small and is_precise else ()
+
+    @cached_property
+    def _states(self) -> list[State]:
+        """The state after each discovery."""
+        return list(accumulate(self._found, type(self.start)._discovering, initial=self.start))
+
+    @cached_property
+    def _scale(self) -> int:
+        return lcm(*(prior.denominator for prior in self.start.priors.credal_set().generators()))
+
+    @cached_property
+    def _weights(self) -> list[list[int]]:
+        """The listed priors, over one denominator."""
+        priors = self.start.priors.credal_set().generators()
+        factors = [self._scale // prior.denominator for prior in priors]
+        return [[factor * x for x in p.numerators] for factor, p in zip(factors, priors)]
+
+    @cached_property
+    def _totals(self) -> list[list[int]]:
+        """Under each prior, the total after each discovery."""
+        signs = self.start.signs.numerators
+        starts = [sum(s * x for s, x in zip(signs, p)) for p in self._weights]
+        return [
+            list(accumulate((2 * p[k] for k in self._found), initial=start))
+            for p, start in zip(self._weights, starts)
+        ]
+
+    def _doubled_distances(self, i: int, j: int) -> list[int]:
+        """From member i after each discovery to the limit of member j: the sum of the absolute
+        differences, plus the absolute value of their sum."""
+        p, q, end = self._weights[i], self._weights[j], self._totals[j][-1]
+        steps = [2 * min(p[k], q[k]) for k in self._found]
+        norms = accumulate(steps, sub, initial=sum(map(abs, map(sub, p, q))) + sum(steps))
+        return [norm + abs(total - end) for norm, total in zip(norms, self._totals[i])]
+
+    def _by_time(self, by_discovery: Sequence[Any]) -> tuple[Any, ...]:
+        return tuple(map(by_discovery.__getitem__, self._counts))
+
+    def _lazily(self, by_discovery: Any) -> Sequence[Any]:
+        return LazySequence(by_discovery, self._counts)
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def __getitem__(self, time: Any) -> Any:
+        return self._lazily(self._states.__getitem__)[time]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Trajectory):
+            return NotImplemented
+        return (self.start, self.observations) == (other.start, other.observations)
+
+    def __hash__(self) -> int:
+        return hash((self.start, len(self)))
+
+
+def _total(states: Sequence[ExtendedModel], count: int) -> Interval:
+    return states[count].interval(states[count].space.everything())
+
+
+def _distance(
+    states: Sequence[ExtendedModel], limit: ExtendedModel, known: dict[int, Fraction], count: int
+) -> Fraction:
+    if count not in known:
+        known[count] = states[count].distance(limit)
+    return known[count]

@@ -1,0 +1,205 @@
+"""The exchangeable natural extension to an infinite sequence."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+from exact.core.assessments import SIDES, Assessment, Bound, assessments_in, tightest
+from exact.core.certificates import Certificate, Verdict, conjunction
+from exact.core.display import Block, Inline, Items, Paragraph, abridged, joined, plain
+from exact.core.errors import LossError, Undecided
+from exact.core.spaces import Space
+from exact.exchangeability.mixtures import Loss, Mixtures
+from exact.exchangeability.models import checked_categories
+from exact.exchangeability.moments import Mixture, integral
+from exact.exchangeability.represented import Piece, Ratio, Represented, rational_points, stated
+from exact.polynomials.algebraic import Algebraic, number_formula
+from exact.polynomials.budget import WIDTH, Budget
+from exact.polynomials.polynomial import Polynomial
+from exact.previsions.assessed import Correction
+from exact.previsions.models import Query
+from polyhedra.numbers import over_one_denominator, rational
+
+NO_CERTIFICATE = " This has no certificate, as the witnesses that were found are irrational."
+
+
+class InfiniteExchangeable(Represented):
+    """The assessments, as constraints on the mixtures of independent draws; `Exchangeable` makes
+    one when the length is `math.inf`."""
+
+    def __init__(self, space: Space, length: Any, assessments: Iterable[Assessment] = ()) -> None:
+        self.space = checked_categories(space)
+        self.assessments = assessments_in(assessments)
+        self.items = tuple(bound for a in self.assessments for bound in a.bounds())
+        self.gains = [self.polynomial(bound.pair().gamble) for bound in self.items]
+
+    @cached_property
+    def mixtures(self) -> Mixtures:
+        return Mixtures(self.space, self.gains)
+
+    @property
+    def pieces(self) -> Sequence[Piece]:
+        return [Piece(self.mixtures, lambda polynomial: polynomial)]
+
+    def avoids_sure_loss(self) -> Verdict:
+        """Whether some mixture of independent draws meets every assessment. The witness is one,
+        as pairs of a weight and chances, or else the stakes that lose for sure.
+
+        >>> import math
+        >>> from exact import Exchangeable, P
+        >>> coin = Space(["H", "T"])
+        >>> Exchangeable(coin, math.inf, [P((coin**2).event([("H", "T")])) >= "1/4"]).avoids_sure_loss()
+        The model avoids sure loss: the mixture of 1 on (1/2, 1/2) meets every assessment.
+        """
+        found = self.mixtures.member
+        if not isinstance(found, Loss):
+            return self._consistent("avoids sure loss", found)
+        whole, scale = over_one_denominator(found.stakes)
+        largest = Fraction(max(whole), scale)
+        stakes, amount = [x / largest for x in found.stakes], found.amount / largest
+        placed = (k for k, stake in enumerate(stakes) if stake)
+        bets = abridged(placed, lambda k: [stakes[k], " on ", self.items[k].formula()])
+        reason = [
+            ["The model incurs sure loss: staking ", joined(bets, "; "), " has an expected loss"],
+            [" of at least ", amount, " whatever the chances."],
+        ]
+        evidence = {"price": amount, "stakes": stakes, "subdivision": found.subdivision.steps()}
+        return Verdict(
+            False, reason, self._certificate("infinite sure loss", evidence), tuple(stakes)
+        )
+
+    def avoids_partial_loss(self) -> Verdict:
+        if isinstance(self.mixtures.member, Loss):
+            return self.avoids_sure_loss()
+        return self._consistent("avoids partial loss", self._inner_member)
+
+    def is_coherent(self) -> Verdict:
+        """Whether the model avoids loss and every bound is attained. The witness lists a
+        `Correction` for each that is loose: the implied price, or one on the way to it."""
+        if not (consistent := self.avoids_partial_loss()):
+            return consistent
+        bounds = list(tightest(self.items).values())
+        prices = {bound: self._implied(bound) for bound in bounds}
+        loose = [
+            Correction(bound, price) for bound, price in prices.items() if price != bound.price
+        ]
+        asked = [correction.bound for correction in loose] or bounds
+        try:
+            proofs = [self._placing(bound, prices[bound]) for bound in asked]
+            certificate = conjunction(proofs) if proofs else consistent.certificate
+        except Undecided:
+            certificate = None
+        tightenings = ([b.formula(), " tightens to ", number_formula(x)] for b, x in loose)
+        reason = ["The model is not coherent: ", joined(tightenings, "; "), "."]
+        shown = reason if loose else "The model is coherent: every bound is attained."
+        note = NO_CERTIFICATE * (certificate is None)
+        return Verdict(not loose, [shown, note], certificate, tuple(loose))
+
+    def require_no_loss(self) -> None:
+        if isinstance(self.mixtures.member, Loss):
+            verdict = self.avoids_sure_loss()
+            raise LossError(plain(verdict.reason), verdict.certificate)
+        _ = self._inner_member
+
+    def statement(self) -> dict[str, Any]:
+        bounds = [self._stated_bound(bound) for bound in self.items]
+        return {"outcomes": self.space, "length": "infinite", "assessments": bounds}
+
+    def describe(self) -> Iterable[Block]:
+        title = self._heading("Exchangeable lower prevision")
+        yield Paragraph([title, ", from" if self.items else ", vacuous"])
+        if self.items:
+            yield Items(abridged(self.assessments, Assessment.formula))
+
+    @cached_property
+    def _conditions(self) -> list[Polynomial]:
+        events = dict.fromkeys(bound.given for bound in self.items if bound.given is not None)
+        return [self.polynomial(event) for event in events]
+
+    @cached_property
+    def _inner_member(self) -> Any:
+        """A member under which the condition of every assessment may happen, which rules out
+        partial loss."""
+        member: Any = self.mixtures.member
+        members = [member]
+        for condition in (x for x in self._conditions if not integral(x, member)):
+            question = Ratio(self.mixtures, -condition, self.mixtures.one, rational_points(member))
+            if (found := question.sign(Budget())).high == 0:
+                raise Undecided(
+                    "the condition of an assessment has upper probability zero, and at infinite"
+                    " length it is open whether such a model avoids partial loss"
+                )
+            members.append(found.mixture)
+        return [(weight / len(members), point) for x in members for weight, point in x]
+
+    def _consistent(self, kind: str, mixture: Mixture) -> Verdict:
+        witness = [
+            (Algebraic.of(weight).exact(), tuple(Algebraic.of(x).exact() for x in point))
+            for weight, point in mixture
+        ]
+
+        def shown(part: Any) -> Inline:
+            return [number_formula(part[0]), " on (", joined(map(number_formula, part[1])), ")"]
+
+        parts = joined(abridged(witness, shown))
+        reason = [f"The model {kind}: the mixture of ", parts, " meets every assessment."]
+        if not rational_points(mixture):
+            return Verdict(True, [reason, NO_CERTIFICATE], None, witness)
+        certificate = self._certificate(f"infinite {kind}", {"mixture": stated(mixture)})
+        return Verdict(True, reason, certificate, witness)
+
+    def _implied(self, bound: Bound) -> Any:
+        """The natural extension of a bound; if that is undecided, a tighter price that it implies."""
+        query = Query(bound.sign, bound.gamble, bound.given)
+        try:
+            near, far = self._bracket(query, (), rational(WIDTH))[:: bound.sign]
+            if bound.sign * far <= bound.sign * bound.price:
+                return bound.price
+            is_loose = bound.sign * near > bound.sign * bound.price
+            return near if is_loose and self.space.size > 2 else self._answer(query, ())
+        except Undecided as error:
+            if (
+                error.bracket
+                and bound.sign * (near := error.bracket[:: bound.sign][0])
+                > bound.sign * bound.price
+            ):
+                return near
+            raise Undecided(
+                f"it is open whether the {SIDES[bound.sign]} bound {plain(bound.formula())} is attained",
+                error.bracket,
+            ) from None
+
+    def _placing(self, bound: Bound, price: Any) -> Certificate:
+        """A certificate that a bound is attained, or that its natural extension lies beyond it."""
+        query = Query(bound.sign, bound.gamble, bound.given)
+        if price == bound.price:
+            return self._witnessed(query, (), None)
+        width = rational(WIDTH)
+        while True:
+            proof = self._witnessed(query, (), width)
+            if not proof.claim["between"][0] <= bound.price <= proof.claim["between"][1]:
+                return proof
+            width *= width
+
+    def _require_vacuous(self, null: Mixture) -> None:
+        if not all(integral(condition, null) for condition in self._conditions):
+            raise Undecided(
+                "what is given has lower probability zero, and at infinite length it is open what"
+                " the conditional assessments then imply; the regular rule needs only their mixtures"
+            )
+
+    def _consistency(self) -> dict[str, Any]:
+        return {"consistency": stated(self._inner_member)} if self._conditions else {}
+
+    def _identity(self) -> Hashable:
+        bounds = tightest(self.items).items()
+        return self.space, frozenset((subject, b.sign * b.price) for subject, b in bounds)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, InfiniteExchangeable) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())

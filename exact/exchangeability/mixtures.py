@@ -1,0 +1,281 @@
+"""The probability measures on the simplex under which some polynomials have no expected loss."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import cached_property
+from itertools import combinations
+from operator import mul
+from typing import Any, NamedTuple
+
+from gmpy2 import mpq
+
+from exact.core.errors import Undecided
+from exact.core.immutable import Immutable
+from exact.core.spaces import Space
+from exact.exchangeability.moments import (
+    Mixture,
+    MomentProblem,
+    Solution,
+    Unsatisfiable,
+    integral,
+    lattice,
+    require_tractable,
+)
+from exact.exchangeability.optimality import Equations, Optimum, clusters, verified
+from exact.polynomials.algebraic import Algebraic
+from exact.polynomials.budget import Budget
+from exact.polynomials.polynomial import Polynomial
+from exact.polynomials.subdivision import Cell, Point, Search, isolated_zeros
+from polyhedra.linear import LinearProgram, Optimal
+from polyhedra.numbers import over_one_denominator, rational
+
+STAGE = 8
+"""Each stage of column generation gains this many bits."""
+EXACT_STAGES = (32, 48, 72)
+"""The bits at which the optimality equations are tried."""
+
+
+class Bounds(NamedTuple):
+    """The least ∫p/∫w lies between `low` and `high`, which may be one algebraic number.
+
+    The `mixture` attains `high`. On the `subdivision`, p - low·w - Σ stakes·gains is non-negative.
+    """
+
+    low: Any
+    high: Any
+    mixture: Mixture = ()
+    stakes: Sequence[Any] = ()
+    subdivision: Cell | None = None
+
+
+class Loss(NamedTuple):
+    """On the `subdivision`, the `stakes` lose at least the `amount`."""
+
+    stakes: Sequence[Fraction]
+    amount: Fraction
+    subdivision: Cell
+
+
+class Stage(NamedTuple):
+    """A solution whose residual is at least -slack·cushion, as the `subdivision` shows."""
+
+    solution: Solution
+    slack: Fraction
+    subdivision: Cell
+    optimum: Optimum | None
+
+
+def stages(
+    problem: MomentProblem, budget: Budget, exactly: bool, least: Fraction = Fraction(0)
+) -> Iterator[Stage]:
+    """Ever smaller slacks, down to the `least`. They end with an optimum, or when the search for
+    one has failed."""
+    scale = problem.objective.coefficients.max() - problem.objective.coefficients.min()
+    scale, bits = (scale or 1) / problem.cushion.coefficients.max(), STAGE
+    while True:
+        slack = max(scale / 2**bits, least)
+        for _ in budget.steps("points"):
+            solution = problem.solve()
+            if search := problem.price(solution, slack, budget):
+                break
+        optimum = _closed(problem, solution, search, budget)
+        radius, is_hopeless = mpq(1, 2 ** (bits // 4)), False
+        zeros = [] if optimum else clusters(problem, solution, search, slack, radius)
+        problem.add(_simple_points([zero.centre for zero in zeros], bits))
+        if zeros and bits >= 2 * STAGE and slack > least:
+            equations = Equations(problem, solution, zeros, radius)
+            if equations.refine(2 * bits + 64, budget) and equations.is_plausible():
+                problem.add(equations.surrounding_points(bits + 4))
+                if exactly and bits in EXACT_STAGES:
+                    yield Stage(solution, slack, search.root, None)
+                    is_hopeless = (proposal := equations.proposal(budget)) is None
+                    optimum = proposal and verified(problem, *proposal, budget)
+        yield Stage(solution, slack, search.root, optimum)
+        if optimum or slack == least or (exactly and (is_hopeless or bits == EXACT_STAGES[-1])):
+            return
+        bits += STAGE
+
+
+class Mixtures(Immutable):
+    """The engine under every model of infinite length. It returns witnesses, and no words."""
+
+    def __init__(self, space: Space, gains: Sequence[Polynomial] = ()) -> None:
+        self.space = space
+        self.gains = gains
+        self.one = Polynomial.constant(space, 1)
+
+    @cached_property
+    def member(self) -> Mixture | Loss:
+        """A measure that meets the assessments, rational if one is found; or else a sure loss."""
+        budget = Budget()
+        try:
+            problem = self._room()
+            if (solution := problem.solve()).value <= 1:
+                return self._filled(solution)
+            for stage in stages(problem, budget, exactly=True):
+                if found := self._settled(stage):
+                    return found
+            for stage in stages(problem, budget, exactly=False):
+                if found := self._settled(stage):
+                    return found
+        except Unsatisfiable as proof:  # then the stakes lose the same amount everywhere
+            total = sum(map(mul, self.gains, proof.multipliers), 0 * self.one)
+            return Loss(proof.multipliers, -total.coefficients.max(), (0 * self.one).cell())
+        except Undecided as error:
+            raise Undecided(f"it is open whether the model avoids sure loss: {error}") from None
+        raise Undecided("it is open whether the model avoids sure loss")
+
+    @cached_property
+    def extremes(self) -> list[Mixture] | None:
+        """The extreme members, if a combination of the gains is nowhere positive and has finitely
+        many roots: only those can carry weight, and no multipliers need exist."""
+        if not self.gains:
+            return None
+        problem, budget = self._room(), Budget()
+        if problem.solve().value < 1:
+            return None
+        for stage in stages(problem, budget, exactly=True):
+            if stage.solution.value < 1 or (stage.optimum and stage.optimum.value < 1):
+                break
+            if optimum := stage.optimum:
+                corners = [cell for cell in optimum.subdivision.walk() if cell.coefficients]
+                known = {
+                    vertex: None
+                    for cell in corners
+                    for x, vertex in zip(cell.corners(), cell.vertices)
+                    if not x
+                }
+                hints = [*optimum.mixture, *((0, point) for point in known)]
+                whole = verified(problem, hints, optimum.multipliers, budget, may_drop=False)
+                if whole and (roots := isolated_zeros(whole.subdivision)):
+                    return self._extreme_on(roots, budget)
+        return None
+
+    def bounds(
+        self,
+        weighted: Polynomial,
+        weights: Polynomial,
+        budget: Budget,
+        width: Fraction | None = None,
+        points: Sequence[Point] = (),
+    ) -> Iterator[Bounds]:
+        """Ever narrower bounds with their witnesses: down to a width, or else to the exact value
+        if that is found. The `points` must carry a rational member with positive weights."""
+        parts, degree = self.space.size, max(weighted.degree, weights.degree)
+        start = [*points, *lattice(parts, min(degree, 8 if parts < 3 else 3 if parts < 6 else 1))]
+        start.append((mpq(1, parts),) * parts)
+        problem = MomentProblem(
+            weighted, self.gains, [Fraction(0)] * len(self.gains), weights, start
+        )
+        for solution, slack, cell, optimum in stages(
+            problem, budget, not width, width or Fraction()
+        ):
+            if optimum:
+                value, mixture, multipliers, cell = optimum
+                yield Bounds(value, value, mixture, multipliers[:-1], cell)
+            else:
+                low, stakes = solution.value - slack, solution.multipliers[:-1]
+                yield Bounds(low, solution.value, solution.mixture, stakes, cell)
+
+    def among_extremes(self, weighted: Polynomial, weights: Polynomial) -> Bounds | None:
+        """The exact value from the extreme members; None if none has positive weights."""
+        ratios = [
+            (Algebraic.of(integral(weighted, mixture)) / total, mixture)
+            for mixture in self.extremes or ()
+            if (total := integral(weights, mixture))
+        ]
+        if not ratios:
+            return None
+        value, mixture = min(ratios, key=lambda ratio: ratio[0])
+        return Bounds(value, value, mixture)
+
+    def is_idle_given(self, weights: Polynomial) -> bool:
+        """Whether any point at all becomes a member by adding mass where the weights vanish.
+
+        It is enough that each Bernstein coefficient of the gains can be made up for.
+        """
+        degree = max((gain.degree for gain in self.gains), default=0)
+        nulls = [point for point in lattice(self.space.size, degree) if not weights(point)]
+        rows = [over_one_denominator(map(gain, nulls)) for gain in self.gains]
+        for column in zip(*(gain.elevate(degree).coefficients for gain in self.gains)):
+            needs = [-x * scale for x, (_, scale) in zip(column, rows)]
+            program = LinearProgram([row for row, _ in rows], needs, len(nulls))
+            if not isinstance(program.minimise({}), Optimal):
+                return False
+        return True
+
+    @cached_property
+    def _grid(self) -> Mixture:
+        degree = max((gain.degree for gain in self.gains), default=0)
+        require_tractable(self.space.size, degree)
+        points = lattice(self.space.size, degree)
+        return [(Fraction(1, len(points)), point) for point in points]
+
+    def _room(self) -> MomentProblem:
+        """The least mass s that, with 1 - s spread evenly over the grid, meets the assessments.
+
+        Below 1 the members have room on all sides, and above 1 there are none. At exactly 1 the
+        multipliers combine the gains into a polynomial that is nowhere positive, yet not zero.
+        """
+        means = [rational(integral(gain, self._grid)) for gain in self.gains]
+        rows = [gain - mean for gain, mean in zip(self.gains, means)]
+        return MomentProblem(self.one, rows, [-x for x in means], None, (p for _, p in self._grid))
+
+    def _filled(self, solution: Solution) -> Mixture:
+        masses = {point: (1 - solution.value) * weight for weight, point in self._grid}
+        for weight, point in solution.mixture:
+            masses[point] = masses.get(point, 0) + weight
+        return [(weight, point) for point, weight in masses.items() if weight]
+
+    def _settled(self, stage: Stage) -> Mixture | Loss | None:
+        solution, slack, subdivision, optimum = stage
+        if solution.value <= 1:
+            return self._filled(solution)
+        if solution.value - 1 - slack > 0:
+            return Loss(solution.multipliers, solution.value - 1 - slack, subdivision)
+        return optimum.mixture if optimum and optimum.value == 1 else None
+
+    def _extreme_on(self, points: Sequence[Point], budget: Budget) -> list[Mixture]:
+        """The double description method, in the field of the points."""
+        size = len(points)
+        rays = [([mpq(j == k) for j in range(size)], set(range(size)) - {k}) for k in range(size)]
+        for place, gain in enumerate(self.gains, start=size):
+            row = [gain.at(point) for point in points]
+            values = [sum(map(mul, row, ray)) for ray, _ in rays]
+            cuts = []
+            for (x, (first, on_first)), (y, (second, on_second)) in combinations(
+                zip(values, rays), 2
+            ):
+                budget.check()
+                shared = on_first & on_second
+                if x * y < 0 and sum(shared <= tight for _, tight in rays) == 2:
+                    share = x / (x - y)
+                    cuts.append(
+                        ([a + share * (b - a) for a, b in zip(first, second)], {*shared, place})
+                    )
+            kept = ((x, ray) for x, ray in zip(values, rays) if x >= 0)
+            rays = [(ray, tight if x else {*tight, place}) for x, (ray, tight) in kept] + cuts
+        return [
+            [(weight, point) for weight, point in zip(ray, points) if weight] for ray, _ in rays
+        ]
+
+
+def _closed(
+    problem: MomentProblem, solution: Solution, search: Search, budget: Budget
+) -> Optimum | None:
+    """The solution itself, if its residual is nowhere negative."""
+    if any(solution.residual(point) < 0 for _, point in sorted(search.corners)[:4]):
+        return None
+    ties = [(0, point) for point in problem.ties(solution)]
+    return verified(problem, [*solution.mixture, *ties], solution.multipliers, budget)
+
+
+def _simple_points(centres: Sequence[Sequence[Any]], bits: int) -> Iterator[Point]:
+    """Points with small denominators near these, in case the optimum lies exactly on one."""
+    for centre in centres:
+        for largest in 2 ** (bits // 8) + 2, 2 ** (bits // 4):
+            point = [mpq(rational(x).limit_denominator(largest)) for x in centre]
+            if total := sum(point):
+                yield tuple(x / total for x in point)

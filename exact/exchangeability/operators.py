@@ -1,0 +1,317 @@
+"""The linear operators of exchangeability, on rational and on symbolic gambles alike.
+
+They are those of De Cooman, Quaeghebeur and Miranda, Representing and assessing exchangeable lower
+previsions. Each only adds values and multiplies them by integers, and divides once at the end. A
+`Gamble` gives a `Gamble`, and a `SymbolicGamble` gives a `SymbolicGamble`.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from math import comb, lcm, prod
+from operator import add
+from typing import Any, TypeVar
+
+from exact.core.display import Block, Displayable, abridged_table, plain
+from exact.core.errors import InputError
+from exact.core.gambles import Event, Gamble, MassFunction
+from exact.core.products import CountSpace, ProductSpace, natural_number
+from exact.core.spaces import Space
+from exact.core.vectors import widths
+from exact.polynomials.counts import Counts, atom_size, count_space, positions
+from polyhedra.progress import progress
+
+FEW_SEQUENCES = 5_000
+"""Up to this many, the counts of every sequence are kept for later calls."""
+
+
+class SymbolicGamble(Displayable):
+    """A gamble whose values lie in any ring over the rationals, such as SymPy's or FLINT's.
+
+    >>> from sympy import symbols
+    >>> f = SymbolicGamble(Space(["a", "b"]) ** 2, symbols("w x y z"))
+    >>> hypergeometric_mean(f).values
+    (w, x/2 + y/2, z)
+    """
+
+    denominator = 1
+
+    def __init__(self, space: Space, values: Iterable[Any]) -> None:
+        self.space = space
+        self.values = tuple(values)
+        if len(self.values) != space.size:
+            raise InputError(f"expected one value for each outcome, but got {len(self.values)}")
+
+    def entries(self) -> dict[int, Any]:
+        return dict(enumerate(self.values))
+
+    def __getitem__(self, outcome: Hashable) -> Any:
+        return self.values[self.space.index(outcome)]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.values)
+
+    def describe(self) -> Iterable[Block]:
+        rows = ([self.space.label(x), str(value)] for x, value in zip(self.space, self.values))
+        yield abridged_table(["outcome", "value"], rows)
+
+
+G = TypeVar("G", Gamble, SymbolicGamble)
+
+
+def shape(space: Space) -> tuple[Space, int]:
+    """The categories and the length of a space of sequences or of count vectors."""
+    if isinstance(space, CountSpace):
+        return space.categories, space.length
+    if not isinstance(space, ProductSpace):
+        return space, 1
+    factors = list(space.variables.values())
+    if not factors or any(factor != factors[0] for factor in factors):
+        raise InputError(f"expected sequences, such as coin ** 2, but got {plain(space.formula())}")
+    return factors[0], len(factors)
+
+
+def count_vector(categories: Space, sequence: Iterable[Hashable]) -> Counts:
+    """T(z): how often each category occurs in a sequence.
+
+    >>> count_vector(Space(["a", "b", "c"]), ["c", "a", "c"])
+    (1, 0, 2)
+    """
+    occurrences = Counter(map(categories.index, sequence))
+    return tuple(occurrences[position] for position in range(categories.size))
+
+
+def atom(categories: Space, counts: Sequence[int]) -> Event:
+    """[m]: the event that a sequence has these counts.
+
+    >>> atom(Space(["a", "b"]), (1, 1)).outcomes
+    (('a', 'b'), ('b', 'a'))
+    """
+    space = categories.counts(sum(natural_number(count, "a count") for count in counts))
+    sequences = on_sequences(space.event([tuple(counts)]))
+    return sequences.space.event(sequences)
+
+
+def permute(gamble: G, permutation: Sequence[int]) -> G:
+    """πf, whose value at z is that of f at (z[π[0]], z[π[1]], …); positions count from 0.
+
+    >>> permute((Space(["a", "b"]) ** 3).gamble({("a", "a", "b"): 5}), [2, 0, 1])
+    5*"a,b,a"
+    """
+    categories, length = _sequence_shape(gamble)
+    if sorted(permutation) != list(range(length)):
+        raise InputError(f"a permutation lists each of the positions 0 to {length - 1} once")
+    size, moved = categories.size, {}
+    strides = [size ** (length - 1 - place) for place in reversed(permutation)]
+    for position, value in gamble.entries().items():
+        digits = _digits(position, size, length)
+        moved[sum(digit * stride for digit, stride in zip(digits, strides))] = value
+    return _like(gamble, gamble.space, moved)
+
+
+def cylindrical_extension(gamble: G, length: int) -> G:
+    """The same gamble on longer sequences, whose later variables it ignores.
+
+    >>> cylindrical_extension(Space(["a", "b"]).gamble([3, 0]), 2)
+    3*"a,a" + 3*"a,b"
+    """
+    categories, own = _sequence_shape(gamble)
+    space = categories ** _at_least(own, length)
+    repeats = space.size // gamble.space.size
+    if isinstance(gamble, SymbolicGamble):
+        space.require_listable()
+        return SymbolicGamble(space, (value for value in gamble for _ in range(repeats)))
+    ends = tuple(end * repeats for end in gamble.ends)
+    return type(gamble)(space, gamble.levels, gamble.denominator, ends, gamble.name)
+
+
+def on_sequences(gamble: G) -> G:
+    """h∘T: a gamble on count vectors as the gamble on sequences that is constant on atoms.
+
+    >>> on_sequences(Space(["a", "b"]).counts(2).gamble([0, 7, 0]))
+    7*"a,b" + 7*"b,a"
+    """
+    categories, length = _count_shape(gamble)
+    space, values = categories**length, gamble.entries()
+    space.require_listable()
+    atoms = enumerate(_atom_positions(categories.size, length))
+    return _like(gamble, space, {z: values[m] for z, m in atoms if m in values})
+
+
+def hypergeometric_mean(gamble: G) -> G:
+    """MuHy(f|·): the gamble on count vectors that averages f over each atom.
+
+    >>> hypergeometric_mean((Space(["a", "b"]) ** 2).gamble({("a", "b"): 1}))
+    1/2*"1,1"
+    """
+    categories, length = _sequence_shape(gamble)
+    if isinstance(gamble, Gamble) and (usual := _usual_value(gamble)):
+        return hypergeometric_mean(gamble - usual) + usual
+    space, totals = categories.counts(length), dict[int, Any]()
+    is_few = gamble.space.size <= FEW_SEQUENCES
+    atoms = _atom_positions(categories.size, length) if is_few else ()
+    for z, value in gamble.entries().items():
+        m = atoms[z] if atoms else space.index(_counts_at(z, categories.size, length))
+        totals[m] = totals[m] + value if m in totals else value
+    listed = list(positions(categories.size, length)) if is_few else None
+    sizes = {m: atom_size(listed[m] if listed else space.outcome(m)) for m in totals}
+    common = lcm(*sizes.values())
+    return _like(gamble, space, {m: x * (common // sizes[m]) for m, x in totals.items()}, common)
+
+
+def lift(gamble: G, length: int) -> G:
+    """A gamble on the counts of n draws as one on the counts μ of more: its mean when the n are
+    drawn from an urn μ without replacement. On Bernstein coefficients this is degree elevation.
+
+    >>> list(lift(Space(["a", "b"]).counts(1).gamble([3, 0]), 3))
+    [Fraction(3, 1), Fraction(2, 1), Fraction(1, 1), Fraction(0, 1)]
+    """
+    categories, own = _count_shape(gamble)
+    space = count_space(categories, _at_least(own, length))
+    if own == length:
+        return gamble
+    places, totals = positions(categories.size, length), dict[int, Any]()
+    rests = positions(categories.size, length - own)
+    for counts, value in progress(terms(gamble), "count vectors"):
+        for rest in rests:
+            urn = tuple(map(add, counts, rest))
+            place, term = places[urn], value * ways(urn, counts)
+            totals[place] = totals[place] + term if place in totals else term
+    return _like(gamble, space, totals, comb(length, own))
+
+
+def ways(urn: Sequence[Any], counts: Counts, choose: Any = comb) -> Any:
+    """The number of samples with these counts that an urn holds."""
+    return prod(map(choose, urn, counts))
+
+
+def marginalise(masses: MassFunction, length: int) -> MassFunction:
+    """The distribution of the counts of the first few draws: the transpose of `lift`.
+
+    >>> marginalise(Space(["a", "b"]).counts(4).mass_function({(2, 2): 1}), 2)
+    (1/6, 2/3, 1/6)
+    """
+    categories, own = _count_shape(masses)
+    space, urns = categories.counts(length), terms(masses)
+    _at_least(length, own)
+    totals = tuple(sum(mass * ways(urn, counts) for urn, mass in urns) for counts in space)
+    return MassFunction(space, totals, masses.denominator * comb(own, length))
+
+
+def multinomial(gamble: Gamble | SymbolicGamble, chances: Iterable[Any]) -> Any:
+    """Mn(f|θ): the expectation of a gamble on sequences under independent draws.
+
+    >>> coin = Space(["a", "b"])
+    >>> multinomial((coin**2).gamble({("a", "b"): 9}), coin.mass_function(["1/3", "2/3"]))
+    Fraction(2, 1)
+    """
+    categories, length = _sequence_shape(gamble)
+    theta = _chances(categories, chances)
+    total = sum(
+        value * prod(theta[digit] for digit in _digits(z, categories.size, length))
+        for z, value in gamble.entries().items()
+    )
+    return _divided(total, gamble.denominator)
+
+
+def count_multinomial(gamble: Gamble | SymbolicGamble, chances: Iterable[Any]) -> Any:
+    """CoMn(g|θ): the expectation of a gamble on count vectors under independent draws.
+
+    >>> from sympy import symbols
+    >>> count_multinomial(Space(["a", "b"]).counts(2).gamble([0, 1, 0]), symbols("p q"))
+    2*p*q
+    """
+    theta = _chances(_count_shape(gamble)[0], chances)
+    total = sum(value * (atom_size(m) * prod(map(pow, theta, m))) for m, value in terms(gamble))
+    return _divided(total, gamble.denominator)
+
+
+def terms(gamble: Any) -> list[tuple[Counts, Any]]:
+    """The count vectors at which a gamble may be non-zero, each with its numerator."""
+    space, entries = gamble.space, gamble.entries()
+    if 16 * len(entries) < space.size:
+        return [(space.outcome(m), value) for m, value in entries.items()]
+    return [(counts, entries[m]) for m, counts in enumerate(space) if m in entries]
+
+
+def _like(gamble: G, space: Space, numerators: Mapping[int, Any], denominator: int = 1) -> G:
+    """A gamble of the same kind; `numerators` are in the units of its own."""
+    if isinstance(gamble, Gamble):
+        return Gamble.sparse(space, numerators, gamble.denominator * denominator)
+    return SymbolicGamble(space, (_divided(numerators[k], denominator) for k in range(space.size)))
+
+
+def _divided(value: Any, divisor: int) -> Any:
+    if isinstance(value, int):
+        return Fraction(value, divisor)
+    return value if divisor == 1 else value / divisor
+
+
+def _usual_value(gamble: Gamble) -> Fraction:
+    """The value in the longest run of a sparse gamble, which need not be listed."""
+    if gamble.space.size <= FEW_SEQUENCES or len(gamble.levels) == gamble.space.size:
+        return Fraction(0)
+    totals: Counter[int] = Counter()
+    for width, level in zip(widths(gamble.ends), gamble.levels):
+        totals[level] += width
+    return Fraction(max(totals, key=totals.__getitem__), gamble.denominator)
+
+
+def _digits(position: int, size: int, length: int) -> Iterator[int]:
+    """The categories of the sequence at a position, last variable first."""
+    for _ in range(length):
+        position, digit = divmod(position, size)
+        yield digit
+
+
+def _counts_at(position: int, size: int, length: int) -> Counts:
+    counts = [0] * size
+    for digit in _digits(position, size, length):
+        counts[digit] += 1
+    return tuple(counts)
+
+
+def _atom_positions(size: int, length: int) -> Sequence[int]:
+    """For each sequence in turn, the position of its count vector."""
+    return (_listed_atoms if size**length <= FEW_SEQUENCES else _listed_atoms.__wrapped__)(
+        size, length
+    )
+
+
+@lru_cache(64)
+def _listed_atoms(size: int, length: int) -> Sequence[int]:
+    if length == 0:
+        return [0]
+    places = positions(size, length)
+    following = [
+        [places[(*m[:x], m[x] + 1, *m[x + 1 :])] for x in range(size)]
+        for m in positions(size, length - 1)
+    ]
+    return [place for m in _atom_positions(size, length - 1) for place in following[m]]
+
+
+def _sequence_shape(gamble: Any) -> tuple[Space, int]:
+    if not isinstance(gamble, Gamble | SymbolicGamble) or isinstance(gamble.space, CountSpace):
+        raise InputError("expected a gamble on sequences, such as one on coin ** 2")
+    return shape(gamble.space)
+
+
+def _count_shape(gamble: Any) -> tuple[Space, int]:
+    if not isinstance(getattr(gamble, "space", None), CountSpace):
+        raise InputError("expected values on count vectors, such as those of coin.counts(2)")
+    return shape(gamble.space)
+
+
+def _at_least(own: int, length: int) -> int:
+    if natural_number(length, "the length") < own:
+        raise InputError(f"{own} variables do not fit in the length {length}")
+    return length
+
+
+def _chances(categories: Space, chances: Iterable[Any]) -> list[Any]:
+    if len(theta := list(chances)) != categories.size:
+        raise InputError(f"expected {categories.size} chances, but got {len(theta)}")
+    return theta

@@ -1,0 +1,153 @@
+"""From a user's gambles to gambles on counts, and from those to rows of the count program."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import comb, lcm
+from operator import add
+from typing import Any, NamedTuple
+
+from exact.core.display import plain
+from exact.core.errors import InputError
+from exact.core.gambles import Gamble
+from exact.core.products import CountSpace, ProductSpace
+from exact.core.spaces import Space
+from exact.exchangeability.operators import (
+    cylindrical_extension,
+    hypergeometric_mean,
+    lift,
+    on_sequences,
+    terms,
+)
+from exact.polynomials.counts import Counts, atom_size, count_space
+from polyhedra.linear import Row
+
+LIGHT_WORK = 1_500
+"""A lift with at most this many terms in all is not worth an import."""
+MOST_ARRAY_TERMS, MOST_ARRAY_LENGTH = 256, 32
+
+
+class Draws(NamedTuple):
+    """Gambles about the first few draws from some categories."""
+
+    categories: Space
+
+    def length(self, gamble: Gamble) -> int:
+        """How many variables a gamble is about."""
+        space = gamble.space
+        if space == self.categories:
+            return 1
+        if isinstance(space, CountSpace) and space.categories == self.categories:
+            return space.length
+        if isinstance(space, ProductSpace):
+            first = [(f"X{k + 1}", self.categories) for k in range(len(space.variables))]
+            if first and list(space.variables.items()) == first:
+                return len(first)
+        raise InputError(
+            f"expected a gamble on {plain(self.categories.formula())}, on its sequences (space ** n)"
+            f" or on their counts (space.counts(n)), but got one on {plain(space.formula())}"
+        )
+
+    def is_on_counts(self, gamble: Gamble) -> bool:
+        return isinstance(gamble.space, CountSpace) and gamble.space != self.categories
+
+    def described(self, gamble: Gamble) -> list[Any]:
+        """The space of a gamble, as a certificate states it."""
+        return ["counts" if self.is_on_counts(gamble) else "sequences", self.length(gamble)]
+
+    def sequences(self, gamble: Gamble) -> Gamble:
+        """The gamble on `categories ** n`."""
+        if self.is_on_counts(gamble):
+            return on_sequences(gamble).named(gamble.name)
+        if gamble.space != self.categories:
+            return gamble
+        space = self.categories**1
+        return type(gamble)(space, gamble.levels, gamble.denominator, gamble.ends, gamble.name)
+
+    def counts(self, gamble: Gamble) -> Gamble:
+        """The gamble on counts that every exchangeable model values the same."""
+        return gamble if self.is_on_counts(gamble) else hypergeometric_mean(self.sequences(gamble))
+
+    def aligned(self, first: Gamble, second: Gamble) -> tuple[Gamble, Gamble]:
+        """Two gambles on one space, unless the one on more variables is on counts."""
+        length = max(self.length(first), self.length(second))
+        is_counted = any(self.is_on_counts(x) and self.length(x) == length for x in (first, second))
+        if is_counted or first.space == second.space:
+            return first, second
+        one, other = (cylindrical_extension(self.sequences(x), length) for x in (first, second))
+        return one, other
+
+    def product(self, first: Gamble, second: Gamble) -> Gamble:
+        """The product of two aligned gambles, on counts.
+
+        A function of the counts is constant on atoms, so it passes through their averages.
+        """
+        if first.space == second.space:
+            return self.counts(first * second)
+        length = max(self.length(first), self.length(second))
+        return lifted(self.counts(first), length) * lifted(self.counts(second), length)
+
+    def weighed(
+        self, gamble: Gamble, given: Gamble | None, observed: Counts = ()
+    ) -> tuple[Gamble, Gamble]:
+        """f·1_B and 1_B on counts, where B also says that the observed values came first."""
+        if given is None:
+            weighted, weights = self.counts(gamble), self.categories.counts(0).everything()
+            return after(observed, weighted), after(observed, weights)
+        return after(observed, self.product(gamble, given)), after(observed, self.counts(given))
+
+
+def after(observed: Counts, gamble: Gamble) -> Gamble:
+    """A gamble on the counts of the next draws, called off unless a given sequence comes first."""
+    if not any(observed):
+        return gamble
+    space = gamble.space.categories.counts(length_of(gamble) + sum(observed))  # type: ignore[attr-defined]
+    values = {}
+    for counts, numerator in terms(gamble):
+        whole = tuple(map(add, counts, observed))
+        values[space.index(whole)] = Fraction(numerator * atom_size(counts), atom_size(whole))
+    common = lcm(*(value.denominator for value in values.values()))
+    numerators = {place: int(value * common) for place, value in values.items()}
+    return Gamble.sparse(space, numerators, common * gamble.denominator)
+
+
+def length_of(gamble: Any) -> int:
+    """The length of a gamble on counts."""
+    return int(gamble.space.length)
+
+
+def lifted(gamble: Gamble, length: int) -> Gamble:
+    """What `lift` gives, by the quickest route."""
+    if length_of(gamble) == length:
+        return gamble
+    row, scale = next(lifted_rows([gamble], length))
+    space = gamble.space.categories.counts(length)  # type: ignore[attr-defined]
+    if isinstance(row, dict):
+        return Gamble.sparse(space, row, scale)
+    return Gamble(space, tuple(row.tolist() if hasattr(row, "tolist") else row), scale)
+
+
+def lifted_rows(gambles: Sequence[Any], length: int) -> Iterator[tuple[Row, int]]:
+    """The lift of each gamble on counts, as a row of integers and their denominator."""
+    wide: dict[int, list[int]] = {}
+    rows: dict[int, tuple[Row, int]] = {}
+    for k, gamble in enumerate(gambles):
+        own, support = length_of(gamble), gamble.support_size()
+        rests = count_space(gamble.space.categories, length - own).size
+        if own == length or support * rests <= LIGHT_WORK or (own > MOST_ARRAY_LENGTH > support):
+            result = lift(gamble, length)
+        elif own > MOST_ARRAY_LENGTH or support > MOST_ARRAY_TERMS:
+            from exact.polynomials.polynomial import Polynomial
+
+            result = Polynomial(gamble).elevate(length).coefficients
+        else:
+            wide.setdefault(own, []).append(k)
+            continue
+        rows[k] = result.row(), result.denominator
+    for own, group in wide.items():
+        from exact.exchangeability.arrays import lift_together
+
+        for k, row in zip(group, lift_together([gambles[k] for k in group], length)):
+            rows[k] = row, gambles[k].denominator * comb(length, own)
+    return (rows[k] for k in range(len(gambles)))

@@ -1,0 +1,278 @@
+"""Real algebraic numbers. Every sign and every equality is decided exactly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from functools import cached_property, total_ordering
+from math import floor
+from typing import Any
+
+from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_poly
+
+from exact.core.display import Block, Displayable, Inline, Math, Paragraph
+from exact.core.immutable import Immutable
+from polyhedra.numbers import rational
+
+
+class Root(Immutable):
+    """A real root of an irreducible integer polynomial, by its rank among the real ones."""
+
+    def __init__(self, coefficients: tuple[int, ...], rank: int, low: Any, high: Any) -> None:
+        self.coefficients = coefficients
+        self.rank = rank
+        self.isolation = low, high
+
+    @cached_property
+    def polynomial(self) -> Any:
+        return fmpq_poly(list(self.coefficients))
+
+    @cached_property
+    def _narrowest(self) -> list[tuple[Any, Any]]:
+        return [self.isolation]
+
+    def enclosure(self, bits: int) -> tuple[Any, Any]:
+        """An interval around the root, at most 2^-bits wide.
+
+        Newton's step proposes a much narrower one, and a change of sign confirms it.
+        """
+        low, high = self._narrowest[0]
+        f, slope = self.polynomial, self.polynomial.derivative()
+        while (high - low) * 2**bits > 1:
+            middle, is_rising = (low + high) / 2, f(high) > 0
+            value, rate = f(middle), slope(middle)
+            scale = 2 ** (3 * (1 / (high - low)).ceil().bit_length() // 2 + 2)
+            guess = ((middle - value / rate) * scale).floor() if rate else 0
+            left, right = fmpq(guess - 1, scale), fmpq(guess + 2, scale)
+            if low < left and right < high and (f(left) > 0) != (f(right) > 0):
+                low, high = left, right
+            else:
+                low, high = (low, middle) if (value > 0) == is_rising else (middle, high)
+        self._narrowest[0] = low, high
+        return low, high
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Root) and (self.coefficients, self.rank) == (
+            other.coefficients,
+            other.rank,
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.coefficients, self.rank))
+
+
+RATIONALS = Root((0, 1), 0, fmpq(0), fmpq(0))
+
+
+@total_ordering
+class Algebraic(Displayable):
+    """A real algebraic number, as a rational polynomial in a root that generates its field.
+
+    Numbers of one field add, multiply and divide, also with rationals; any two compare.
+
+    >>> _, root = real_roots([-2, 0, 1])
+    >>> 1 / root, root * root == 2, root < Fraction(99, 70), root.bracket("1/100")
+    (sqrt(2)/2, True, True, (Fraction(141, 100), Fraction(71, 50)))
+    """
+
+    __slots__ = ("field", "polynomial")
+
+    def __init__(self, field: Root, polynomial: Any) -> None:
+        self.field = field
+        self.polynomial = polynomial % field.polynomial
+
+    @staticmethod
+    def of(number: Any) -> Algebraic:
+        if isinstance(number, Algebraic):
+            return number
+        return Algebraic(RATIONALS, fmpq_poly([to_fmpq(number)]))
+
+    def is_rational(self) -> bool:
+        return bool(self.polynomial.degree() < 1)
+
+    def enclosure(self, bits: int) -> tuple[Any, Any]:
+        """An interval around the number, at most 2^-bits wide."""
+        if self.is_rational():
+            return self.polynomial[0], self.polynomial[0]
+        reach = max(map(abs, self.field.isolation)).ceil()
+        slopes = self.polynomial.derivative().coeffs()
+        steepest = fmpz_poly([abs(x).ceil() for x in slopes])(reach)
+        low, high = self.field.enclosure(bits + 1 + steepest.bit_length())
+        value, error = self.polynomial(low), steepest * (high - low)
+        return value - error, value + error
+
+    def sign(self) -> int:
+        bits = 32
+        while True:  # only a rational can be zero, and its enclosure is a point
+            low, high = self.enclosure(bits)
+            if low > 0 or high < 0 or low == high:
+                return int(low > 0) - int(high < 0)
+            bits *= 4
+
+    def bracket(self, width: Any) -> tuple[Fraction, Fraction]:
+        """The multiples of the width next to the number, or the number twice if it is rational."""
+        if self.is_rational():
+            return rational(self.polynomial[0]), rational(self.polynomial[0])
+        width = rational(width)
+        below = floor(self / width)
+        return below * width, (below + 1) * width
+
+    def root(self) -> Root:
+        """The number as a root of its minimal polynomial, which equal numbers share."""
+        size, generator = self.field.polynomial.degree(), fmpq_poly([0, 1])
+        if self.is_rational() or self.polynomial == generator:
+            return (
+                real_roots(generator - self.polynomial)[0].field
+                if self.is_rational()
+                else self.field
+            )
+        multiples = [self.polynomial.left_shift(k) % self.field.polynomial for k in range(size)]
+        matrix = fmpq_mat([[multiple[k] for k in range(size)] for multiple in multiples])
+        conjugates, bits = real_roots(matrix.minpoly()), 32
+        while len(conjugates) > 1:
+            conjugates = [x for x in conjugates if not self._is_apart(x, bits)]
+            bits *= 2
+        return conjugates[0].field
+
+    def exact(self) -> Any:
+        """The number as users get it: a Fraction, or else a SymPy radical or `CRootOf`."""
+        if self.is_rational():
+            return rational(self.polynomial[0])
+        import sympy
+
+        root = self.root()
+        if len(root.coefficients) > 3:
+            polynomial = sympy.Poly(root.coefficients[::-1], sympy.Symbol("x"))
+            return sympy.CRootOf(polynomial, root.rank)
+        c, b, a = map(sympy.Integer, root.coefficients)
+        return (-b + (2 * root.rank - 1) * sympy.sqrt(b * b - 4 * a * c)) / (2 * a)
+
+    def formula(self) -> Inline:
+        return number_formula(self.exact())
+
+    def describe(self) -> Iterable[Block]:
+        yield Paragraph(self.formula())
+
+    def _is_apart(self, other: Algebraic, bits: int) -> bool:
+        (low, high), (left, right) = self.enclosure(bits), other.enclosure(bits)
+        return bool(high < left or right < low)
+
+    def _shares_field(self, other: Algebraic) -> bool:
+        return self.field == other.field or self.is_rational() or other.is_rational()
+
+    def _joined(self, other: Any) -> tuple[Root, Any]:
+        """The field that holds both numbers, and the other one in it."""
+        if not isinstance(other, Algebraic):
+            return self.field, to_fmpq(other)
+        if not self._shares_field(other):
+            raise ArithmeticError("the numbers lie in different fields")
+        return other.field if self.is_rational() else self.field, other.polynomial
+
+    def __add__(self, other: Any) -> Algebraic:
+        field, theirs = self._joined(other)
+        return Algebraic(field, self.polynomial + theirs)
+
+    def __mul__(self, other: Any) -> Algebraic:
+        field, theirs = self._joined(other)
+        return Algebraic(field, self.polynomial * theirs)
+
+    __radd__ = __add__
+    __rmul__ = __mul__
+
+    def __neg__(self) -> Algebraic:
+        return Algebraic(self.field, -self.polynomial)
+
+    def __sub__(self, other: Any) -> Algebraic:
+        return self + -other
+
+    def __rsub__(self, other: Any) -> Algebraic:
+        return -self + other
+
+    def __truediv__(self, other: Any) -> Algebraic:
+        return self * (1 / Algebraic.of(other))
+
+    def __rtruediv__(self, other: Any) -> Algebraic:
+        if not self:
+            raise ZeroDivisionError("division by zero")
+        one, inverse, _ = self.polynomial.xgcd(self.field.polynomial)
+        return Algebraic(self.field, inverse / one[0]) * other  # type: ignore[no-any-return]
+
+    def __pow__(self, exponent: int) -> Algebraic:
+        if exponent < 2:
+            return self if exponent else Algebraic.of(1)
+        half = self ** (exponent // 2)
+        return half * half * self if exponent % 2 else half * half
+
+    def __bool__(self) -> bool:
+        return not self.polynomial.is_zero()
+
+    def __floor__(self) -> int:
+        above = int(self.enclosure(1)[1].floor())
+        return above - (self < above)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Algebraic) and not hasattr(other, "denominator"):
+            return NotImplemented
+        if self._shares_field(other := Algebraic.of(other)):
+            return bool(self.polynomial == other.polynomial)
+        return not self._is_apart(other, 128) and self.root() == other.root()
+
+    def __lt__(self, other: Any) -> bool:
+        if self._shares_field(other := Algebraic.of(other)):
+            return (self - other).sign() < 0
+        if self == other:
+            return False
+        bits = 32
+        while not self._is_apart(other, bits):
+            bits *= 2
+        return bool(self.enclosure(bits)[0] < other.enclosure(bits)[0])
+
+    def __hash__(self) -> int:
+        return hash(self.polynomial[0] if self.is_rational() else self.root())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restored, (self.field, self.polynomial.coeffs())
+
+
+def real_roots(polynomial: Sequence[Any] | Any) -> list[Algebraic]:
+    """The distinct real roots, in order, of a polynomial given by its coefficients from x⁰ up.
+
+    >>> real_roots([2, -1, -2, 1]), real_roots([-1, -1, 0, 1])
+    ([-1, 1, 2], [CRootOf(x**3 - x - 1, 0)])
+    """
+    if not isinstance(polynomial, fmpq_poly):
+        polynomial = fmpq_poly([to_fmpq(x) for x in polynomial])
+    roots = []
+    for factor, _ in polynomial.numer().factor()[1]:
+        coefficients = tuple(map(int, factor.coeffs()))
+        if factor.degree() == 1:
+            intervals = [(fmpq(-coefficients[0], coefficients[1]),) * 2]
+        else:  # FLINT's balls are disjoint, and those of real roots are exactly real
+            balls = [z.real for z, _ in factor.complex_roots() if z.imag.is_zero()]
+            spans = ((_dyadic(ball.mid()), _dyadic(ball.rad())) for ball in balls)
+            intervals = sorted((middle - radius, middle + radius) for middle, radius in spans)
+        fields = (Root(coefficients, rank, *ends) for rank, ends in enumerate(intervals))
+        roots += [Algebraic(field, fmpq_poly([0, 1])) for field in fields]
+    return sorted(roots)
+
+
+def number_formula(number: Any) -> Inline:
+    """A Fraction or a SymPy number, for a display."""
+    if isinstance(number, Fraction | int):
+        return number
+    from sympy import latex
+
+    return Math(str(number), latex(number))
+
+
+def to_fmpq(number: Any) -> Any:
+    return number if isinstance(number, fmpq) else fmpq(*rational(number).as_integer_ratio())
+
+
+def _dyadic(ball: Any) -> Any:
+    mantissa, exponent = ball.man_exp()
+    return mantissa * fmpq(2) ** int(exponent)
+
+
+def _restored(field: Root, coefficients: list[Any]) -> Algebraic:
+    return Algebraic(field, fmpq_poly(coefficients))

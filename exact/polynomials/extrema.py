@@ -1,0 +1,149 @@
+"""The exact minimum of a polynomial on the simplex.
+
+It is a critical value on some face. Those are finitely many even where the critical points fill
+whole curves, so a narrow enough bracket holds just one of them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from operator import sub
+from typing import TYPE_CHECKING, Any
+
+from flint import fmpq_mat, fmpq_mpoly_ctx, fmpq_poly
+
+from exact.core.errors import Undecided
+from exact.polynomials.algebraic import Algebraic, real_roots
+from exact.polynomials.budget import Budget
+from exact.polynomials.subdivision import Search
+
+if TYPE_CHECKING:
+    from exact.polynomials.polynomial import Polynomial
+
+FIRST_STEPS = 60
+"""This much subdivision comes first, and rules out most faces."""
+
+
+def minimum(polynomial: Polynomial, budget: Budget) -> Algebraic:
+    polynomial = polynomial.reduced()
+    search = Search(polynomial.cell())
+    try:
+        return _identified(polynomial, search, budget)
+    except Undecided as error:
+        raise Undecided(
+            f"the exact extreme value was not found: {error}", search.bracket()
+        ) from None
+
+
+def _identified(polynomial: Polynomial, search: Search, budget: Budget) -> Algebraic:
+    for step in budget.steps("cells"):
+        if search.is_closed() or step > FIRST_STEPS * (polynomial.space.size - 1):
+            break
+        search.step()
+    attained, others = [Algebraic.of(search.best.value)], []
+    for face in _faces(search):
+        restricted = _on_face(polynomial, face)
+        if len(face) == 2:
+            attained += _values_on_edge(restricted)
+        else:
+            others += real_roots(_critical_values(restricted, budget))
+    candidates = [least := min(attained)]
+    for value in others:
+        if search.lower() <= value < least and value not in candidates:
+            candidates.append(value)
+    for _ in budget.steps("cells"):
+        low, high = search.bracket()
+        if len(candidates := [x for x in candidates if low <= x <= high]) == 1:
+            break
+        for _ in range(16):
+            if not search.is_closed():
+                search.step()
+    return candidates[0]
+
+
+def _faces(search: Search) -> list[list[int]]:
+    """The faces whose insides meet a cell that may still hold something below the best corner."""
+    faces: set[frozenset[int]] = set()
+    for cell in search.leaves(below=search.best.value):
+        unions: set[frozenset[int]] = set()
+        for vertex in cell.vertices:
+            support = frozenset(k for k, x in enumerate(vertex) if x)
+            unions |= {support, *(union | support for union in unions)}
+        faces |= unions
+    return sorted(sorted(face) for face in faces if len(face) > 1)
+
+
+def _on_face(polynomial: Polynomial, face: Sequence[int]) -> Any:
+    """The polynomial in all but the last coordinate of a face."""
+    ring = fmpq_mpoly_ctx.get(("x", len(face) - 1), "degrevlex")
+    chances = dict(zip(face, [*ring.gens(), 1 - sum(ring.gens())]))
+    point = [chances.get(k, ring.constant(0)) for k in range(polynomial.space.size)]
+    return polynomial.rational_form().compose(*point, ctx=ring)
+
+
+def _values_on_edge(restricted: Any) -> Iterator[Algebraic]:
+    degree = max(int(restricted.total_degree()), 0)
+    function = fmpq_poly([restricted[(k,)] for k in range(degree + 1)])
+    for root in real_roots(function.derivative()):
+        if 0 < root < 1:
+            yield Algebraic(root.field, function)
+
+
+def _critical_values(function: Any, budget: Budget) -> Any:
+    """A polynomial that vanishes at every critical value: the first linear dependence among the
+    powers of the function, modulo its gradient."""
+    gradient = [function.derivative(k) for k in range(function.context().nvars())]
+    basis = _groebner_basis(gradient, budget)
+    function = _remainder(function, basis, budget)
+    powers = [_remainder(function.context().constant(1), basis, budget)]
+    while True:
+        monomials = sorted({monomial for power in powers for monomial in power.monoms()})
+        if not monomials:
+            return fmpq_poly([1])
+        if len(powers) > len(monomials) or len(powers) % 8 == 0:
+            echelon, rank = fmpq_mat([[power[m] for power in powers] for m in monomials]).rref()
+            if rank < len(powers):
+                return fmpq_poly([*(-echelon[k, rank] for k in range(rank)), 1])
+        powers.append(_remainder(powers[-1] * function, basis, budget))
+
+
+def _groebner_basis(generators: Sequence[Any], budget: Budget) -> list[Any]:
+    """Buchberger's algorithm, with his two criteria. FLINT's own cannot be interrupted."""
+    basis = [g / g.leading_coefficient() for g in generators if not g.is_zero()]
+    pairs = set(combinations(range(len(basis)), 2))
+
+    def common(pair: tuple[int, int]) -> tuple[int, ...]:
+        return tuple(map(max, *(basis[k].monomial(0) for k in pair)))
+
+    def is_needless(pair: tuple[int, int]) -> bool:
+        multiple = common(pair)
+        return sum(multiple) == sum(basis[k].total_degree() for k in pair) or any(
+            min(map(sub, multiple, third.monomial(0))) >= 0
+            and pairs.isdisjoint((min(k, x), max(k, x)) for x in pair)
+            for k, third in enumerate(basis)
+            if k not in pair
+        )
+
+    while pairs:
+        pairs.remove(pair := min(pairs, key=lambda pair: (sum(common(pair)), pair)))
+        if is_needless(pair):
+            continue
+        first, second = (
+            g * g.context().term(1, tuple(map(sub, common(pair), g.monomial(0))))
+            for g in (basis[k] for k in pair)
+        )
+        if not (rest := _remainder(first - second, basis, budget)).is_zero():
+            pairs |= {(k, len(basis)) for k in range(len(basis))}
+            basis.append(rest / rest.leading_coefficient())
+    return basis
+
+
+def _remainder(polynomial: Any, basis: Sequence[Any], budget: Budget) -> Any:
+    while True:
+        before = polynomial
+        for divisor in basis:
+            budget.check()
+            polynomial %= divisor
+        if polynomial == before:
+            return polynomial

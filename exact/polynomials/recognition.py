@@ -1,0 +1,81 @@
+"""Guessing algebraic numbers from many of their digits. A guess proves nothing until it is
+verified."""
+
+from collections.abc import Sequence
+from math import isqrt
+from typing import Any
+
+from flint import fmpq, fmpq_poly, fmpz_mat
+
+from exact.polynomials.algebraic import Algebraic, real_roots
+from exact.polynomials.budget import Budget
+
+DEGREES = (2, 4, 6, 9, 12, 16, 24, 32)
+MIXTURES_TRIED = 4
+
+
+def recognised(values: Sequence[Any], bits: int, budget: Budget) -> list[Algebraic] | None:
+    """Numbers of one field that agree with these to about so many bits, if simple ones do."""
+    found = [_rational(value, bits) for value in values]
+    generator = fmpq(0)
+    for weight in range(1, MIXTURES_TRIED + 1):
+        missed = next((value for value, x in zip(values, found) if x is None), None)
+        if missed is None:
+            break
+        generator += weight * missed  # almost every combination generates the field of them all
+        if (root := _root_near(generator, bits, budget)) is None:
+            return None
+        found = [
+            x if x is not None and x.is_rational() else _in_field(value, root, bits, budget)
+            for value, x in zip(values, found)
+        ]
+    numbers = [x for x in found if x is not None]
+    return numbers if len(numbers) == len(values) else None
+
+
+def _rational(value: Any, bits: int) -> Algebraic | None:
+    relation = _relation([value, fmpq(1)], bits)
+    return Algebraic.of(fmpq(-relation[1], relation[0])) if relation and relation[0] else None
+
+
+def _root_near(value: Any, bits: int, budget: Budget) -> Algebraic | None:
+    for degree in (degree for degree in DEGREES if 3 * degree <= isqrt(bits)):
+        budget.check()
+        if relation := _relation(_powers(value, degree + 1, bits), bits):
+            for root in real_roots(relation):
+                if abs(root.enclosure(bits)[0] - value) * 2 ** (bits // 2) < 1:
+                    return root
+    return None
+
+
+def _in_field(value: Any, root: Algebraic, bits: int, budget: Budget) -> Algebraic | None:
+    """Over the derivative of the minimal polynomial, a number has the shortest coefficients."""
+    near, slope = root.enclosure(bits)[0], root.field.polynomial.derivative()
+    if abs(near - value) * 2 ** (bits // 2) < 1:
+        return root
+    budget.check()
+    relation = _relation([value * slope(near), *_powers(near, slope.degree() + 1, bits)], bits)
+    if not relation or not relation[0]:
+        return None
+    return Algebraic(root.field, fmpq_poly(relation[1:])) / Algebraic(
+        root.field, -relation[0] * slope
+    )
+
+
+def _powers(value: Any, count: int, bits: int) -> list[Any]:
+    powers, scale = [fmpq(1)], 2 ** (bits + 32)
+    while len(powers) < count:
+        powers.append(fmpq((powers[-1] * value * scale).floor(), scale))
+    return powers
+
+
+def _relation(values: Sequence[Any], bits: int) -> list[Any] | None:
+    """Integers whose combination of the values vanishes, and which are too short for chance."""
+    size = len(values)
+    scale = 2**bits / max(map(abs, values))
+    lattice = [
+        [*(int(i == j) for j in range(size)), (x * scale).floor()] for i, x in enumerate(values)
+    ]
+    shortest = fmpz_mat(lattice).lll(delta=0.8).tolist()[0]
+    is_short = size * (max(x.bit_length() for x in shortest) + 6) + 24 < bits
+    return list(shortest[:size]) if is_short else None

@@ -1,0 +1,254 @@
+"""Subdividing the simplex. On each cell a polynomial is at least its least Bernstein coefficient,
+and the coefficients at the corners are values of it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from heapq import heappop, heappush
+from itertools import combinations, count
+from operator import ge, itemgetter, le
+from typing import Any, NamedTuple, TypeAlias
+
+from gmpy2 import mpq
+
+from exact.polynomials.algebraic import Algebraic
+from exact.polynomials.budget import Budget
+from exact.polynomials.counts import positions
+from polyhedra.numbers import rational
+
+Point: TypeAlias = tuple[Any, ...]
+Step: TypeAlias = tuple[Any, ...]
+"""`()` for a leaf, `(i, j, t)` for a split of an edge, `(i, j)` for dropping the vertex j."""
+
+HALF = mpq(1, 2)
+
+
+class Cell:
+    """A simplex, with the Bernstein `coefficients / scale` of a polynomial on it.
+
+    The coefficients are integers, or numbers of one algebraic field.
+    """
+
+    __slots__ = ("children", "coefficients", "degree", "scale", "step", "vertices")
+
+    def __init__(
+        self, coefficients: Sequence[Any], scale: int, degree: int, vertices: Sequence[Point]
+    ) -> None:
+        self.coefficients = coefficients
+        self.scale = scale
+        self.degree = degree
+        self.vertices = vertices
+        self.step: Step = ()
+        self.children: Sequence[Cell] = ()
+
+    @staticmethod
+    def whole(coefficients: Sequence[Any], scale: int, degree: int, parts: int) -> Cell:
+        units = [tuple(mpq(int(x == y)) for y in range(parts)) for x in range(parts)]
+        return Cell(coefficients, scale, degree, units)
+
+    def corners(self) -> list[Any]:
+        """The coefficients at the vertices."""
+        return [self.coefficients[k] for k in _corners(len(self.vertices), self.degree)]
+
+    def split(self, i: int, j: int, t: Any = HALF) -> Sequence[Cell]:
+        """De Casteljau's algorithm at (1 - t)·V_i + t·V_j, which replaces V_j and then V_i."""
+        b, whole = (t, 1) if isinstance(t, Algebraic) else (int(t.numerator), int(t.denominator))
+        a, degree = whole - b, self.degree
+        powers = [whole**k for k in range(degree, -1, -1)]
+        first, second = list(self.coefficients), list(self.coefficients)
+        for line in _lines(len(self.vertices), degree, i, j):
+            row = [first[k] for k in line]
+            for near, far, power in zip(line, reversed(line), powers):
+                first[near], second[far] = row[0] * power, row[-1] * power
+                row = [a * x + b * y for x, y in zip(row, row[1:])]
+        point = tuple(x + t * (y - x) for x, y in zip(self.vertices[i], self.vertices[j]))
+        self.step, scale = (i, j, t), self.scale * powers[0]
+        self.children = [
+            Cell(half, scale, degree, [*self.vertices[:k], point, *self.vertices[k + 1 :]])
+            for half, k in ((first, j), (second, i))
+        ]
+        return self.children
+
+    def drop(self) -> Sequence[Cell]:
+        """If the polynomial never falls from V_i towards V_j, the facet without V_j has its
+        minimum. Return that facet, if there is one."""
+        parts, values = len(self.vertices), self.coefficients
+        for i, j in combinations(range(parts), 2):
+            near, far = (pick(values) for pick in _neighbours(parts, self.degree, i, j))
+            for low, high, order in (i, j, le), (j, i, ge):
+                if all(map(order, near, far)):
+                    kept = [x for x, m in zip(values, positions(parts, self.degree)) if not m[high]]
+                    vertices = [*self.vertices[:high], *self.vertices[high + 1 :]]
+                    self.step = low, high
+                    self.children = [Cell(kept, self.scale, self.degree, vertices)]
+                    return self.children
+        return ()
+
+    def longest_edge(self) -> tuple[int, int]:
+        def length(edge: tuple[int, int]) -> Any:
+            return sum((x - y) ** 2 for x, y in zip(self.vertices[edge[0]], self.vertices[edge[1]]))
+
+        edges = list(combinations(range(len(self.vertices)), 2))
+        return edges[0] if len(edges) == 1 else max(edges, key=length)
+
+    def walk(self) -> Iterator[Cell]:
+        """This cell and all its parts, each before its own parts."""
+        pending = [self]
+        while pending:
+            yield (cell := pending.pop())
+            pending += reversed(cell.children)
+
+    def steps(self) -> list[Step]:
+        """A rational subdivision, as a certificate states it."""
+        return [(*cell.step[:2], *map(rational, cell.step[2:])) for cell in self.walk()]
+
+
+class Corner(NamedTuple):
+    value: Any
+    point: Point
+
+
+class Search:
+    """Branch and bound: the minimum lies between `lower()` and the value of the `best` corner."""
+
+    def __init__(self, root: Cell) -> None:
+        self.root = root
+        self.corners = [
+            Corner(mpq(x, root.scale), v) for x, v in zip(root.corners(), root.vertices)
+        ]
+        self.best = min(self.corners)
+        self._order = count()
+        self._leaves: list[tuple[Any, int, Cell]] = []
+        self._keep(root)
+
+    def lower(self) -> Any:
+        return self._leaves[0][0]
+
+    def bracket(self) -> tuple[Fraction, Fraction]:
+        return rational(self.lower()), rational(self.best.value)
+
+    def is_closed(self) -> bool:
+        return bool(self.lower() == self.best.value)
+
+    def leaves(self, below: Any) -> list[Cell]:
+        """The cells on which the polynomial may fall below a level."""
+        return [cell for least, _, cell in self._leaves if least < below]
+
+    def step(self) -> None:
+        """Refine the cell with the least coefficient; the search must not be closed."""
+        cell = heappop(self._leaves)[2]
+        if not cell.drop():
+            i, j = cell.longest_edge()
+            half = cell.split(i, j)[0]
+            self.corners.append(Corner(mpq(half.corners()[j], half.scale), half.vertices[j]))
+            self.best = min(self.best, self.corners[-1])
+        for child in cell.children:
+            self._keep(child)
+        cell.coefficients = ()
+
+    def _keep(self, cell: Cell) -> None:
+        heappush(self._leaves, (mpq(min(cell.coefficients), cell.scale), next(self._order), cell))
+
+
+def prove_nonnegative(
+    root: Cell, zeros: Sequence[Point], most: int, budget: Budget, may_drop: bool = True
+) -> bool:
+    """Subdivide until no coefficient is negative, or give up after so many cells.
+
+    No cell with a zero inside can succeed, so the suspected `zeros` are made vertices first.
+    """
+    pending = [(root, zeros)]
+    for cell, inside in pending:
+        budget.check()
+        if all(x >= 0 for x in cell.coefficients):
+            continue
+        if len(pending) > most or any(x < 0 for x in cell.corners()):
+            return False
+        if not (may_drop and cell.drop()):
+            cell.split(*(_towards(inside) or _wide_angle(cell) or cell.longest_edge()))
+        pending += zip(cell.children, _distributed(inside, cell.step))
+    return True
+
+
+def isolated_zeros(root: Cell) -> list[Point] | None:
+    """All the zeros of a polynomial that was proved non-negative without dropping, if they are
+    finitely many. In each cell they fill the faces whose coefficients are all zero."""
+    zeros: list[Point] = []
+    for cell in (cell for cell in root.walk() if not cell.children):
+        parts = len(cell.vertices)
+        places = [k for k, x in enumerate(cell.corners()) if not x]
+        for i, j in combinations(places, 2):
+            if not any(
+                cell.coefficients[k] for k in max(_lines(parts, cell.degree, i, j), key=len)
+            ):
+                return None
+        zeros += [cell.vertices[k] for k in places if cell.vertices[k] not in zeros]
+    return zeros
+
+
+def _towards(points: Sequence[Point]) -> Step:
+    """A split that leaves one of the points in a smaller face, unless all are vertices."""
+    for point in points:
+        if len(places := [k for k, x in enumerate(point) if x]) > 1:
+            i, j = places[:2]
+            return i, j, point[j] / (point[i] + point[j])
+    return ()
+
+
+def _wide_angle(cell: Cell) -> Step:
+    """An edge that a flat zero sees under too wide an angle, which no shrinking would mend."""
+    parts, degree = len(cell.vertices), cell.degree
+    places = positions(parts, degree)
+
+    def near(zero: int, *others: int) -> Any:
+        counts = [others.count(k) + (degree - len(others)) * (k == zero) for k in range(parts)]
+        return cell.coefficients[places[tuple(counts)]]
+
+    for zero in (k for k, x in enumerate(cell.corners()) if not x and degree > 1):
+        flat = [k for k in range(parts) if k != zero and not near(zero, k)]
+        for i, j in combinations(flat, 2):
+            if near(zero, i, j) < 0:
+                return i, j
+    return ()
+
+
+def _distributed(points: Sequence[Point], step: Step) -> list[list[Point]]:
+    """The points in each part of a cell, in that part's own barycentric coordinates."""
+    if len(step) == 2:
+        i, j = step
+        return [[tuple(x + p[j] * (k == i) for k, x in enumerate(p) if k != j) for p in points]]
+    i, j, t = step
+    parts = []
+    for kept, replaced, share in (i, j, t), (j, i, 1 - t):
+        moved = [list(point) for point in points]
+        for point in moved:
+            point[replaced] /= share
+            point[kept] -= point[replaced] * (1 - share)
+        parts.append([tuple(point) for point in moved if point[kept] >= 0])
+    return parts
+
+
+@lru_cache(1024)
+def _lines(parts: int, degree: int, i: int, j: int) -> list[list[int]]:
+    """The positions of the coefficients, in rows that run from V_i towards V_j."""
+    lines: dict[tuple[int, ...], dict[int, int]] = {}
+    for counts, position in positions(parts, degree).items():
+        others = tuple(x for k, x in enumerate(counts) if k not in (i, j))
+        lines.setdefault(others, {})[counts[j]] = position
+    return [[line[k] for k in range(len(line))] for line in lines.values()]
+
+
+@lru_cache(1024)
+def _neighbours(parts: int, degree: int, i: int, j: int) -> tuple[Any, Any]:
+    """What picks each coefficient that has a next one towards V_j, and what picks that one."""
+    lines = _lines(parts, degree, i, j)
+    near, far = ([k for line in lines for k in line[part]] for part in (slice(-1), slice(1, None)))
+    return itemgetter(0, 0, *near), itemgetter(0, 0, *far)  # the zeros make any result a tuple
+
+
+@lru_cache(256)
+def _corners(parts: int, degree: int) -> list[int]:
+    places = positions(parts, degree)
+    return [places[tuple(degree * (x == y) for y in range(parts))] for x in range(parts)]

@@ -53,7 +53,7 @@ def rational(number: Number) -> Fraction:
         try:
             # `int` leaves behind foreign integers, which may wrap around or divide into floats.
             return Fraction(int(number.numerator), int(number.denominator))
-        except TypeError:
+        except (AttributeError, TypeError):
             pass
     raise InputError(
         f"expected an exact number, such as 2, '2/5' or '0.4', but got {shorten(repr(number))}"

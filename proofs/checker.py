@@ -8,11 +8,11 @@ kind of claim; docs/certificates.md describes the format.
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate
-from math import lcm
+from itertools import accumulate, combinations
+from math import comb, lcm, prod
 from typing import Any, NamedTuple
 
 FORMAT = "exact-certificate/1"
@@ -395,14 +395,14 @@ def model_of(claim: Record, *allowed: type[Model]) -> Model:
 def check_bound(claim: Record, evidence: Record) -> str:
     model, side = model_of(claim), claim["kind"]
     rule = require_bound(model, claim, side, claim["value"], evidence)
-    how = f" by {rule} extension" if "given" in claim else ""
+    how = f" by {rule} extension" if "rule" in claim else ""
     return (
         f"{model.words}: the {side} prevision of {model.term(claim)}{how} is {show(claim['value'])}"
     )
 
 
 def require_bound(model: Model, claim: Record, side: str, value: Any, evidence: Record) -> str:
-    rule = claim["rule"] if "given" in claim else "natural"
+    rule = claim["rule"] if "given" in claim or "observed" in claim else "natural"
     require(rule in ("natural", "regular"), f"unknown rule {show(rule)}")
     sign = SIGNS[side]
     model.require_value(model.question(claim, sign), rule, sign * number(value), evidence)
@@ -604,6 +604,464 @@ def is_desirable_by_bounds(model: Model, gamble: Vector, claim: Record, evidence
         return lower > 0 or is_positive(gamble)
     require(sense == "regularly", f"unknown sense {show(sense)}")
     return (bound("upper") > 0 and lower >= 0) or is_positive(gamble)
+
+
+# Exchangeable models of finite length
+
+MAX_COUNT_VECTORS, MAX_LENGTH, MAX_WORK = 6_000_000, 6_000_000, 2_000_000_000
+
+Counts = tuple[int, ...]
+Terms = dict[Counts, Number]
+"""A sum of multiples of the events that the first sum(m) draws have the counts m."""
+
+
+def count_vectors(parts: int, total: int) -> Iterator[Counts]:
+    """In descending lexicographic order."""
+    few = min(parts - 1, total)
+    most = min(MAX_COUNT_VECTORS, 10 * MAX_COUNT_VECTORS // parts)
+    require(few < 24 and comb(total + parts - 1, few) <= most, "there are too many count vectors")
+    bars = list(combinations(range(total + parts - 1), parts - 1))
+    for places in reversed(bars):
+        yield tuple(y - x - 1 for x, y in zip((-1, *places), (*places, total + parts - 1)))
+
+
+def atom_size(counts: Counts) -> int:
+    return prod(map(comb, accumulate(counts), counts))
+
+
+def added(first: Counts, second: Counts) -> Counts:
+    return tuple(x + y for x, y in zip(first, second))
+
+
+def under_urns(terms: Terms, parts: int, length: int) -> list[Number]:
+    """The expectation for each urn of `length` balls, drawn without replacement. These are also
+    the Bernstein coefficients, of that degree, of the expectation under independent draws."""
+    require(all(sum(m) <= length for m in terms), "a gamble is about too many variables")
+    totals = dict.fromkeys(count_vectors(parts, length), 0)
+    work = sum(comb(length - sum(m) + parts - 1, parts - 1) * (sum(m) + parts) for m in terms)
+    require(work <= MAX_WORK, "a gamble is too large")
+    shares = {m: Fraction(value, comb(length, sum(m))) for m, value in terms.items() if value}
+    scale = lcm(*(share.denominator for share in shares.values()))
+    rests = {n: list(count_vectors(parts, length - n)) for n in set(map(sum, shares))}
+    for counts, share in shares.items():
+        whole = int(share * scale)
+        for rest in rests[sum(counts)]:
+            urn = added(counts, rest)
+            totals[urn] += whole * prod(map(comb, urn, counts))
+    return [Fraction(total, scale) for total in totals.values()]
+
+
+class Drawn(Vector):
+    """A gamble on the sequences, or on the counts, of the first few draws."""
+
+    def __init__(self, vector: Vector, kind: str, parts: int, length: int) -> None:
+        super().__init__(vector.size, vector.jumps)
+        self.space = self.kind, self.parts, self.length = kind, parts, length
+        self.observed = (0,) * parts
+
+    def key(self) -> Any:
+        return self.space, super().key()
+
+    def terms(self) -> Terms:
+        """Exchangeability gives each sequence an equal share of the probability of its counts."""
+        if self.kind == "counts":
+            listed = zip(count_vectors(self.parts, self.length), self.values)
+            if not any(self.observed):
+                return {m: x for m, x in listed if x}
+            prefixes = [(m, x * atom_size(m)) for m, x in listed if x]
+        else:
+            places = sorted({0, *self.jumps})
+            require(len(places) * self.parts * self.length**2 <= MAX_WORK, "a gamble is too large")
+            runs = zip(places, [*places[1:], self.size], self.at(places))
+            prefixes = [(m, x) for start, end, x in runs if x for m in self.prefixes(start, end)]
+        terms: Terms = {}
+        for counts, value in prefixes:
+            whole = added(counts, self.observed)
+            terms[whole] = terms.get(whole, 0) + Fraction(value, atom_size(whole))
+        return terms
+
+    def prefixes(self, start: int, end: int) -> Iterator[Counts]:
+        """The counts of the beginnings whose continuations fill a run of positions."""
+        while start < end:
+            width, depth = 1, self.length
+            while depth and start % (width * self.parts) == 0 and start + width * self.parts <= end:
+                width, depth = width * self.parts, depth - 1
+            counts, digits = [0] * self.parts, start // width
+            for _ in range(depth):
+                digits, digit = divmod(digits, self.parts)
+                counts[digit] += 1
+            yield tuple(counts)
+            start += width
+
+    def called_off(self, given: "Drawn") -> "Drawn":
+        """The product. A function of the counts passes through the average over each atom."""
+        if self.space == given.space:
+            return Drawn(self.times(given), *self.space)
+        length = max(self.length, given.length)
+        require(("counts", self.parts, length) in (self.space, given.space), "the spaces differ")
+        first, second = (
+            Vector.of(under_urns(x.terms(), self.parts, length)) for x in (self, given)
+        )
+        return Drawn(first.times(second), "counts", self.parts, length)
+
+
+class Exchangeable(Model):
+    """The states are the urns: the count vectors of all the draws."""
+
+    def read(self, claim: Record) -> str:
+        self.length = count(claim["length"], 1, MAX_LENGTH)
+        self.size = sum(1 for _ in count_vectors(len(self.outcomes), self.length))
+        return f"for {self.length} exchangeable variables, {super().read(claim)}"
+
+    def drawn(self, space: Any, read: Callable[[int], Vector]) -> Drawn:
+        (kind, length), parts = sequence(space, 2), len(self.outcomes)
+        require(kind in ("sequences", "counts"), f"unknown space {show(kind)}")
+        count(length, 0, self.length if kind == "counts" else min(self.length, 100_000))
+        size = comb(length + parts - 1, length) if kind == "counts" else parts**length
+        return Drawn(read(size), kind, parts, length)
+
+    def question(self, data: Record, sign: int) -> Question:
+        gamble = self.drawn(
+            data["on"], lambda size: combination(size, [(sign, Vector.read(data["gamble"], size))])
+        )
+        given = Drawn(constant(1, 1), "counts", gamble.parts, 0)
+        if "given" in data:
+            given = self.drawn(data["given on"], lambda size: event(data["given"], size))
+            require(bool(given.jumps), "the condition is empty")
+            gamble = gamble.called_off(given)
+        if "observed" in data:
+            counts = [count(x, 0, self.length) for x in sequence(data["observed"], gamble.parts)]
+            require(sum(counts) <= self.length, "too much is observed")
+            gamble.observed = given.observed = tuple(counts)
+        return Question(gamble, given)
+
+    def accept(self, assessment: Record) -> str:
+        require("observed" not in assessment, "only a query follows an observation")
+        return super().accept(assessment)
+
+    def term(self, data: Record) -> str:
+        def spoken(values: str, space: str) -> str:
+            return f"{show(data[values])} on the {data[space][0]} of {data[space][1]} draws"
+
+        given = f" given {spoken('given', 'given on')}" if "given" in data else ""
+        seen = (
+            f" after draws with the counts {show(data['observed'])}" if "observed" in data else ""
+        )
+        return f"[{spoken('gamble', 'on')}{given}{seen}]"
+
+    def lift(self, gamble: Vector) -> Vector:
+        if not isinstance(gamble, Drawn):
+            raise Rejected("this kind of claim is not about exchangeable models")
+        return Vector.of(under_urns(gamble.terms(), gamble.parts, self.length))
+
+
+MODELS["length"] = Exchangeable
+
+
+# Exchangeable models of infinite length
+
+MAX_DEGREE, MAX_COEFFICIENTS = 1_000, 50_000
+
+Form = dict[Counts, Number]
+"""The Bernstein coefficients of a polynomial on a simplex, by their count vectors."""
+
+
+class Urns(NamedTuple):
+    """Pólya's urns with a content between the `vertices`, which have one total. A drawn ball
+    returns with `step` more: 0 gives independent draws, and 1 a Dirichlet prior."""
+
+    weight: Number
+    step: int
+    vertices: list[list[Number]]
+
+    def chance(self, counts: Counts, degree: int) -> Form:
+        """The probability of these counts, as the ordinary coefficients of a homogeneous
+        polynomial in the weights of the vertices."""
+        size, total = len(self.vertices), sum(self.vertices[0])
+        draws = [(x, before) for x, many in enumerate(counts) for before in range(many)]
+        factors = [
+            [Fraction(v[x] + before * self.step, total + k * self.step) for v in self.vertices]
+            for k, (x, before) in enumerate(draws)
+        ]
+        product: Form = {(0,) * size: self.weight * atom_size(counts)}
+        for factor in [*factors, *[[Fraction(1)] * size] * (degree - len(factors))]:
+            earlier, product = product, {}
+            for m, value in earlier.items():
+                for j in range(size):
+                    more = (*m[:j], m[j] + 1, *m[j + 1 :])
+                    product[more] = product.get(more, 0) + value * factor[j]
+        return product
+
+
+class Infinite(Exchangeable):
+    """The mixtures of independent draws that meet the assessments, or else those of the `priors`.
+    A prior is a mixture of urns, and any point between their vertices may be the right one."""
+
+    def read(self, claim: Record) -> str:
+        require(claim["length"] == "infinite", "the length is not infinite")
+        self.length, self.bounds = MAX_DEGREE, list[tuple[Question, Number]]()
+        self.priors: list[list[Urns]] = [[]]
+        if "priors" not in claim:
+            return f"for an infinite exchangeable sequence, {Model.read(self, claim)}"
+        self.priors = [list(map(self.urns, sequence(x))) for x in sequence(claim["priors"])]
+        require(bool(self.priors), "there are no priors")
+        for prior in self.priors:
+            require(sum(urns.weight for urns in prior) == 1, "the weights do not sum to 1")
+            require(len({len(urns.vertices) for urns in prior}) == 1, "the urns differ in shape")
+        keys = "weight", "draws", "vertices"
+        listed = [[[urns[key] for key in keys] for urns in prior] for prior in claim["priors"]]
+        return f"for an infinite sequence with the priors {show(listed)}"
+
+    def urns(self, data: Any) -> Urns:
+        require(record(data)["draws"] in ("independent", "Dirichlet"), "unknown kind of draws")
+        vertices = [non_negative(v, self.size).values for v in sequence(data["vertices"])]
+        totals = set(map(sum, vertices))
+        require(len(totals) == 1 and 0 not in totals, "the vertices have no common total")
+        require(number(data["weight"]) > 0, "a weight is not positive")
+        return Urns(number(data["weight"]), int(data["draws"] == "Dirichlet"), vertices)
+
+    def accept(self, assessment: Record) -> str:
+        require("observed" not in assessment, "only a query follows an observation")
+        side = "lower" if "lower" in assessment else "upper"
+        sign = SIGNS[side]
+        self.bounds.append((self.question(assessment, sign), sign * number(assessment[side])))
+        return f"E{self.term(assessment)} {'>=' if sign > 0 else '<='} {show(assessment[side])}"
+
+    def forms(self, gambles: Sequence[Any], prior: list[Urns]) -> list[Form]:
+        """The expectations of gambles, all of one degree, on the simplex of a prior."""
+        degree = max(x.length + sum(x.observed) for x in gambles)
+        parts = len(prior[0].vertices) if prior else self.size
+        size = comb(degree + parts - 1, degree)
+        require(degree <= MAX_DEGREE and size <= MAX_COEFFICIENTS, "a polynomial is too large")
+        places, forms = list(count_vectors(parts, degree)), []
+        for terms in (gamble.terms() for gamble in gambles):
+            values = [number("0")] * size if prior else under_urns(terms, parts, degree)
+            require(len(prior) * len(terms) * size * degree <= MAX_WORK, "a gamble is too large")
+            for urns, (counts, value) in ((urns, term) for urns in prior for term in terms.items()):
+                chance = urns.chance(counts, degree)
+                values = [
+                    x + Fraction(value * chance[m], atom_size(m)) for x, m in zip(values, places)
+                ]
+            forms.append(dict(zip(places, values)))
+        return forms
+
+    def expectations(self, mixture: Any, gambles: Sequence[Vector]) -> list[Number]:
+        """Under a mixture of points, each the chances or else the weights of a prior's vertices."""
+        totals, whole = [number("0")] * len(gambles), number("0")
+        forms: dict[int, list[Form]] = {}
+        for part in map(record, sequence(mixture)):
+            weight, k = number(part["weight"]), count(part.get("prior", 0), 0, len(self.priors) - 1)
+            require(weight > 0, "a weight is not positive")
+            forms[k] = forms.get(k) or self.forms(gambles, self.priors[k])
+            point = mass_function(part["chances"], len(next(iter(forms[k][0])))).values
+            basis = {m: weight * atom_size(m) * prod(map(pow, point, m)) for m in forms[k][0]}
+            totals = [x + sum(f[m] * basis[m] for m in f) for x, f in zip(totals, forms[k])]
+            whole += weight
+        require(whole == 1, "the weights do not sum to 1")
+        return totals
+
+    def meeting(self, mixture: Any, asked: Question, inner: bool = False) -> list[Number]:
+        """Both expectations of a question, under a mixture that meets the assessments. An `inner`
+        one also gives all their conditions a chance, which leaves no room for a partial loss."""
+        values = self.expectations(
+            mixture, [*asked, *(x for bound, _ in self.bounds for x in bound)]
+        )
+        for (_, price), weighted, weight in zip(self.bounds, values[2::2], values[3::2]):
+            require(weighted >= price * weight, "a mixture breaks an assessment")
+            require(weight > 0 or not inner, "a mixture misses the condition of an assessment")
+        return values[:2]
+
+    def forced(self, evidence: Any, asked: Question, prior: list[Urns]) -> Number:
+        """A price at which the question's gain is at least that of the stakes, at any chances."""
+        price = number(record(evidence)["price"])
+        stakes = non_negative(evidence["stakes"], len(self.bounds)).values
+        factors = [1, -price]
+        for stake, (_, assessed) in zip(stakes, self.bounds):
+            factors += [-stake, stake * assessed]
+        forms = self.forms([*asked, *(x for bound, _ in self.bounds for x in bound)], prior)
+        slack = {m: sum(y * form[m] for y, form in zip(factors, forms)) for m in forms[0]}
+        require_nowhere_negative(slack, evidence["subdivision"])
+        return price
+
+    def sure(self, value: Number) -> Question:
+        return Question(*(Drawn(constant(1, x), "counts", self.size, 0) for x in (value, 1)))
+
+
+def require_nowhere_negative(form: Form, steps: Any) -> None:
+    """Follow a subdivision, depth first. [] is a cell with no negative coefficient; [i, j, t]
+    splits an edge; [i, j] drops the vertex j, as the polynomial never falls from i towards j."""
+    scale = lcm(*(x.denominator for x in form.values()))
+    pending: list[Form] = [{m: int(x * scale) for m, x in form.items()}]
+    for step in map(sequence, sequence(steps)):
+        require(bool(pending), "the subdivision has too many cells")
+        cell = pending.pop()
+        if not step:
+            require(min(cell.values()) >= 0, "the stakes do not force the bound")
+            continue
+        require(len(step) in (2, 3), "a step of the subdivision is malformed")
+        i, j = (count(x, 0, len(next(iter(cell))) - 1) for x in step[:2])
+        require(i != j, "an edge joins two vertices")
+        if len(step) == 3:
+            t = number(step[2])
+            require(0 < t < 1, "a split lies outside its edge")
+            pending += [cell_towards(cell, j, i, 1 - t), cell_towards(cell, i, j, t)]
+        else:
+            require(
+                all(cell[shifted(m, j, i, 1)] <= x for m, x in cell.items() if m[j]), "it falls"
+            )
+            pending.append({(*m[:j], *m[j + 1 :]): x for m, x in cell.items() if not m[j]})
+    require(not pending, "the subdivision leaves a cell out")
+
+
+def shifted(counts: Counts, source: int, target: int, amount: int) -> Counts:
+    return tuple(x + amount * ((k == target) - (k == source)) for k, x in enumerate(counts))
+
+
+def cell_towards(cell: Form, i: int, j: int, t: Number) -> Form:
+    """A positive multiple of the coefficients once (1 - t)·V_i + t·V_j replaces the vertex j."""
+    b, whole = t.numerator, t.denominator
+    return {
+        m: whole ** (sum(m) - m[j])
+        * sum(
+            comb(m[j], r) * (whole - b) ** r * b ** (m[j] - r) * cell[shifted(m, j, i, r)]
+            for r in range(m[j] + 1)
+        )
+        for m in cell
+    }
+
+
+@checks("lower bracket", "upper bracket")
+def check_bracket(claim: Record, evidence: Record) -> str:
+    model, side = Infinite(claim), claim["kind"].split()[0]
+    ends = [claim["value"]] * 2 if "value" in claim else sequence(claim["between"], 2)
+    low, high = [SIGNS[side] * number(x) for x in ends][:: SIGNS[side]]
+    asked, words = model.question(claim, SIGNS[side]), model.words
+    rule = claim["rule"] if (is_conditional := "given" in claim or "observed" in claim) else None
+    require(rule in ("natural", "regular") or not is_conditional, f"unknown rule {show(rule)}")
+    if any(isinstance(bound.weights, Drawn) and bound.weights.length for bound, _ in model.bounds):
+        model.meeting(evidence["consistency"], asked, inner=True)
+    if rule == "natural" and "null" in evidence:  # then no assessment can be used
+        require(
+            model.meeting(evidence["null"], asked, inner=True)[1] == 0, "the condition may happen"
+        )
+        model.bounds, model.priors = [], [[]]
+    elif rule == "natural":
+        chance = Question(asked.weights, model.sure(1).weights)
+        for prior, part in zip(model.priors, sequence(evidence["positive"], len(model.priors))):
+            require(
+                model.forced(part, chance, prior) > 0, "the condition may have probability zero"
+            )
+    possible = [x for x in model.priors if any(model.forms([asked.weights], x)[0].values())]
+    for prior, part in zip(possible, sequence(evidence["forcing"], len(possible))):
+        require(model.forced(part, asked, prior) >= low, "the stakes do not force the bracket")
+    weighted, weight = model.meeting(evidence["mixture"], asked)
+    require(weight > 0 and weighted <= high * weight, "the mixture does not reach the bracket")
+    place = show(ends[0]) if low == high else f"between {show(ends[0])} and {show(ends[1])}"
+    how = f" by {rule} extension" if rule else ""
+    return f"{words}: the {side} prevision of {model.term(claim)}{how} is {place}"
+
+
+@checks("infinite avoids sure loss", "infinite avoids partial loss", "infinite sure loss")
+def check_infinite_loss(claim: Record, evidence: Record) -> str:
+    model, verdict = Infinite(claim), claim["kind"].removeprefix("infinite ")
+    if verdict == "sure loss":  # paying a positive price for nothing
+        require(model.forced(evidence, model.sure(0), []) > 0, "the stakes do not always lose")
+        return f"{model.words}: the model incurs sure loss"
+    model.meeting(evidence["mixture"], model.sure(0), inner="partial" in verdict)
+    return f"{model.words}: the model {verdict}"
+
+
+# Decisions
+
+
+@checks("decision")
+def check_decision(claim: Record, evidence: Record) -> str:
+    model, criterion = model_of(claim, Model, Hull, MODELS.get("length", Model)), claim["criterion"]
+    rule = claim["rule"] if "given" in claim else "natural"
+    require(rule in ("natural", "regular"), f"unknown rule {show(rule)}")
+    asked = [Record([*claim.items(), ("gamble", f)]) for f in sequence(claim["options"])]
+    kept, dropped = (
+        [count(k, 0, len(asked) - 1) for k in sequence(claim[key])] for key in ("kept", "dropped")
+    )
+    require(0 < len(kept + dropped) == len({*kept, *dropped}), "an option is judged twice, or none")
+    states, options = on_states(model, [model.question(data, 1) for data in asked], rule)
+    if criterion in ("maximality", "e-admissibility"):
+        for k, part in zip(dropped, map(record, sequence(evidence["beaten"], len(dropped)))):
+            # If a mixture is better under every mass function, then under each some option is.
+            weights = mass_function(part["by"], len(options)).values
+            require(criterion != "maximality" or 1 in weights, "maximality knows no mixtures")
+            require(number(part["value"]) > 0, "an option is not beaten")
+            exchange = mixed([*zip(weights, options), (-1, options[k])])
+            states.require_value(exchange, rule, number(part["value"]), part)
+        tables = expectations(states, options, rule, evidence) if kept else []
+        for k in kept:
+            better = [{j for j, x in enumerate(table) if x > table[k]} for table in tables]
+            left = [set.intersection(*better)] if criterion == "maximality" else better
+            require(set() in left, "the mass functions do not defend an option")
+    else:
+        scores, bars = decision_scores(states, options, claim, rule, evidence)
+        bar = max(bars)
+        require(all(scores[k] >= bar for k in kept), "an option is wrongly kept")
+        require(all(scores[k] < bar for k in dropped), "an option is wrongly dropped")
+    claim.unread &= asked[0].unread
+    listed = [f"{k}: {model.term(data)}" for k, data in enumerate(asked[:12])]
+    among = "; ".join(listed + [f"and {len(asked) - 12} more"] * (len(asked) > 12))
+    how = f" with pessimism {show(claim['pessimism'])}" if criterion == "hurwicz" else ""
+    how += f" by {rule} extension" * ("given" in claim)
+    fates = [f"{verb} {show(x, len(x))}" for verb, x in (("keeps", kept), ("drops", dropped)) if x]
+    return f"{model.words}: of the options [{among}], {criterion}{how} {' and '.join(fates)}"
+
+
+def on_states(model: Model, options: list[Question], rule: str) -> tuple[Model, list[Question]]:
+    """A plain model with the same bounds for all combinations of the options, and those options."""
+    lifted = list(map(model.lifted, options))
+    if type(model) is Hull and rule == "natural" and min(lifted[0].weights.levels()) == 0:
+        lifted = options  # the hull is vacuous given the condition, and has no pairs
+    states = Model(Record([("outcomes", [""] * lifted[0].weights.size), ("assessments", [])]))
+    states.pairs = model.pairs
+    return states, lifted
+
+
+def mixed(terms: Sequence[tuple[Number, Question]]) -> Question:
+    weights = terms[0][1].weights
+    return Question(combination(weights.size, ((x, f.weighted) for x, f in terms)), weights)
+
+
+def decision_scores(
+    model: Model, options: Sequence[Question], claim: Record, rule: str, evidence: Record
+) -> tuple[list[Number], list[Number]]:
+    """An option is optimal if its first score reaches every option's second."""
+
+    def bounds(side: str) -> list[Number]:
+        parts, sign = list(map(record, sequence(evidence[side], len(options)))), SIGNS[side]
+        for option, part in zip(options, parts):
+            model.require_value(mixed([(sign, option)]), rule, sign * number(part["value"]), part)
+        return [number(part["value"]) for part in parts]
+
+    if claim["criterion"] == "interval-dominance":
+        return bounds("upper"), bounds("lower")
+    if claim["criterion"] == "hurwicz":
+        weight = number(claim["pessimism"])
+        require(0 <= weight <= 1, "the pessimism is not between 0 and 1")
+        scores = [weight * x + (1 - weight) * y for x, y in zip(bounds("lower"), bounds("upper"))]
+    else:
+        require(claim["criterion"] in ("gamma-maximin", "gamma-maximax"), "unknown criterion")
+        scores = bounds("lower" if claim["criterion"] == "gamma-maximin" else "upper")
+    return scores, scores
+
+
+def expectations(
+    model: Model, options: Sequence[Question], rule: str, evidence: Record
+) -> list[list[Fraction]]:
+    """The options' expectations, up to a factor, under members of the conditional credal set."""
+    weights, listed = options[0].weights, sequence(evidence["masses"])
+    require(bool(listed), "there is no mass function")
+    model.require_consistency(evidence.get("consistency", listed[:1]), model.pairs)
+    layers = evidence.get("layers", []) if rule == "natural" else []
+    usable = model.survivors(layers, model.pairs, weights)
+    members = [model.member(data, usable) for data in listed]
+    require(all(p.dot(weights) > 0 for p in members), "a mass function misses the condition")
+    return [[p.dot(option.weighted) for option in options] for p in members]
 
 
 # Files and the command

@@ -105,6 +105,12 @@ class ProductSpace(Space):
     def _identity(self) -> Hashable:
         return tuple(self.variables.items())
 
+    def __contains__(self, outcome: Hashable) -> bool:
+        factors = self.variables.values()
+        if not isinstance(outcome, tuple) or len(outcome) != len(factors):
+            return False
+        return all(value in factor for value, factor in zip(outcome, factors))
+
     def __iter__(self) -> Iterator[tuple[Any, ...]]:
         return product(*self.variables.values())
 
@@ -146,6 +152,12 @@ class CountSpace(Space):
 
     def _identity(self) -> Hashable:
         return self.categories, self.length
+
+    def __contains__(self, outcome: Hashable) -> bool:
+        try:
+            return self.index(outcome) >= 0
+        except InputError:
+            return False
 
     def __iter__(self) -> Iterator[tuple[int, ...]]:
         counts = [self.length] + [0] * (self.categories.size - 1)

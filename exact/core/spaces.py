@@ -94,10 +94,9 @@ class Space(Displayable):
 
     def index(self, outcome: Hashable) -> int:
         """The position of an outcome, or an error that names the nearest one."""
-        try:
-            return self._positions[normalize("NFC", outcome) if type(outcome) is str else outcome]
-        except (KeyError, TypeError):
-            raise unknown("outcome", outcome, self) from None
+        if (position := self._find(outcome)) is None:
+            raise unknown("outcome", outcome, self)
+        return position
 
     def label(self, outcome: Hashable) -> str:
         """An outcome as text; the parts of a tuple are separated by commas."""
@@ -209,6 +208,12 @@ class Space(Displayable):
     def describe(self) -> Iterable[Block]:
         yield Paragraph(["Space ", self.formula()])
 
+    def _find(self, outcome: Hashable) -> int | None:
+        try:
+            return self._positions[normalize("NFC", outcome) if type(outcome) is str else outcome]
+        except (KeyError, TypeError):
+            return None
+
     def _identity(self) -> Hashable:
         return self._outcomes
 
@@ -219,10 +224,7 @@ class Space(Displayable):
         return self.size
 
     def __contains__(self, outcome: Hashable) -> bool:
-        try:
-            return self.index(outcome) >= 0
-        except InputError:
-            return False
+        return self._find(outcome) is not None
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Space):

@@ -139,7 +139,7 @@ class Model(Immutable, Displayable):
 
     def _query(self, sign: int, gamble: Any, given: Any, rule: str) -> Query:
         if rule not in RULES:
-            raise unknown("rule", rule, RULES)
+            raise unknown_rule(rule)
         if given is None or (event := self.space.condition(given)).is_certain():
             return Query(sign, self.space.gamble(gamble))
         return Query(sign, self.space.gamble(gamble), event, rule)
@@ -166,6 +166,14 @@ class Model(Immutable, Displayable):
         if query.given is not None:
             asked["rule"] = query.rule
         return self._certificate(SIDES[query.sign], evidence, **asked, value=query.sign * lowest)
+
+
+def unknown_rule(rule: str) -> InputError:
+    if rule in ("dempster", "geometric"):
+        return InputError(
+            f"the rule {rule!r} is for standard models; for others, use compare_rules"
+        )
+    return unknown("rule", rule, RULES)
 
 
 def no_regular_extension(given: Event) -> InputError:

@@ -11,6 +11,7 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
+from exact import Space
 from polyhedra import InputError, LimitError
 from polyhedra.numbers import rational, spell
 
@@ -33,7 +34,17 @@ def test_foreign_integers(kind):
     "number",
     [
         *["", ".", "1 2", "1e", "1/0", "1,5", "0x10", "1_000", "½", "--1", "1/2/3", "nan"],
-        *[True, None, 1j, 1 / 3, 0.1 + 0.2, float("inf"), Decimal("NaN"), [1]],
+        *[
+            True,
+            None,
+            Space(["a"]).gamble([1]),
+            1j,
+            1 / 3,
+            0.1 + 0.2,
+            float("inf"),
+            Decimal("NaN"),
+            [1],
+        ],
         *[gmpy2.mpfr("0.1"), sympy.sqrt(2), sympy.Float(0.1), sympy.Symbol("x"), sympy.oo],
     ],
 )

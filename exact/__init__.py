@@ -31,5 +31,6 @@ else:
             ".exchangeability": "DirichletMixture Exchangeable ImpreciseDirichlet Independent",
             ".extended": "ExtendedCredalSet ExtendedProbability",
             ".files": "load save",
+            ".textbook": "exercises explain find_example plot",
         },
     )

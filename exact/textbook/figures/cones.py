@@ -1,0 +1,60 @@
+"""Sets of desirable gambles on two outcomes."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from math import atan2, gcd, pi
+from typing import Any
+
+from exact.previsions.desirability import DesirableSet
+from exact.previsions.desirable_gambles import DesirableGambles
+from exact.textbook.figures.scenes import Dot, Label, Paper, Patch, Point, Scene, Stroke, caption
+from exact.textbook.figures.simplices import outline
+
+CORNERS = (1, 1), (-1, 1), (1, -1)
+CLOSED, OPEN = 0, 1
+
+
+def cone(models: dict[str, Any]) -> Scene:
+    """The coordinates are the payoffs. An edge is solid if it belongs to the set."""
+    (model,) = models.values()
+    desirable = _desirable(model)
+    first, second = model.space
+    low, high = model.interval(model.space.event([first]))
+    edges = [_to_border(1 - low, -low), _to_border(high - 1, high)]
+    inside = [corner for corner in CORNERS if model.lower(corner) >= 0]
+    scene = Scene((Paper(3, 0), Paper(0, 3)))
+    scene.shapes += [Patch(outline([(0, 0), *edges, *inside], scene)), Dot((0, 0), is_filled=False)]
+    reach = Fraction(11, 10)
+    for outcome, (x, y), angle in (first, (reach, 0), 0), (second, (0, reach), pi / 2):
+        scene.guide((-x, -y), (x, y))
+        scene.labels.append(
+            Label((x, y), caption(["payoff if ", model.space.label(outcome)]), angle)
+        )
+    for edge in edges:
+        is_closed = edge in desirable
+        scene.shapes.append(Stroke([(0, 0), edge], CLOSED if is_closed else OPEN, width=1.6))
+        words = "desirable" if is_closed else "not desirable"
+        x, y = _in_integers(edge)
+        scene.labels.append(
+            Label(edge, caption(["(", x, ", ", y, ") is ", words]), atan2(*edge[::-1]))
+        )
+    return scene
+
+
+def _desirable(model: Any) -> DesirableSet:
+    if isinstance(model, DesirableSet):
+        return model
+    if hasattr(model, "assessments"):
+        return DesirableGambles(model.space, model.assessments)
+    return DesirableGambles.strict(model)
+
+
+def _to_border(x: Fraction, y: Fraction) -> Point:
+    size = max(abs(x), abs(y))
+    return x / size, y / size
+
+
+def _in_integers(edge: Point) -> tuple[int, int]:
+    x, y = (c.numerator * other.denominator for c, other in zip(edge, edge[::-1]))
+    return x // gcd(x, y), y // gcd(x, y)

@@ -1,0 +1,45 @@
+"""`exact plot`"""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from typing import Any
+
+
+def register(commands: Any) -> None:
+    summary = "draw a model, or several together"
+    parser = commands.add_parser("plot", help=summary, description=f"{summary.capitalize()}.")
+    parser.set_defaults(command=plot)
+    parser.add_argument("files", metavar="FILE", nargs="+", help="a model file or a table")
+    parser.add_argument(
+        "-o",
+        "--output",
+        metavar="OUT",
+        required=True,
+        help="a .svg, .png, .pdf or .tex (TikZ) file",
+    )
+    parser.add_argument(
+        "--kind",
+        help="triangle, tetrahedron, intervals, cone, bernstein, length, discovery or parameter;"
+        " by default the one that suits the model",
+    )
+    parser.add_argument("--given", metavar="EVENT", help="also draw the model given this event")
+    parser.add_argument("--rule", default="natural", help="natural (the default) or regular")
+    parser.add_argument(
+        "--query",
+        metavar="TEXT",
+        help="the term to draw against the length, degree or parameter; by default the file's first",
+    )
+    parser.add_argument(
+        "--sizes", metavar="N", type=int, nargs="+", help="the lengths or Bernstein degrees to draw"
+    )
+
+
+def plot(options: Namespace) -> int:
+    from exact.textbook.figures.figure import checked_suffix
+    from exact.textbook.figures.files import plot_files
+
+    checked_suffix(options.output)
+    choices = options.kind, options.query, options.given, options.rule, options.sizes
+    plot_files(options.files, *choices).save(options.output)
+    return 0

@@ -1,0 +1,57 @@
+"""Figures of model files."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from exact.core.errors import InputError
+from exact.files.disk import FileName, located
+from exact.files.loading import opened
+from exact.files.model_file import ModelFile
+from exact.language import parse, reading, tree
+from exact.textbook.figures import OF_SETS, Figure, kinds_of, plot
+
+
+def plot_files(
+    paths: Sequence[FileName],
+    kind: str | None,
+    query: str | None,
+    given: str | None,
+    rule: str,
+    sizes: Sequence[int] | None,
+) -> Figure:
+    """The query and the event are statements about the first file."""
+    stems = [Path(path).stem for path in paths]
+    names = stems if len(set(stems)) == len(stems) else list(map(str, paths))
+    models, gamble, event = {}, None, None
+    for name, path in reversed(list(zip(names, paths))):
+        with opened(path) as file:
+            file.questions()
+            drawn = getattr(file, "trajectory", None) if kind in (None, "discovery") else None
+            models[name] = model = file.model if drawn is None else drawn
+            if path == paths[0]:
+                if (kind or next(iter(kinds_of(model)), "")) not in (*OF_SETS, "discovery"):
+                    gamble, event = _asked(file, query)
+                elif query is not None:
+                    raise InputError("this figure shows the whole model, and takes no query")
+                with located("--given"):
+                    event = event if given is None else file.event(given)
+    together = model if len(paths) == 1 else dict(reversed(models.items()))
+    return plot(together, kind, gamble=gamble, given=event, rule=rule, sizes=sizes)
+
+
+def _asked(file: ModelFile, query: str | None) -> tuple[Any, Any]:
+    """The gamble and condition of a query, by default of the file's first expectation."""
+    for text in file.document.get("queries", []) if query is None else [query]:
+        with reading(text):
+            node = parse(text)
+            if isinstance(node, tree.Call) and node.function in ("P", "E", "lower", "upper"):
+                term = file.scope.value(
+                    tree.Call("E", node.arguments, node.given, place=node.place)
+                )
+                return term.gamble, term.given
+    if query is not None:
+        raise InputError("the query to draw is one term, such as P(a) or E(f | a)")
+    return None, None

@@ -13,7 +13,9 @@ from exact.core.assessments import SIDES, query_data
 from exact.core.certificates import Certificate
 from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble, MassFunction
-from exact.extended.models import ExtendedModel, zero_condition
+from exact.core.set_functions import braced
+from exact.extended.errors import zero_condition
+from exact.extended.models import ExtendedModel
 from exact.extended.priors import PriorList
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.models import NATURAL, Query
@@ -60,7 +62,7 @@ def certify_conditional(model: ExtendedModel, query: Query, given: Event) -> Cer
     else:
         answer = _over_credal_set(model._stated, weighted, weights, query.rule)
     if answer is None:
-        raise zero_condition(given)
+        raise zero_condition(braced(given))
     lowest, evidence = answer
     claim = {"kind": f"extended {SIDES[query.sign]}", **model.statement()}
     claim |= {**query_data(query.gamble, given), "rule": query.rule}

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
+from operator import sub
 from typing import cast
 
 from exact.core.errors import LimitError
@@ -17,6 +18,7 @@ from exact.core.gambles import Gamble
 from exact.extended.masses import SignedMasses
 from exact.extended.models import ExtendedModel
 from exact.extended.priors import PriorList
+from exact.extended.probabilities import ExtendedProbability
 from exact.previsions.hulls import Hull
 from polyhedra.linear import LinearProgram, Optimal
 from polyhedra.numbers import over_one_denominator
@@ -27,13 +29,19 @@ MAX_BRANCHES = 20_000
 
 
 def hausdorff_distance(first: ExtendedModel, second: ExtendedModel) -> Fraction:
+    if isinstance(first, ExtendedProbability) and isinstance(second, ExtendedProbability):
+        return first.masses.distance(second.masses)
+    least = Fraction(0)
     if first.priors is second.priors:
-        changed = (first.signs - second.signs).support()
-        is_nested = changed.issubset(first.actual) or changed.issubset(second.actual)
-        # Each member is then within twice that mass of its own update, and no nearer to another.
-        if is_nested and (mass := first.priors.lower(changed)) == first.priors.upper(changed):
-            return 2 * mass
-    return _directed(second, first, _directed(first, second, Fraction(0)))
+        # No member is further from the other set than from its own update; and on any event the
+        # sets' lower values, and their upper values, differ by no more than the distance.
+        changes = first.actual & second.latent, second.actual & first.latent
+        most = 2 * max(map(first.priors.upper, changes))
+        for event in (first.space.everything(), *changes):
+            gaps = map(sub, first.interval(event), second.interval(event))
+            if (least := max(least, *map(abs, gaps))) == most:
+                return most
+    return _directed(second, first, _directed(first, second, least))
 
 
 def _directed(source: ExtendedModel, target: ExtendedModel, best: Fraction) -> Fraction:

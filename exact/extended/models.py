@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from exact.core.assessments import SIDES, query_data
 from exact.core.certificates import Certificate, Verdict, conjunction
-from exact.core.display import plain
 from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event, Gamble
 from exact.core.set_functions import braced
 from exact.core.spaces import Space
 from exact.extended.discovery import Discovered, observed_positions
+from exact.extended.errors import no_actual_mass
 from exact.extended.priors import PriorList
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.hulls import Hull
@@ -177,10 +177,7 @@ class ExtendedModel(Model):
 
     def _actual_space(self) -> Space:
         if self.priors.upper(self.actual) == 0:
-            raise InputError(
-                "no probability is induced, because the actual outcomes,"
-                f" {plain(braced(self.actual))}, have no mass"
-            )
+            raise no_actual_mass(braced(self.actual))
         return self.space if self.actual.is_certain() else Space(list(self.actual.outcomes))
 
     def _query(self, sign: int, gamble: Any, given: Any, rule: str) -> Query:
@@ -224,7 +221,3 @@ class ExtendedModel(Model):
 
     def __hash__(self) -> int:
         return hash((self.actual, self.priors))
-
-
-def zero_condition(given: Event) -> InputError:
-    return InputError(f"cannot condition on {plain(braced(given))}, because its value is zero")

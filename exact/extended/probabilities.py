@@ -15,7 +15,8 @@ from exact.core.gambles import Event, MassFunction
 from exact.core.set_functions import braced
 from exact.core.spaces import Space, as_space
 from exact.extended.masses import SignedMasses
-from exact.extended.models import ExtendedModel, zero_condition
+from exact.extended.errors import zero_condition
+from exact.extended.models import ExtendedModel
 from exact.extended.priors import PriorList
 from exact.previsions.models import Query
 from polyhedra.errors import shorten
@@ -68,7 +69,7 @@ class ExtendedProbability(ExtendedModel):
         if given is None:
             return self.masses.dot(gamble)
         if (weight := self.masses.dot(given := self.space.condition(given))) == 0:
-            raise zero_condition(given)
+            raise zero_condition(braced(given))
         return self.masses.dot(gamble * given) / weight
 
     def total(self) -> Fraction:
@@ -83,7 +84,7 @@ class ExtendedProbability(ExtendedModel):
         (2, -1)
         """
         if (weight := self(given := self.space.condition(event))) == 0:
-            raise zero_condition(given)
+            raise zero_condition(braced(given))
         return SignedMasses.of(self.masses * given / weight)
 
     def independent(self, first: Any, second: Any) -> Verdict:

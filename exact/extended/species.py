@@ -1,0 +1,204 @@
+"""Species sampling with the whole family of geometric priors.
+
+This is Example 18 of Caprio and Mukherjee, Extended Probabilities and their Application to
+Statistical Inference. Every value is a ratio of polynomials in q = 1 - p.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Any
+
+from exact.core.assessments import LOWER, UPPER
+from exact.core.display import Block, Displayable, Inline, Paragraph
+from exact.core.errors import InputError, LimitError
+from exact.core.gambles import Gamble, MassFunction
+from exact.core.immutable import Immutable
+from exact.core.set_functions import braced
+from exact.core.spaces import Space
+from exact.extended.countable import CountableExtendedProbability, CountableModel
+from exact.extended.errors import no_actual_mass, zero_condition
+from exact.extended.naturals import NATURALS, CountableEvent, CountablePrior
+from exact.extended.ratios import Extremum, Ratio, polynomial
+from exact.previsions.models import Interval
+from polyhedra.numbers import Number, rational
+
+MAX_SPECIES = 100
+"""The largest outcome that a symbolic query may single out, which bounds the degree."""
+
+
+class Family(Immutable, Displayable):
+    """Members indexed by p, from `low` to `high` and without 0. Conditioning keeps those members
+    under which the condition's value is not zero."""
+
+    low: Fraction
+    high: Fraction
+
+    def expression(self, gamble: Any, given: Any = None) -> Any:
+        """The value of an event or gamble, as a SymPy expression in p."""
+        return self._ratio(gamble, given).expression()
+
+    def infimum(self, gamble: Any, given: Any = None) -> Extremum:
+        """The lower value, with whether it is attained and where."""
+        return self._ratio(gamble, given).extremum(LOWER, self.low, self.high)
+
+    def supremum(self, gamble: Any, given: Any = None) -> Extremum:
+        """The upper value, with whether it is attained and where."""
+        return self._ratio(gamble, given).extremum(UPPER, self.low, self.high)
+
+    def lower(self, gamble: Any, given: Any = None) -> Any:
+        return self.infimum(gamble, given).value
+
+    def upper(self, gamble: Any, given: Any = None) -> Any:
+        return self.supremum(gamble, given).value
+
+    def interval(self, gamble: Any, given: Any = None) -> Interval:
+        return Interval(self.lower(gamble, given), self.upper(gamble, given))
+
+    def _ratio(self, gamble: Any, given: Any) -> Ratio:
+        raise NotImplementedError
+
+    def _parameter(self, p: Number) -> Fraction:
+        if not self.low <= (p := rational(p)) <= self.high or p == 0:
+            raise InputError("this p lies outside the family's interval, which never holds 0")
+        return p  # type: ignore[no-any-return]
+
+    def _range(self) -> Inline:
+        return ["p in ", "[" if self.low else "(", self.low, ", ", self.high, "]"]
+
+
+class GeometricFamily(Family, CountableModel):
+    """The extended probabilities of the priors p(1 - p)^(k - 1), for p in an interval.
+
+    An interval that starts at 0 leaves 0 out, where the masses are not a probability.
+
+    >>> birds = GeometricFamily(actual=[1, 2])
+    >>> birds.expression(NATURALS), birds.infimum(3)
+    (1 - 2*(1 - p)**2, -4/27, attained at p = 1/3)
+    >>> birds.observe(3).induced().posterior([1, 2, 3]).supremum({2: 1})
+    -1/2 + sqrt(3)/2, attained at p = 1 - sqrt(3)/3
+    """
+
+    def __init__(self, actual: Any, between: Any = (0, 1)) -> None:
+        if not isinstance(between, list | tuple) or len(between) != 2:
+            raise InputError("the range of p is two numbers, such as (0, 1) or ('1/10', '1/2')")
+        self.low, self.high = map(rational, between)
+        if not 0 <= self.low <= self.high <= 1 or self.high == 0:
+            raise InputError("the range of p runs upwards within [0, 1], and holds more than 0")
+        self._seen = CountableEvent.of(actual), None
+
+    def member(self, p: Number) -> CountableExtendedProbability:
+        prior = CountablePrior.geometric(self._parameter(p))
+        return CountableExtendedProbability(prior, self.actual)
+
+    def distance_to_limit(self, discovered: Any = NATURALS) -> Any:
+        """Each member's distance to its own limit, in which these outcomes are actual too, as a
+        SymPy expression in p (Proposition 15).
+
+        >>> GeometricFamily(actual=[1, 2]).distance_to_limit(range(1, 6))
+        -2*(1 - p)**5 + 2*(1 - p)**2
+        """
+        return 2 * self.observe(discovered).expression(self._undiscovered(discovered))
+
+    def hausdorff_bounds(self, discovered: Any = NATURALS) -> Interval:
+        """Two numbers around the Hausdorff distance to the family of those limits.
+
+        They are equal if everything is discovered. Then the distance need not tend to 0:
+
+        >>> GeometricFamily(actual=range(1, 51)).hausdorff_bounds()
+        Interval(lower=Fraction(2, 1), upper=Fraction(2, 1))
+        """
+        limit, rest = self.observe(discovered), self._undiscovered(discovered)
+        least, most = limit.interval(rest)
+        # On any event, two sets' lower values differ by no more than their distance.
+        return Interval(2 * most if limit.latent.is_empty() else least + most, 2 * most)
+
+    def induced(self) -> InducedFamily:
+        """The ordinary probabilities on the actual outcomes, which must be finitely many."""
+        if not self.actual.is_finite():
+            raise InputError("infinitely many outcomes are actual: use given=family.actual")
+        if not Ratio(0, _probability(self.actual)).is_defined(self.low, self.high):
+            raise no_actual_mass(self.actual.formula())
+        return InducedFamily(Space(list(self.actual.outcomes)).constant(1), self.low, self.high)
+
+    def describe(self) -> Iterable[Block]:
+        actual = [", with the actual outcomes ", self.actual.formula()]
+        yield Paragraph(["Geometric priors for ", self._range(), actual])
+
+    def _ratio(self, gamble: Any, given: Any) -> Ratio:
+        event = CountableEvent.of(gamble)
+        if given is None:
+            return Ratio(self._signed(event), polynomial([(0, 1)]))
+        given = CountableEvent.of(given)
+        ratio = Ratio(self._signed(event & given), self._signed(given))
+        if not ratio.is_defined(self.low, self.high):
+            raise zero_condition(given.formula())
+        return ratio
+
+    def _signed(self, event: CountableEvent) -> Any:
+        return _probability(event & self.actual) - _probability(event & self.latent)
+
+
+class InducedFamily(Family):
+    """On a finite `space` of numbers k, the masses in proportion to likelihood(k)·(1 - p)^(k - 1).
+
+    Its queries take gambles on that space, and its posteriors are robust Bayesian ones.
+
+    >>> posterior = GeometricFamily(actual=[1, 2, 3]).induced().posterior([1, 2, 3])
+    >>> posterior.infimum({1: 1}), posterior.member("1/2")
+    (1/6, not attained: the limit as p tends to 0, (4/11, 4/11, 3/11))
+    """
+
+    def __init__(self, likelihood: Gamble, low: Fraction, high: Fraction) -> None:
+        self.space = likelihood.space
+        self.likelihood = likelihood
+        self.low, self.high = low, high
+
+    def posterior(self, likelihood: Any) -> InducedFamily:
+        """Bayes' rule for each member, given the data's likelihood under each outcome."""
+        if (likelihood := self.space.gamble(likelihood)).min() < 0:
+            raise InputError("a likelihood is never negative")
+        weights = self.likelihood * likelihood
+        if not Ratio(0, _weighted(weights)).is_defined(self.low, self.high):
+            raise InputError("there is no posterior, because every member gives the data no mass")
+        return InducedFamily(weights, self.low, self.high)
+
+    def member(self, p: Number) -> MassFunction:
+        q = 1 - self._parameter(p)
+        weights = self.likelihood * self.space.gamble(lambda k: q ** (k - 1))
+        if weights.is_zero():
+            raise InputError("this p gives the actual outcomes, or the data, no mass")
+        return MassFunction.proportional_to(weights)
+
+    def describe(self) -> Iterable[Block]:
+        weights = MassFunction.formula(self.likelihood)  # type: ignore[arg-type]
+        title = ["Geometric priors on ", self.space.formula(), " for ", self._range()]
+        yield Paragraph([title, ", times the likelihood ", weights])
+
+    def _ratio(self, gamble: Any, given: Any) -> Ratio:
+        weights = self.likelihood * (event := self.space.condition(given))
+        ratio = Ratio(_weighted(weights * self.space.gamble(gamble)), _weighted(weights))
+        if not ratio.is_defined(self.low, self.high):
+            raise zero_condition(braced(event))
+        return ratio
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, InducedFamily) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(self.likelihood)
+
+
+def _probability(event: CountableEvent) -> Any:
+    """The mass above n is qⁿ."""
+    if event.cuts and event.cuts[-1] > MAX_SPECIES:
+        raise LimitError(
+            f"with a symbolic p, outcomes up to {MAX_SPECIES} are told apart;"
+            " family.member(p) goes further"
+        )
+    return polynomial((cut, -1 if k % 2 else 1) for k, cut in enumerate(event.cuts))
+
+
+def _weighted(weights: Gamble) -> Any:
+    return polynomial((k - 1, weight) for k, weight in zip(weights.space, weights))

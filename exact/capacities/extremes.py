@@ -80,7 +80,7 @@ def extreme_lower_previsions(space: Space, gambles: Iterable[Any]) -> Extremes[L
     >>> extreme_lower_previsions(Space(["a", "b", "c"]), [[2, 1, 0], [0, 2, 3]])
     4 extreme points
     2*a + b  2*b + 3*c
-    -------  ---------
+    ---------  -----------
     0        0
     0        3
     1        2

@@ -133,7 +133,7 @@ def compare_rules(model: Model, gamble: Any, given: Any) -> Comparison:
     >>> compare_rules(prisoners, cases.event(["a_b", "a_c"]), given=["a_b", "c_b"])
     P(a_b or a_c | a_b or c_b) by each rule:
     rule       lower  upper
-    ---------  -----  -----
+    ---------  -------  -------
     natural    0      1/2
     regular    0      1/2
     dempster   1/2    1/2

@@ -57,8 +57,11 @@ def read_event_values(space: Space, values: Any) -> list[tuple[Event, Number]]:
             f" but got {shorten(repr(values))}"
         )
     read: dict[Event, Number] = {}
+    has_tuples = any(isinstance(outcome, tuple) for outcome in space)
     for key, value in values.items():
-        event = space.event([key] if isinstance(key, tuple) and key in space else key)
+        event = space.event(
+            [key] if has_tuples and isinstance(key, tuple) and key in space else key
+        )
         if event in read:
             raise InputError(f"the event {plain(braced(event))} is listed twice")
         read[event] = value

@@ -1,6 +1,8 @@
 """The one grammar of assessments, queries and claims; docs/language.md describes it."""
 
 from exact.language.errors import StatementError, reading
+from exact.language.labels import Labels
 from exact.language.parser import MAX_NESTING, parse
+from exact.language.scope import Scope, only_argument
 
-__all__ = ["MAX_NESTING", "StatementError", "parse", "reading"]
+__all__ = ["MAX_NESTING", "Labels", "Scope", "StatementError", "only_argument", "parse", "reading"]

@@ -1,0 +1,25 @@
+"""The `exact` command: argument parsing and printing, one module a subcommand."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+from collections.abc import Sequence
+
+from exact.cli import polytopes, solve
+from exact.cli.running import run
+
+COMMANDS = solve, polytopes
+"""Each has `register(commands)`, which adds parsers whose default `command` does the work."""
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = ArgumentParser(
+        prog="exact",
+        description="Exact answers about imprecise probabilities.",
+        epilog="Exit status: 0 answered, 1 the model incurs loss, 2 bad input, 3 undecided.",
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for module in COMMANDS:
+        module.register(commands)
+    options = parser.parse_args(arguments)
+    return run("exact", lambda: options.command(options))

@@ -1,0 +1,16 @@
+"""Model files and tables: reading, saving, and the report that answers a file's questions."""
+
+from typing import TYPE_CHECKING
+
+from polyhedra.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from exact.files.loading import load, solve
+    from exact.files.reports import Report
+    from exact.files.saving import save, to_toml
+
+    __all__ = ["Report", "load", "save", "solve", "to_toml"]
+else:
+    __all__, __getattr__, __dir__ = lazy_names(
+        __name__, {".loading": "load solve", ".reports": "Report", ".saving": "save to_toml"}
+    )

@@ -1,0 +1,1 @@
+SUFFIXES = {".csv": ",", ".tsv": "\t"}

@@ -1,0 +1,102 @@
+"""Python's operators on the values of a statement, with guards against mixed kinds and growth."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from typing import Any
+
+from exact.core.errors import InputError, LimitError
+from exact.core.gambles import Event, Gamble, reciprocal
+from exact.core.terms import Symbolic, Term
+from polyhedra.numbers import MAX_DIGITS, MAX_EXPONENT
+
+MAX_BITS = (MAX_DIGITS + MAX_EXPONENT) * 10 // 3
+"""A computed number may be as long as the longest that can be typed."""
+
+RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "<": operator.lt,
+    ">": operator.gt,
+    "!=": operator.ne,
+}
+
+
+def balanced(combine: Callable[[Any, Any], Any], values: Sequence[Any]) -> Any:
+    """Combine neighbours in rounds, so that a long sum of sparse gambles is not quadratic."""
+    while len(values) > 1:
+        values = [*map(combine, values[::2], values[1::2]), *values[len(values) // 2 * 2 :]]
+    return values[0]
+
+
+def add(left: Any, right: Any) -> Any:
+    return _commute(operator.add, left, right)
+
+
+def multiply(left: Any, right: Any) -> Any:
+    return _commute(operator.mul, left, right)
+
+
+def divide(left: Any, right: Any) -> Any:
+    if not isinstance(right, Fraction):
+        raise InputError("only a number can divide")
+    return multiply(left, reciprocal(right))
+
+
+def power(base: Any, exponent: Any) -> Any:
+    if not isinstance(exponent, Fraction) or exponent.denominator != 1:
+        raise InputError("an exponent is a whole number")
+    if isinstance(base, Term):
+        raise InputError("an assessment is linear, so an expectation has no powers")
+    if abs(count := exponent.numerator) > MAX_EXPONENT:
+        raise LimitError(f"the exponent is past the limit of {MAX_EXPONENT:,}")
+    if count < 0:
+        base, count = divide(Fraction(1), base), -count
+    _require_short((_bits(base) - 1) * count)
+    if isinstance(base, Gamble):
+        levels = tuple([level**count for level in base.levels])
+        return Gamble(base.space, levels, base.denominator**count, base.ends)
+    return base**count
+
+
+def compare(left: Any, relation: str, right: Any) -> Any:
+    """An assessment if expectations are compared, and an event if gambles are."""
+    _require_compatible(left, right)
+    if isinstance(left, Fraction) and isinstance(right, Fraction):
+        raise InputError("this compares two numbers, and says nothing about the outcomes")
+    holds = RELATIONS[relation]
+    if isinstance(left, Gamble | Fraction) and isinstance(right, Gamble | Fraction):
+        gap: Any = add(left, -right)
+        return Event(gap.space, tuple([int(holds(x, 0)) for x in gap.levels]), 1, gap.ends)
+    return holds(left, right)
+
+
+def _commute(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+    _require_compatible(left, right)
+    result = operation(right, left) if isinstance(right, Symbolic) else operation(left, right)
+    _require_short(_bits(result))
+    return result
+
+
+def _require_compatible(left: Any, right: Any) -> None:
+    for one, other in (left, right), (right, left):
+        if isinstance(one, Term) and isinstance(other, Gamble):
+            raise InputError("an event or gamble stands outside P(…) and E(…)")
+
+
+def _bits(value: Any) -> int:
+    if type(value) is Fraction:
+        return max(value.numerator.bit_length(), value.denominator.bit_length())
+    if isinstance(value, Gamble):
+        return max(value.denominator, max(value.levels), -min(value.levels)).bit_length()
+    if isinstance(value, Term):
+        return max(_bits(value.gamble), _bits(value.constant))
+    return 0
+
+
+def _require_short(bits: int) -> None:
+    if bits > MAX_BITS:
+        raise LimitError(f"the result is past the limit of {MAX_DIGITS + MAX_EXPONENT:,} digits")

@@ -9,7 +9,7 @@ from typing import Any
 
 from exact.core.assessments import LOWER, SIDES
 from exact.core.certificates import Certificate, conjunction
-from exact.core.errors import ExactError
+from exact.core.errors import ExactError, Undecided
 from exact.core.immutable import Immutable
 from exact.decisions.criteria import E_ADMISSIBILITY, Beaten, Criterion, Defended, Finding
 from exact.decisions.outlooks import LinearOutlook, Member, Mixture, Outlook
@@ -29,7 +29,10 @@ class Evidence(Immutable):
         """A certificate of the verdicts on these options."""
         outlook, criterion = self._outlook, self._criterion
         if not isinstance(outlook, LinearOutlook):
-            return self._from_bounds(options)
+            try:
+                return self._from_bounds(options)
+            except Undecided:  # a bound has only irrational witnesses
+                return None
         kept = [k for k in options if self._findings[k].is_kept]
         dropped = [k for k in options if not self._findings[k].is_kept]
         claim = {key: x for key, x in self._sample.claim.items() if key not in ("gamble", "value")}

@@ -16,12 +16,12 @@ from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.immutable import Immutable
 from exact.core.spaces import Space
 from exact.previsions.assessed import AssessedModel
-from exact.previsions.conditioning import Conditioned
+from exact.previsions.conditioning import Conditionable, Conditioned
 from exact.previsions.desirability import RegularGambles
 from exact.previsions.hulls import Hull
 from exact.previsions.images import Image
 from exact.previsions.inference import Inference
-from exact.previsions.models import NATURAL, REGULAR, Model, Query
+from exact.previsions.models import NATURAL, REGULAR, RULES, Model, Query
 from exact.previsions.programs import Constraint, CredalProgram, SureLoss
 from polyhedra.linear import SparseVector
 
@@ -225,6 +225,15 @@ def outlook_of(model: Model, queries: Sequence[Query], images: Sequence[Image] =
     if isinstance(model, Conditioned | RegularGambles):
         source, given, rule = _source(model, given, rule)
         return outlook_of(source, [q._replace(given=given, rule=rule) for q in queries], images)
+    if rule not in RULES and isinstance(model, Conditionable):  # Dempster's or the geometric rule
+        updated = model.condition(given, rule)
+        return outlook_of(updated, [Query(q.sign, q.gamble) for q in queries], images)
+    if (other := getattr(model, "_restatement", None)) is not None:
+        model._value(queries[0])  # any refusal must name the model's own outcomes
+        event = None if given is None else other.pull(given)
+        pulled = [q._replace(gamble=other.pull(q.gamble), given=event) for q in queries]
+        image = Image(other.model.credal_set(), model.space, other.positions)
+        return outlook_of(other.model, pulled, [*images, image])
     options = [query.gamble for query in queries]
     if not isinstance(model, AssessedModel) or (
         given is not None and given.space != options[0].space

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from exact.capacities.rules import ALL_RULES
 from exact.core.display import Items, Paragraph, joined, plain
 from exact.core.errors import InputError, Undecided, unknown
 from exact.decisions.criteria import CRITERIA, HURWICZ, Criterion
@@ -14,7 +15,7 @@ from exact.files.disk import located
 from exact.files.model_file import ModelFile
 from exact.files.reports import Finding, Question, Status
 from exact.files.values import expected, read_list, read_table
-from exact.previsions.models import NATURAL, RULES
+from exact.previsions.models import NATURAL
 from polyhedra.errors import shorten
 
 SETTINGS = "criteria", "given", "rule", "pessimism"
@@ -98,8 +99,8 @@ class Layer(ModelFile):
         pessimism = settings.get("pessimism")
         if pessimism is not None and all(x.name != HURWICZ for x in names):
             raise InputError("pessimism belongs to the criterion 'hurwicz', which is not listed")
-        if (rule := settings.get("rule", NATURAL)) not in RULES:
-            raise unknown("rule", rule, RULES)
+        if (rule := settings.get("rule", NATURAL)) not in ALL_RULES:
+            raise unknown("rule", rule, ALL_RULES)
         given = self.event(settings["given"]) if "given" in settings else None
         criteria = [Criterion.named(HURWICZ, pessimism) if x.name == HURWICZ else x for x in names]
         return [Problem(options, criterion, given, rule) for criterion in criteria]

@@ -49,32 +49,31 @@ class Layer(ModelFile):
         return scope
 
     def build(self) -> Any:
-        if not any(isinstance(x, ParametricAssessment) for x in self.assessments):
-            return super().build()
-        self._require_plain("a bound")
-        return ParametricPrevision(self.space, self.assessments)
+        if self._is_plain:
+            return ParametricPrevision(self.space, self.assessments, self.parameter)
+        if any(isinstance(x, ParametricAssessment) for x in self.assessments):
+            raise _only_in_options()
+        return super().build()
 
     def verdicts(self) -> Iterable[Finding]:
-        if isinstance(self.model, ParametricPrevision):
-            return _consistency(self.model)
-        return super().verdicts()
+        return _consistency(self.model) if self._is_plain else super().verdicts()
 
     def question(self, text: str, node: tree.Node) -> Question:
+        if not self._is_plain:
+            if tree.Name(self.parameter.name) in node.walk():
+                raise _only_in_options()
+            return super().question(text, node)
         sides: Sequence[str] = answers.BOTH
-        asked = node
         if isinstance(node, tree.Call) and node.function in sides:
             sides = [node.function]
-            asked = tree.Call("E", node.arguments, node.given, place=node.place)
-        is_other = isinstance(asked, tree.Call) and asked.function not in self.scope.functions
-        term = None if is_other else self.scope.value(asked)
-        if isinstance(term, Affine) and isinstance(term.constant, Term):
-            self._require_plain("a query")
-            return partial(self._bounds, text, term.constant, term.slope, sides)
-        if not any(isinstance(x, ParametricAssessment) for x in self.assessments):
-            return super().question(text, node)
-        if not isinstance(term, Term):
-            raise InputError("with a parameter, a query is P(…), E(…), lower(…) or upper(…)")
-        return partial(self._bounds, text, term, Fraction(0), sides)
+            node = tree.Call("E", node.arguments, node.given, place=node.place)
+        is_other = isinstance(node, tree.Call) and node.function not in self.scope.functions
+        match term := None if is_other else self.scope.value(node):
+            case Term():
+                return partial(self._bounds, text, term, Fraction(0), sides)
+            case Affine(constant=Term()):
+                return partial(self._bounds, text, term.constant, term.slope, sides)
+        raise InputError("with a parameter, a query is P(…), E(…), lower(…) or upper(…)")
 
     def decision(self, problem: Problem) -> Finding:
         """Takes the place of the ordinary decision, in a file that has options."""
@@ -88,19 +87,13 @@ class Layer(ModelFile):
         ]
         return Finding(blocks, {"optimal_for": {k: as_text(as_set(x)) for k, x in regions.items()}})
 
-    @cached_property
-    def _family(self) -> ParametricPrevision:
-        if isinstance(self.model, ParametricPrevision):
-            return self.model
-        return ParametricPrevision(self.space, self.assessments, self.parameter)
-
-    def _require_plain(self, what: str) -> None:
-        if not isinstance(self, previsions.File) or {"then", "actual"} & self.document.keys():
-            raise InputError(f"{what} may use the parameter only in a file of plain assessments")
+    @property
+    def _is_plain(self) -> bool:
+        return isinstance(self, previsions.File) and not {"then", "actual"} & self.document.keys()
 
     def _bounds(self, text: str, term: Term, slope: Any, sides: Sequence[str]) -> Finding:
         """Formulas by natural extension, and also by regular extension where that differs."""
-        model, given = self._family, term.given
+        model, given = self.model, term.given
         gamble: Any = term.gamble + term.constant
         if is_moving := isinstance(slope, Gamble) or bool(slope):
             gamble = Affine(self.parameter, gamble, slope)
@@ -161,6 +154,10 @@ def _parameter(data: Any) -> Parameter:
     return Parameter(table["name"], table["between"])
 
 
+def _only_in_options() -> InputError:
+    return InputError("except in a file of plain assessments, only options may use the parameter")
+
+
 def _term(space: Space, ordinary: Any, subject: Any, given: Any) -> Any:
     """An expectation, whose gamble may have the parameter."""
     if isinstance(given, Affine):
@@ -186,6 +183,9 @@ def _consistency(model: ParametricPrevision) -> Iterator[Finding]:
 
     feasible = cells(model._feasible)
     yield finding("avoids_sure_loss", "avoids sure loss", feasible)
+    yield Finding(
+        certificates=[model.at(x).avoids_sure_loss().certificate for x in model._feasible]
+    )
     words = "avoids partial loss" * (model._consistent != feasible)
     yield finding("avoids_partial_loss", words, model._consistent)
     yield finding("coherent", "is coherent", model._coherent)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, cast
 
 from exact.core.assessments import LOWER, Assessment, Bound, expectation_formula
 from exact.core.display import (
@@ -133,12 +133,15 @@ class Affine(Symbolic, Displayable):
         return self.slope.is_zero() if isinstance(self.slope, Gamble) else not self.slope
 
     def _like(self, other: Any) -> Affine:
-        if isinstance(other, Affine):
-            sole_parameter([self.parameter, other.parameter])
-            return other
-        return Affine(
-            self.parameter, other if isinstance(other, Term | Gamble) else rational(other), ZERO
-        )
+        """The other operand as an affine quantity, checked to combine with this one."""
+        if not isinstance(other, Affine):
+            constant = other if isinstance(other, Term | Gamble) else rational(other)
+            other = Affine(self.parameter, constant, ZERO)
+        sole_parameter([self.parameter, other.parameter])
+        for one, two in (self, other), (other, self):
+            if isinstance(one.constant, Term) and isinstance(two.constant, Gamble):
+                raise InputError("an event or gamble stands outside P(…) and E(…)")
+        return cast(Affine, other)
 
     def _refuse(self, how: str) -> NoReturn:
         name = shorten(self.parameter.name)

@@ -21,6 +21,7 @@ from exact import (
     Space,
     optimal,
 )
+from exact.capacities import BeliefFunction, LinearVacuous, Possibility
 from exact.decisions import CRITERIA, decide
 from exact.decisions.criteria import Criterion
 from exact.decisions.outlooks import Outlook
@@ -207,3 +208,32 @@ def test_bad_input(options, keywords, words):
 def test_loss_is_refused_even_with_one_option(criterion):
     with pytest.raises(LossError):
         optimal(LowerPrevision(GAME, [P(WIN) >= 2]), [WIN], criterion)
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_exchangeable_decisions_are_certified(criterion):
+    coin = Space(["H", "T"])
+    model = Exchangeable(coin, 5, [P(coin.event(["H"])).between("1/3", "1/2")])
+    heads = (coin**2).where(X2="H")
+    options = [heads, ~heads, coin.constant("1/2"), heads - 1]
+    for given in (None, coin.event(["H"])):
+        assert 3 not in checked(decide(model, options, criterion, given)).optimal
+
+
+@pytest.mark.parametrize("rule", ["natural", "regular", "dempster", "geometric"])
+def test_standard_models(rule):
+    space = Space(list("abcdefgh"))
+    masses = {tuple("ab"): "1/4", tuple("bcd"): "1/4", tuple("aefgh"): "1/4", ("c",): "1/4"}
+    models = [
+        LinearVacuous(space, ["1/8"] * 8, "1/3"),
+        Possibility(space, [1, "1/2", "1/2", "1/4", 0, "1/3", "1/3", "1/9"]),
+        BeliefFunction(space, masses),
+    ]
+    rng, given = random.Random(rule), space.event(list("abce"))
+    options = [random_gamble(rng, space, 5) for _ in range(6)]
+    for model in models:
+        credal = model.condition(given, rule).credal_set()
+        for criterion in CRITERIA:
+            decision = checked(decide(model, options, criterion, given, rule))
+            assert decision.optimal == by_definition(credal, options, criterion)
+        assert all(p in credal for k in decision.optimal for p in decision[k].witness)

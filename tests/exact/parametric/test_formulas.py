@@ -32,6 +32,10 @@ def random_family(rng, space):
 def values_for(rng, *answers):
     """The ends, some random values, and each breakpoint with its near neighbours."""
     marks = {Fraction(x.p, x.q) for answer in answers for x in answer.atoms(sympy.Rational)}
+    sets = [x for answer in answers for x in answer.atoms(sympy.Interval)]
+    marks |= {
+        Fraction(str(end.evalf(20))) for x in sets for end in x.args[:2] if not end.is_Rational
+    }
     near = {x + Fraction(k, 10**9) for x in marks for k in (-1, 0, 1)}
     chance = {Fraction(rng.randint(-12, 18), 12) for _ in range(4)}
     return [x for x in {*T.range, *near, *chance} if T.range[0] <= x <= T.range[1]]
@@ -120,8 +124,7 @@ def test_an_irrational_threshold():
     """The conditional lower probability is eps / (eps + 1/2), and the rival is worth 1 - eps."""
     model = ParametricPrevision(GAME, [P(WIN) == EPS / 2, P(LOSS) == "1/4"])
     sets = where_optimal(model, [WIN, 1 - EPS], "gamma-maximin", given=~DRAW)
-    root = sympy.Rational(1, 2) * (sympy.Rational(-1, 2) + sympy.sqrt(sympy.Rational(9, 4)))
-    assert sets[0].inf == root == sets[1].sup
+    assert sets[0].inf == Fraction(1, 2) == sets[1].sup
     sets = where_optimal(model, [WIN, 1 - 2 * EPS], "e-admissibility", given=~DRAW)
     root = (sympy.sqrt(5) - 1) / 4
     assert sets == {0: sympy.Interval(root, 1), 1: sympy.Interval(0, root)}

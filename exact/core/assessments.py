@@ -11,6 +11,7 @@ from exact.core.display import (
     AT_MOST,
     EQUALS,
     GIVEN,
+    TIMES,
     Block,
     Displayable,
     Inline,
@@ -137,7 +138,10 @@ class Assessment(Displayable):
     def formula(self) -> Inline:
         term = expectation_formula(self.gamble, self.given)
         parts: list[Inline]
-        if self.lower is None:
+        if sides := self._compared():
+            relation = AT_MOST if self.lower is None else AT_LEAST if self.upper is None else EQUALS
+            parts = [sides[0], relation, sides[1]]
+        elif self.lower is None:
             parts = [term] if self.upper is None else [term, AT_MOST, self.upper]
         elif self.upper is None:
             parts = [term, AT_LEAST, self.lower]
@@ -155,6 +159,26 @@ class Assessment(Displayable):
             "an assessment is neither true nor false, and Python would drop one bound of"
             " low <= P(a) <= high: write P(a).between(low, high)"
         )
+
+    def _compared(self) -> list[Inline]:
+        """The two sides, if this compares multiples of the probabilities of two events."""
+        gamble, levels = self.gamble, sorted(set(self.gamble.levels) - {0}, reverse=True)
+        if (
+            gamble.name
+            or self.lower
+            or self.upper
+            or len(levels) != 2
+            or not levels[0] > 0 > levels[1]
+        ):
+            return []
+        sides: list[Inline] = []
+        for level in levels:
+            event = Event(
+                gamble.space, tuple([int(x == level) for x in gamble.levels]), 1, gamble.ends
+            )
+            factor = Fraction(abs(level), gamble.denominator)
+            sides.append([[factor, TIMES] * (factor != 1), expectation_formula(event, self.given)])
+        return sides
 
     def _identity(self) -> Hashable:
         return self.gamble, self.given, self.lower, self.upper

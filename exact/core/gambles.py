@@ -132,7 +132,7 @@ class Gamble(Vector):
         return [MINUS if value < 0 else PLUS, " ", self._multiple(outcome, abs(value))]
 
     def _multiple(self, outcome: Hashable, value: Fraction) -> Inline:
-        label = self.space.quoted(outcome)
+        label = self.space.mention(outcome)
         return label if value == 1 else [value, TIMES, label]
 
 
@@ -182,7 +182,7 @@ class Event(Gamble):
             return super().formula()
         if self.support_size() == self.space.size - 1 > 1:
             return ["not ", (~self).formula()]
-        labels = abridged(self.nonzero_items(), lambda item: self.space.quoted(item[0]))
+        labels = abridged(self.nonzero_items(), lambda item: self.space.mention(item[0]))
         return joined(labels, " or ")
 
 

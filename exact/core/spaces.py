@@ -102,12 +102,14 @@ class Space(Displayable):
         """An outcome as text; the parts of a tuple are separated by commas."""
         return ",".join(map(self.label, outcome)) if isinstance(outcome, tuple) else str(outcome)
 
-    def quoted(self, outcome: Hashable) -> str:
-        """An outcome as a statement names it: in quotes unless it is an identifier."""
+    def mention(self, outcome: Hashable) -> str:
+        """An outcome within a formula: in quotes unless it is an identifier."""
         label = self.label(outcome)
-        if label.isidentifier() and label not in KEYWORDS:
-            return label
-        return '"' + re.sub(r'["\\]', r"\\\g<0>", label) + '"'
+        return label if label.isidentifier() and label not in KEYWORDS else f'"{label}"'
+
+    def quoted(self, outcome: Hashable) -> str:
+        """The same as a statement spells it, with quotes and backslashes escaped."""
+        return re.sub(r'(?<=.)["\\](?=.)', r"\\\g<0>", self.mention(outcome), flags=re.DOTALL)
 
     def gamble(self, values: Any, name: str = "") -> Gamble:
         """A gamble from its values in order, a mapping (zero elsewhere) or a function."""
@@ -203,7 +205,7 @@ class Space(Displayable):
             )
 
     def formula(self) -> Inline:
-        return ["{", joined(abridged(self, self.quoted)), "}"]
+        return ["{", joined(abridged(self, self.mention)), "}"]
 
     def describe(self) -> Iterable[Block]:
         yield Paragraph(["Space ", self.formula()])

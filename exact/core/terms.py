@@ -123,6 +123,6 @@ def P(event: Gamble, given: Any = None) -> Term:
     >>> from exact import Space
     >>> win, draw, loss = Space(["win", "draw", "loss"]).singletons()
     >>> P(win) >= 2 * P(loss)
-    E(win - 2*loss) >= 0
+    P(win) >= 2*P(loss)
     """
     return E(event, given)

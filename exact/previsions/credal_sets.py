@@ -92,7 +92,7 @@ class CredalSet(BoundedModel):
         """A minimal list of assessments that gives the same set.
 
         >>> CredalSet.from_vertices(Space(["a", "b", "c"]), [[1, 0, 0], ["1/2", "1/2", 0]]).facets()
-        [P(c) == 0, E(a - b) >= 0]
+        [P(c) == 0, P(a) >= P(b)]
         """
         from exact.previsions.facets import facets
 

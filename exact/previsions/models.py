@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exact.core.assessments import LOWER, SIDES, UPPER, expectation_formula, query_data
+from exact.core.batches import in_order
 from exact.core.certificates import Certificate, Verdict, conjunction
 from exact.core.display import Displayable, Inline, joined, plain
 from exact.core.errors import InputError, unknown
@@ -16,9 +18,13 @@ from exact.core.spaces import Space
 from polyhedra.progress import progress
 
 if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
     from exact.core.set_functions import SetFunction
 
 NATURAL, REGULAR = RULES = ("natural", "regular")
+BATCHES = 64
+"""An executor gets many queries in this many batches, each of which starts a solver afresh."""
 
 
 class Query(NamedTuple):
@@ -85,11 +91,24 @@ class Model(Immutable, Displayable):
         return self._certify(self._query(UPPER, gamble, given, rule))
 
     def lower_each(
-        self, gambles: Iterable[Any], given: Any = None, rule: str = NATURAL
+        self,
+        gambles: Iterable[Any],
+        given: Any = None,
+        rule: str = NATURAL,
+        executor: Executor | None = None,
     ) -> list[Fraction]:
-        """The lower previsions of many gambles, which share their work."""
-        queries = [self._query(LOWER, gamble, given, rule) for gamble in gambles]
-        return list(progress(self._values(queries), "previsions", len(queries)))
+        """The lower previsions of many gambles, which share their work, on any executor."""
+        return self._each([self._query(LOWER, x, given, rule) for x in gambles], executor)
+
+    def upper_each(
+        self,
+        gambles: Iterable[Any],
+        given: Any = None,
+        rule: str = NATURAL,
+        executor: Executor | None = None,
+    ) -> list[Fraction]:
+        """The upper previsions of many gambles."""
+        return self._each([self._query(UPPER, x, given, rule) for x in gambles], executor)
 
     def lower_probability(self) -> SetFunction:
         """The lower probability of every event; its `conjugate()` is the upper probability.
@@ -154,6 +173,18 @@ class Model(Immutable, Displayable):
     def _values(self, queries: Sequence[Query]) -> Iterator[Fraction]:
         """The answers to queries that share their condition and rule."""
         return map(self._value, queries)
+
+    def _each(self, queries: Sequence[Query], executor: Executor | None) -> list[Fraction]:
+        if executor is None:
+            values = self._values(queries)
+        else:
+            size = -(-len(queries) // BATCHES) or 1
+            batches = (queries[start : start + size] for start in range(0, len(queries), size))
+            values = chain.from_iterable(in_order(self._batch, batches, executor))
+        return list(progress(values, "previsions", len(queries)))
+
+    def _batch(self, queries: Sequence[Query]) -> list[Fraction]:
+        return list(self._values(queries))
 
     def _certificate(self, kind: str, evidence: dict[str, Any], **claim: Any) -> Certificate:
         return Certificate({"kind": kind, **self.statement(), **claim}, evidence)

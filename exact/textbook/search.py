@@ -55,17 +55,15 @@ class Dice:
         return term >= price if self.between(0, 2) else term <= price
 
     def comparison(self, space: Space) -> Assessment:
-        first, second = self.some_of(space.outcomes, 2)
-        factor, words = self.one_of([(1, ""), (2, " twice"), (3, " three times")])
-        assessment = P(space.event([first])) >= factor * P(space.event([second]))
-        return assessment.named(f"{first} is at least{words} as likely as {second}")
+        first, second = self.some_of(space.singletons(), 2)
+        return P(first) >= self.between(1, 3) * P(second)
 
     def assessment(self, space: Space, denominator: int, conditional: bool = False) -> Assessment:
-        """Mostly a bound on an event; at times a comparison, a null event or a bound on a gamble."""
+        """Mostly a bound on an event; at times a comparison, a null event or a gamble."""
         given = self.event(space) if conditional and self.between(0, 1) else None
         match self.between(0, 7):
             case 0:
-                return self.comparison(space).named("")
+                return self.comparison(space)
             case 1:
                 return P(self.event(space), given) <= 0
             case 2:

@@ -48,7 +48,7 @@ def plot(
         raise unknown("kind of figure", kind, KINDS)
     if not possible:
         raise InputError(
-            "there is no figure of this; there are of models, polynomials in two chances and trajectories"
+            "there is no figure of this: plot a model, a trajectory or a polynomial in two chances"
         )
     if kind is not None and kind not in possible:
         raise InputError(

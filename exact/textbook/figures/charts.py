@@ -52,7 +52,7 @@ class Chart:
     def titled(self, across: str, up: str = "") -> Chart:
         self.scene.labels.append(Label(Paper(WIDTH / 2, -0.55), across, -pi / 2, False))
         if up:
-            self.scene.labels.append(Label(Paper(0, HEIGHT + 0.2), up, pi / 2, False))
+            self.scene.labels.append(Label(Paper(WIDTH / 2, HEIGHT + 0.2), up, pi / 2, False))
         return self
 
     def point(self, x: Number, y: Number) -> Point:

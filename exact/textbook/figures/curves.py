@@ -124,7 +124,7 @@ def _limits(model: Any, gamble: Any, given: Any, rule: str) -> Iterator[Fraction
     """The bounds for infinite length, closer than the eye can tell, if they can be settled."""
     for bracket in model.bracket_lower, model.bracket_upper:
         try:
-            yield sum(bracket(gamble, "1e-5", given, rule)) / 2
+            yield bracket(gamble, "1e-5", given, rule).lower
         except Undecided:
             continue
 

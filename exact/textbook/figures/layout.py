@@ -14,9 +14,9 @@ from exact.textbook.figures.scenes import Dot, Label, Paper, Patch, Place, Scene
 FONT_SIZE, POINT = 9, 2.54 / 72
 LINE_HEIGHT, GAP = 1.25 * FONT_SIZE * POINT, 0.07
 LABEL_WIDTH, LEGEND_WIDTH, MOST_LINES = 26, 64, 6
-TURNS = (0, 1, -1, 2, -2, 3, -3, 4, -4, 6, -6, 8)
-NEAR, FAR = 0.12, 1.6
-"""A label starts this near its place, and beyond this far it no longer minds crossing a line."""
+TURNS = (0, 1, -1, 2, -2, 3, -3, 4, -4)  # in sixteenths of a circle
+NEAR, CLOSE, FAR = 0.12, 0.4, 2.4
+"""A label starts near its place. When not close it may cross a guide, and when far any line."""
 
 
 class Box(NamedTuple):
@@ -55,8 +55,12 @@ class Layout:
         self.boxes: list[Box] = []
         dots = (scene.on_paper(dot.place) for dot in self.shapes if isinstance(dot, Dot))
         self._dots = [Box((), x, y, 0.05, 0.05) for x, y in dots]
-        strokes = (stroke.places for stroke in self.shapes if isinstance(stroke, Stroke))
-        self._segments = [x for places in strokes for x in pairwise(map(scene.on_paper, places))]
+        self._segments = [
+            (*ends, FAR if stroke.width > 0.5 else CLOSE)
+            for stroke in self.shapes
+            if isinstance(stroke, Stroke)
+            for ends in pairwise(map(scene.on_paper, stroke.places))
+        ]
         for label in scene.labels:
             self._place(label)
         self._add_legend()
@@ -70,16 +74,18 @@ class Layout:
 
     def _place(self, label: Label) -> None:
         anchor = self.scene.on_paper(label.place)
-        box = next(x for reach, x in _candidates(label, anchor) if self._is_free(x, reach < FAR))
+        box = next(x for reach, x in _candidates(label, anchor) if self._is_free(x, anchor, reach))
         self.boxes.append(box)
-        if label.is_steered and dist(anchor, end := box.nearest(anchor)) > 3 * NEAR:
-            self.shapes.insert(0, Stroke([anchor, end], width=0.3, grey=0.3))
-            self._segments.append((anchor, end))
+        if label.is_steered and dist(anchor, end := box.nearest(anchor)) > 2 * NEAR:
+            self.shapes.append(Stroke([anchor, end], width=0.3))
+            self._segments.append((anchor, end, FAR))
 
-    def _is_free(self, box: Box, minds_lines: bool) -> bool:
+    def _is_free(self, box: Box, anchor: Paper, reach: float) -> bool:
         if any(map(box.overlaps, self.boxes)) or any(map(box.overlaps, self._dots)):
             return False
-        return not minds_lines or not any(box.crosses(*segment) for segment in self._segments)
+        if reach < FAR and any(other.crosses(anchor, box.nearest(anchor)) for other in self.boxes):
+            return False
+        return not any(reach < limit and box.crosses(a, b) for a, b, limit in self._segments)
 
     def _add_legend(self) -> None:
         top = self.corners()[0].y

@@ -23,11 +23,11 @@ MOST_LINES, MOST_LABELLED, LONGEST_LABEL = 8, 12, 52
 def triangle(models: dict[str, Any]) -> Scene:
     """The coordinates are the masses of the second and the third outcome."""
     scene, first = _frame(TRIANGLE, models), next(iter(models.values()))
-    _add_sets(scene, models)
     assessments = vars(first).get("assessments", ())  # a hull has none of its own
     if len(assessments) <= MOST_LINES:
         for assessment in assessments:
             _add_constraint(scene, assessment)
+    _add_sets(scene, models)
     return scene
 
 

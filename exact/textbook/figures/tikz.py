@@ -51,7 +51,8 @@ def _shape(shape: Shape) -> str:
             look = f"{DASHES[style]}, line width={width}pt, black!{100 - round(100 * grey)}"
             return rf"\draw[{look}] {' -- '.join(map(_place, places))};"
         case Dot(place, _, is_filled):
-            look = f"mark={MARKERS[shape.style]}, mark size=1.8pt, fill={'black' if is_filled else 'white'}"
+            face = "black" if is_filled else "white"
+            look = f"mark={MARKERS[shape.style]}, mark size=1.8pt, fill={face}"
             return rf"\path[{look}] plot coordinates {{{_place(place)}}};"
 
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 from itertools import combinations
 
 from exact.core.assessments import Assessment, expectation_formula
-from exact.core.display import Inline, Paragraph, joined
+from exact.core.display import Block, Inline, Paragraph, joined
 from exact.core.products import ProductSpace
 from exact.core.spaces import Space
 from exact.core.terms import E, P
@@ -100,7 +100,7 @@ def desirability(dice: Dice, variant: int) -> Problem | None:
     if bool(verdict) == bool(variant % 2):
         return None
     accepts = " finds the gamble X desirable, and also Y plus any positive amount, however small."
-    question = [
+    question: list[Block] = [
         Paragraph([tale.opening, tale.person, accepts]),
         payoffs(first, second, asked),
         Paragraph("Is Z almost desirable? Is it strictly desirable? Is it desirable?"),

@@ -65,7 +65,7 @@ def payoffs(*gambles: Gamble) -> Table:
 def essence_of(assessments: Iterable[Assessment], *gambles: Gamble) -> Hashable:
     """The numbers alone."""
     bounds = frozenset((*a.gamble, a.lower, a.upper) for a in assessments)
-    return bounds, *map(tuple, gambles)
+    return bounds, tuple(map(tuple, gambles))
 
 
 def are_small(*numbers: Fraction | Iterable[Fraction]) -> bool:

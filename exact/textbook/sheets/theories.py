@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from exact.core.display import Block, Heading, Paragraph, Table, joined
+from exact.core.display import Block, Heading, Inline, Paragraph, Table, joined
 from exact.core.set_functions import braced
 from exact.core.terms import P
 from exact.previsions.lower_previsions import LowerPrevision
@@ -62,14 +62,18 @@ def extended(dice: Dice, variant: int) -> Problem | None:
     space = tale.space
     cuts = sorted(dice.some_of(range(1, denominator), 3))
     prior = [Fraction(y - x, denominator) for x, y in zip([0, *cuts], [*cuts, denominator])]
-    first, *later = dice.some_of(space.outcomes, 3)
+    first, *later = dice.some_of(list(space), 3)
     seen, event = [later[0], dice.one_of([first, later[0]]), later[1]], dice.event(space)
     path = ExtendedProbability(space, prior, actual=[first]).trajectory(seen)
     values = [state(event) for state in path]
     if not values[0] < 0 < values[-1] or len(set(values)) < 3:
         return None
     knows = [f"At first only {first} is known to be possible; the other outcomes are latent."]
-    ask = [f"{tale.person} then observes ", joined(seen), ". Give the extended probability after"]
+    ask: list[object] = [
+        f"{tale.person} then observes ",
+        joined(seen),
+        ". Give the extended probability after",
+    ]
     ask += [
         " each observation, its distance to the last one, and the value of ",
         braced(event),
@@ -79,7 +83,7 @@ def extended(dice: Dice, variant: int) -> Problem | None:
     question: list[Block] = [Paragraph([tale.opening, knows]), table, Paragraph(ask)]
     answer = ["Answer: the value of ", braced(event), " is in turn ", joined(values), "."]
     solution = [Paragraph(answer), *explain(path).blocks]
-    essence = (*prior, *map(space.index, [first, *seen]), *event)
+    essence = tuple(prior), tuple(map(space.index, [first, *seen])), tuple(event)
     return Problem(question, solution, [state.certify_lower(event) for state in path], essence)
 
 
@@ -102,7 +106,9 @@ def decisions(dice: Dice, variant: int) -> Problem | None:
     ask = "Which of these options are optimal by Γ-maximin, by maximality and by E-admissibility?"
     question = [*beliefs(tale, assessments), Paragraph(ask), payoffs(*options.values())]
     ends = [space.mass_function([x, 1 - x]) for x in (low, high)]
-    rows = [[name, *(p(option) for p in ends)] for name, option in options.items()]
+    rows: list[list[Inline]] = [
+        [name, *(p(option) for p in ends)] for name, option in options.items()
+    ]
     solution: list[Block] = [
         Paragraph(["Answer: ", joined((joined(x.optimal) for x in found), "; "), "."]),
         Heading("Expected payoffs at the two ends of the interval"),

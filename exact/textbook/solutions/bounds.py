@@ -128,12 +128,9 @@ def explain_by_vertices(points: Sequence[MassFunction], goal: Goal) -> Iterator[
     extreme = "least" if goal.sign == LOWER else "greatest"
     if goal.rule == NATURAL and not all(chances):
         point = points[chances.index(Fraction(0))].formula()
-        yield Paragraph(
-            [
-                ["The condition has probability zero under ", point, ", so natural extension is"]
-                + [f" vacuous: the bound is the {extreme} value within the condition."]
-            ]
-        )
+        vacuous = f"vacuous: the bound is the {extreme} value within the condition."
+        null = ["The condition has probability zero under ", point]
+        yield Paragraph([null, ", so natural extension is ", vacuous])
         return
     yield Paragraph(f"An expectation over a hull is {extreme} at one of its points:")
     rows = (
@@ -202,10 +199,8 @@ def _attaining(
 ) -> Iterator[Block]:
     which = "bet" if len(usable) == len(sheet.pairs) else "remaining bet"
     meets = [f"no {which} has an expected loss (", sheet.expectations(masses, usable), "), and "]
-    yield Paragraph(
-        ["No tighter bound follows: under the mass function ", masses.formula(), " "]
-        + [meets if usable else "", "the bound is attained."]
-    )
+    opening = ["No tighter bound follows: under the mass function ", masses.formula(), " "]
+    yield Paragraph([opening, meets if usable else "", "the bound is attained."])
     total = weighted_sum(masses, goal.weighted)
     if goal.is_conditional():
         total = ["(", total, ") / (", masses.dot(goal.weights), ")"]

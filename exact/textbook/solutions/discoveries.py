@@ -27,8 +27,8 @@ def explain_discovery(trajectory: Trajectory[Any]) -> Iterator[Block]:
     yield Paragraph(
         [
             ["At first the actual outcomes are ", braced(trajectory.start.actual), ", and every"],
-            " other outcome has minus its prior mass. Observing an outcome turns its mass positive,",
-            " which raises the total by twice that mass.",
+            " other outcome has minus its prior mass. Observing an outcome turns its mass",
+            " positive, which raises the total by twice that mass.",
         ]
     )
     yield Items(abridged(range(1, len(trajectory)), lambda time: _step(trajectory, time)))

@@ -1,0 +1,121 @@
+"""Every kind of figure, in every format."""
+
+import subprocess
+import sys
+from fractions import Fraction
+from itertools import combinations
+from xml.etree import ElementTree
+
+import numpy
+import pytest
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+from exact import CredalSet, InputError, LossError, LowerPrevision, P, Space, plot
+from exact.cli import main
+from exact.textbook.figures import KINDS
+from exact.textbook.figures.scenes import Dot, Stroke
+from tests.exact.textbook.gallery import GALLERY, HOSTILE, WIN, football
+from tests.exact.textbook.tex import compiled_text, needs_tex
+
+
+def dots(figure, style=0):
+    shapes = figure.scene.shapes
+    return {(*x.place, x.is_filled) for x in shapes if isinstance(x, Dot) and x.style == style}
+
+
+def test_the_gallery_has_every_kind():
+    assert {make().kind for make in GALLERY.values()} == set(KINDS)
+
+
+@pytest.mark.parametrize("name", GALLERY)
+def test_labels_stay_apart_and_on_the_page_and_all_is_grey(name):
+    figure = GALLERY[name]().to_matplotlib()
+    (canvas := FigureCanvasAgg(figure)).draw()
+    boxes = [text.get_window_extent() for text in figure.axes[0].texts]
+    assert not any(first.overlaps(second) for first, second in combinations(boxes, 2))
+    assert all(figure.bbox.contains(*corner) for box in boxes for corner in box.corners())
+    pixels = numpy.asarray(canvas.buffer_rgba())[..., :3]
+    assert (pixels == pixels[..., :1]).all()
+
+
+def test_the_triangle_has_exact_vertices_and_lines():
+    figure = GALLERY["triangle"]()
+    quarter = Fraction(1, 4)
+    corners = {(0, 0), (Fraction(3, 5), 0), (Fraction(7, 20), quarter), (quarter, quarter)}
+    assert dots(figure) == {(*corner, True) for corner in corners}
+    lines = [set(x.places) for x in figure.scene.shapes if isinstance(x, Stroke)]
+    assert {(0, quarter), (3 * quarter, quarter)} in lines
+    assert {"P(loss) ≤ 1/4", "(2/5, 7/20, 1/4)"} <= {label.text for label in figure.scene.labels}
+
+
+def test_open_and_closed_edges_differ():
+    shapes = GALLERY["half-plane"]().scene.shapes
+    edges = {x.places[1]: x.style for x in shapes if isinstance(x, Stroke) and x.width > 1}
+    assert edges == {(1, -1): 0, (-1, 1): 1}
+
+
+def test_a_jump_has_a_hollow_end():
+    """At eps = 0 the condition may be null, and the upper bound jumps from 3/4 to 1."""
+    assert {(0, 1, True), (0, Fraction(3, 4), False)} <= dots(GALLERY["parameter"](), style=1)
+
+
+def test_names_stay_text_in_svg(tmp_path):
+    GALLERY["hostile"]().save(path := tmp_path / "names.svg")
+    root = ElementTree.parse(path).getroot()
+    assert set(HOSTILE) <= {x.text for x in root.iter("{http://www.w3.org/2000/svg}text")}
+
+
+@needs_tex
+@pytest.mark.parametrize(
+    "name", ["hostile", "together", "tetrahedron", "bars", "cone", "parameter"]
+)
+def test_tikz_compiles_to_one_page(name, tmp_path):
+    GALLERY[name]().save(path := tmp_path / "figure.tex")
+    text = compiled_text(path)
+    assert text.count("\f") == 1
+    if name == "hostile":
+        assert all(x.replace(" ", "") in text.replace(" ", "") for x in HOSTILE[:2])
+
+
+@pytest.mark.parametrize(
+    ("suffix", "start"), [("png", b"\x89PNG"), ("PDF", b"%PDF"), ("svg", b"<?xml")]
+)
+def test_the_command_writes_the_same_file_each_time(suffix, start, tmp_path):
+    path, contents = tmp_path / f"figure.{suffix}", set()
+    for _ in range(2):
+        assert main(["plot", "examples/football.toml", "--given", "not draw", "-o", str(path)]) == 0
+        contents.add(path.read_bytes())
+    assert [content[: len(start)] for content in contents] == [start]
+
+
+def test_a_failed_run_names_the_possible_figures_and_spares_the_file(tmp_path, capsys):
+    (path := tmp_path / "kept.svg").write_text("precious")
+    assert main(["plot", "examples/football.toml", "--kind", "cone", "-o", str(path)]) == 2
+    assert "it has 'triangle' and 'intervals'" in capsys.readouterr().err
+    assert [x.read_text() for x in tmp_path.iterdir()] == ["precious"]
+
+
+def test_bad_input(tmp_path):
+    for arguments, cause in [
+        ((football(), "triangel"), "did you mean 'triangle'"),
+        (([football(), CredalSet(Space([1, 2, 3]))],), "one space"),
+        (([football()] * 5,), "at most 4"),
+        ((CredalSet(Space(range(500))),), "at most 200"),
+        (("football",), "no figure"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            plot(*arguments)
+    with pytest.raises(LossError):
+        plot(LowerPrevision(WIN.space, [P(WIN) >= 2]))
+    with pytest.raises(InputError, match="format"):
+        plot(football()).save(tmp_path / "figure.jpg")
+
+
+def test_commands_that_draw_nothing_leave_matplotlib_alone():
+    program = (
+        "import sys; from exact.cli import main;"
+        "main(['solve', 'examples/football.toml', '--explain']);"
+        "main(['exercises', '--topic', 'decisions']);"
+        "sys.exit('matplotlib' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", program], capture_output=True).returncode == 0

@@ -1,0 +1,116 @@
+"""Worked solutions add up, and are as short as they can be."""
+
+import random
+from fractions import Fraction
+
+import pytest
+
+from exact import (
+    CredalSet,
+    DesirableGambles,
+    E,
+    Exchangeable,
+    ExtendedProbability,
+    InputError,
+    LowerPrevision,
+    P,
+    Space,
+    explain,
+)
+from exact.core.display import Table, plain
+from exact.core.rendering import LATEX_PREAMBLE
+from tests.exact.textbook.gallery import COIN, DIFFER, DRAW, GAME, HOSTILE, LOSS, WIN, H, football
+from tests.exact.textbook.tex import compiled_text, needs_tex
+from tests.support import random_assessment, random_event, random_gamble, random_space
+
+
+def tables(solution):
+    """The tables of payoffs, as rows by their names."""
+    found = [x for x in solution.blocks if isinstance(x, Table) and x.header[0] == ""]
+    return [{plain(name): values for name, *values in table.rows} for table in found]
+
+
+@pytest.mark.parametrize("seed", range(80))
+def test_a_reader_can_add_up_every_table(seed):
+    rng = random.Random(seed)
+    space = random_space(rng)
+    model = LowerPrevision(space, [random_assessment(rng, space, True) for _ in range(3)])
+    gamble, given = random_gamble(rng, space), random_event(rng, space)
+    results = [model.avoids_sure_loss(), model.avoids_partial_loss(), model.is_coherent()]
+    if model.avoids_partial_loss():
+        results += [model.certify_upper(gamble), model.certify_lower(gamble, given)]
+        results += vars(DesirableGambles(space, model.assessments).classify(gamble)).values()
+    bets, *proofs = tables(solution := explain(*results))
+    assert list(bets.values()) == [list(bound.pair().gamble) for bound in model.items]
+    for table in proofs:
+        total = [0] * len(space)
+        for name, values in table.items():
+            factor, _, bet = name.rpartition("*")
+            if bet in bets:
+                assert values == [int(factor or 1) * x for x in bets[bet]]
+                total = [x + y for x, y in zip(total, values)]
+            else:
+                assert all(x == y if bet == "total" else x <= y for x, y in zip(total, values))
+    assert solution.to_markdown().count("$") % 2 == 0
+
+
+def test_the_proof_with_the_fewest_terms_is_shown():
+    bounds = [P(WIN) >= "1/4", P(DRAW) >= "1/4", P(~LOSS) >= "1/2"]
+    for assessments, bet in (bounds, "G3"), (bounds[::-1], "G1"):
+        proof = tables(explain(LowerPrevision(GAME, assessments).certify_lower(~LOSS)))[-1]
+        assert list(proof) == [bet, "G"]
+
+
+def test_layers_and_the_reserve_are_shown():
+    model = DesirableGambles(GAME, [P(DRAW) >= 1, 6 * WIN - 5 * LOSS, 6 * LOSS - 5 * WIN])
+    text = str(explain(model.certify_lower(WIN, ~DRAW)))
+    assert "Under (0, 1, 0) the bets are worth G1: 0, G2: 0, G3: 0. That rules out G1." in text
+    assert "That forces P(win | not draw) >= 5/11." in text
+
+
+def test_the_reduction_to_counts():
+    model = Exchangeable(COIN, 4, [P(H) <= "1/4"])
+    bets, proof = tables(explain(model.certify_upper(DIFFER)))
+    assert bets == {"G1": [Fraction(1 - heads, 4) for heads in (4, 3, 2, 1, 0)]}
+    # Of the 12 ordered pairs of draws from an urn with h heads, 2h(4 - h) differ.
+    gain = [Fraction(1, 2) - Fraction(2 * h * (4 - h), 12) for h in (4, 3, 2, 1, 0)]
+    name, values = proof.popitem()
+    assert values == [int(name.rpartition("*")[0] or 1) * x for x in gain]
+
+
+def test_each_step_of_a_discovery():
+    signed = ExtendedProbability(GAME, ["1/2", "1/3", "1/6"], actual=WIN)
+    text = str(explain(signed.trajectory(["draw", "draw"]), signed.certify_lower(~DRAW)))
+    assert "the value of {draw} goes from -1/3 to 1/3, and the total goes from 0 to 2/3" in text
+    assert "Time 2: what is observed is already actual" in text
+    assert "the ordinary expectation of win - loss" in text
+
+
+def test_hulls_and_large_models():
+    hull = CredalSet.from_vertices(GAME, [[1, 0, 0], [0, "1/2", "1/2"]])
+    assert "vacuous" in str(explain(hull.certify_lower(DRAW, ~WIN)))
+    assert "undefined" in str(explain(hull.certify_lower(DRAW, ~WIN, "regular")))
+    space = Space(range(300))
+    model = LowerPrevision(
+        space, [E(space.gamble(lambda x, k=k: x % k)) >= 1 for k in range(3, 50)]
+    )
+    assert len(str(explain(model.certify_lower(range(300)))).splitlines()) < 80
+    with pytest.raises(InputError, match="certify_lower"):
+        explain(model)
+
+
+def test_names_stay_text_in_markdown():
+    text = explain(football(HOSTILE).is_coherent()).to_markdown()
+    assert not any(raw in text for raw in ("<b>", "$x$", "\\emph", "[1]", " a_b", "|*"))
+
+
+@needs_tex
+def test_names_stay_text_in_latex(tmp_path):
+    model = football([x[:24] for x in HOSTILE])
+    body = explain(model.is_coherent(), model.certify_lower([3, 0, -1])).to_latex()
+    page = "\\documentclass{article}\\usepackage[paperwidth=60cm]{geometry}"
+    (path := tmp_path / "page.tex").write_text(
+        f"{page}{LATEX_PREAMBLE}\\begin{{document}}\n{body}\n\\end{{document}}", encoding="utf-8"
+    )
+    text = compiled_text(path).replace(" ", "")
+    assert all(name[:24].replace(" ", "") in text for name in HOSTILE[:2])

@@ -1064,6 +1064,668 @@ def expectations(
     return [[p.dot(option.weighted) for option in options] for p in members]
 
 
+# Extended probabilities
+
+
+def signs_of(claim: Record, size: int) -> Vector:
+    """1 on the actual outcomes and -1 on the latent ones."""
+    return combination(size, [(2, event(claim["actual"], size)), (-1, constant(size, 1))])
+
+
+def priors_of(claim: Record) -> tuple[Model, Vector, str]:
+    """A credal set, or the hull of a list; its signs; and both in words."""
+    if "priors" in claim:
+        model: Model = Hull(
+            Record([("outcomes", claim["outcomes"]), ("vertices", claim["priors"])])
+        )
+        words = f"on the outcomes {show(model.outcomes)}, for the priors {show(claim['priors'])}"
+    else:
+        model = model_of(claim, Model, Hull)
+        words = model.words
+    signs = signs_of(claim, len(model.outcomes))
+    return model, signs, f"{words}, with the actual outcomes {show(claim['actual'])}"
+
+
+@checks("extended lower", "extended upper")
+def check_extended_bound(claim: Record, evidence: Record) -> str:
+    model, signs, words = priors_of(claim)
+    side = claim["kind"].split()[1]
+    asked, how = model.question(claim, SIGNS[side]), ""
+    is_unbounded = "given" in claim and claim["value"] == "unbounded"
+    value = None if is_unbounded else SIGNS[side] * number(claim["value"])
+    if "given" not in claim and value is not None:
+        signed = Question(asked.weighted.times(signs), asked.weights)
+        model.require_value(signed, "natural", value, evidence)
+    else:
+        signed, rule = Question(*(part.times(signs) for part in asked)), claim["rule"]
+        require(rule in ("natural", "regular"), f"unknown rule {show(rule)}")
+        how, lifted = f" by {rule} extension", model.lifted(signed)
+        if rule == "natural" and can_vanish(model, "priors" in claim, lifted.weights, evidence):
+            vacuous = Model(Record([("outcomes", model.outcomes), ("assessments", [])]))
+            require_least_ratio(vacuous, signed, value, evidence)
+        elif "priors" in claim:
+            ratios = [Fraction(x, y) for x, y in zip(*(v.values for v in lifted)) if y]
+            require(bool(ratios) and min(ratios) == value, "the value is not the least ratio")
+        else:
+            require_least_ratio(model, lifted, value, evidence)
+    term = f"{model.term(claim)}{how}"
+    return f"{words}: the {side} extended value of {term} is {show(claim['value'])}"
+
+
+def can_vanish(model: Model, is_list: bool, weights: Vector, evidence: Record) -> bool:
+    """Whether some member gives the condition the value zero."""
+    if is_list:
+        return 0 in weights.levels()
+    if "null" in evidence:
+        low, high = (model.member(p, model.pairs) for p in sequence(evidence["null"], 2))
+        require(low.dot(weights) <= 0 <= high.dot(weights), "the condition's value is never zero")
+        return True
+    gap = number(evidence["gap"])
+    require(gap != 0, "the gap is zero")
+    sign, ones = (1 if gap > 0 else -1), constant(model.size, 1)
+    beyond = combination(model.size, [(sign, weights), (-abs(gap), ones)])
+    model.require_dominance(beyond, evidence["apart"])
+    return False
+
+
+def require_least_ratio(
+    model: Model, asked: Question, value: Number | None, evidence: Record
+) -> None:
+    """Over the members whose divisor is not zero; None says that the ratio has no lower bound."""
+    masses = model.member(evidence["mass"], model.pairs)
+    divisor = masses.dot(asked.weights)
+    require(divisor != 0, "the mass function gives the condition the value zero")
+    ratio = masses.dot(asked.weighted) / divisor
+    gain = asked.gain(ratio)
+    if value is None:  # towards the other member the divisor reaches zero, and the ratio falls
+        other = model.member(evidence["beyond"], model.pairs)
+        diverges = divisor * other.dot(asked.weights) <= 0 and divisor * other.dot(gain) < 0
+        require(diverges, "the ratio does not diverge between the two mass functions")
+        return
+    require(ratio == value, "the mass function does not attain the bound")
+    for sign, side in zip((1, -1), map(record, sequence(evidence["sides"], 2))):
+        # No member's divisor has this sign, or else none that has it has a lower ratio.
+        key, term = (
+            ("excluded", (-sign, asked.weights)) if "excluded" in side else ("stakes", (sign, gain))
+        )
+        model.require_dominance(combination(model.size, [term]), side[key])
+
+
+@checks("extended avoids sure loss")
+def check_extended_envelope(claim: Record, evidence: Record) -> str:
+    """A prior gives each event at least its signed value, so at least its lower one."""
+    model, _, words = priors_of(claim)
+    model.member(evidence["mass"], model.pairs)
+    return f"{words}: no Dutch book buys events at their lower extended values"
+
+
+def table_of(claim: Record, most: int) -> tuple[int, list[Number], str]:
+    """The number of outcomes, a set function's values by bit mask, and both in words."""
+    outcomes = Model(Record([("outcomes", claim["outcomes"]), ("assessments", [])])).outcomes
+    size = count(len(outcomes), 1, most)
+    words = f"on the outcomes {show(outcomes)}, for the set function {show(claim['values'])}"
+    return size, [number(x) for x in sequence(claim["values"], 1 << size)], words
+
+
+def bit_mask(indicator: Vector) -> int:
+    return sum(1 << at for at, x in enumerate(indicator.values) if x)
+
+
+@checks("extended axioms", "extended axioms fail")
+def check_extended_axioms(claim: Record, evidence: Record) -> str:
+    fails, quality = claim["kind"].endswith("fail"), claim["property"]
+    size, values, words = table_of(claim, 22 if fails else 14)
+    require(quality in ("an extended capacity", "superadditive", "subadditive"), "unknown property")
+
+    def holds(part: int, whole: int) -> bool:
+        x, y, both = values[part], values[whole - part], values[whole]
+        if quality != "an extended capacity":
+            return x + y <= both if quality == "superadditive" else x + y >= both
+        is_monotone = not (y >= 0 <= both < x or y <= 0 >= both > x)
+        return values[0] == 0 and -1 <= both <= 1 and is_monotone
+
+    if fails:
+        part, whole = (bit_mask(event(evidence[key], size)) for key in ("part", "whole"))
+        require(part & ~whole == 0 and not holds(part, whole), "these events break no axiom")
+    for whole in range(0 if fails else 1 << size):
+        part = whole
+        for _ in range(1 << whole.bit_count()):
+            require(holds(part, whole), "an axiom fails")
+            part = (part - 1) & whole
+    return f"{words}: it is {'not ' * fails}{quality}"
+
+
+class Prices:
+    """The prices of one extended probability, or the lower ones of a set function."""
+
+    def __init__(self, claim: Record) -> None:
+        self.is_precise = "prior" in claim
+        if self.is_precise:
+            outcomes = Model(
+                Record([("outcomes", claim["outcomes"]), ("assessments", [])])
+            ).outcomes
+            self.size = len(outcomes)
+            self.masses = mass_function(claim["prior"], self.size).times(signs_of(claim, self.size))
+            self.words = f"on the outcomes {show(outcomes)}, for the prior {show(claim['prior'])}"
+        else:
+            self.size, self.values, self.words = table_of(claim, 22)
+
+    def of(self, indicator: Vector) -> Number:
+        return self.masses.dot(indicator) if self.is_precise else self.values[bit_mask(indicator)]
+
+    def bettable(self) -> list[Number]:
+        """The indicator of the outcomes that lie in no event of negative price."""
+        if self.is_precise:
+            latent = sum(x for x in self.masses.values if x < 0)
+            return [int(max(x, 0) + latent >= 0) for x in self.masses.values]
+        negative = [mask for mask, x in enumerate(self.values) if x < 0]
+        return [int(not any(mask >> at & 1 for mask in negative)) for at in range(self.size)]
+
+    def atoms(self, reading: str, actual: Vector) -> list[Vector]:
+        """Disjoint events, whose unions are open to bets."""
+        require(reading in ("actual", "bettable", "printed", "all"), "unknown reading")
+        named: dict[str, list[Number]] = {"actual": actual.values, "all": [1] * self.size}
+        free = named[reading] if reading in named else self.bettable()
+        ends = [{at: 1, at + 1: -1} if at + 1 < self.size else {at: 1} for at in range(self.size)]
+        atoms = [Vector(self.size, dict(jumps)) for jumps, x in zip(ends, free) if x]
+        has_rest = reading == "printed" and not all(free)
+        return atoms + [Vector.of([1 - x for x in free])] * has_rest
+
+
+@checks("Dutch book", "no Dutch book")
+def check_dutch_book(claim: Record, evidence: Record) -> str:
+    prices, is_named = Prices(claim), type(claim["events"]) is str
+    size, actual = prices.size, event(claim["actual"], prices.size)
+    if is_named:
+        events = prices.atoms(claim["events"], actual)
+    else:
+        events = [event(data, size) for data in sequence(claim["events"])]
+    if claim["kind"] == "Dutch book":
+        terms: list[tuple[Number, Vector]] = []
+        listed = {indicator.key() for indicator in events}
+        for bet in map(record, sequence(evidence["bets"])):
+            on, stake = event(bet["event"], size), number(bet["stake"])
+            require(is_union(on, events) if is_named else on.key() in listed, "an event is closed")
+            require(prices.is_precise or stake >= 0, "a stake on a lower price is negative")
+            terms += [(stake, on), (-stake * prices.of(on), constant(size, 1))]
+        require(max(combination(size, terms).levels()) < 0, "the stakes do not always lose")
+    else:
+        masses = mass_function(evidence["mass"], size)
+        if prices.is_precise:  # both are additive, so the atoms speak for their unions
+            require(all(masses.dot(x) == prices.of(x) for x in events), "a price is not matched")
+        else:
+            chances = [(bit_mask(x), masses.dot(x)) for x in events]
+            if is_named:
+                atoms, chances = chances, [(0, Fraction(0))]
+                for atom, mass in atoms:
+                    chances += [(mask | atom, chance + mass) for mask, chance in chances]
+            require(all(x >= prices.values[mask] for mask, x in chances), "a price is too high")
+    stakes = "of either sign" if prices.is_precise else "of at least zero"
+    book = "a Dutch book" if claim["kind"] == "Dutch book" else "no Dutch book"
+    return (
+        f"{prices.words}, with the actual outcomes {show(claim['actual'])}: there is {book}"
+        f" with stakes {stakes} on the events {show(claim['events'])}"
+    )
+
+
+def is_union(indicator: Vector, atoms: Sequence[Vector]) -> bool:
+    met = [(1, atom) for atom in atoms if indicator.dot(atom)]
+    return combination(indicator.size, met).key() == indicator.key()
+
+
+# Claims about every model
+
+Polynomial = dict[tuple[int | str, ...], Vector]
+"""Its unknowns are terms, by number, and gambles, by name. Coefficients vary with the outcome."""
+
+CLASSES = ("coherent", "precise", "2-monotone", "belief", "extended")
+FUNCTIONS = {"lower": 1, "upper": -1, "min": 1, "max": -1, "P": 1, "E": 1}
+MAX_STEPS = 30_000_000
+
+
+def tree_in_words(tree: Any) -> str:
+    if type(tree) is str:
+        return tree if tree.isidentifier() else f"({show(tree)})" if "/" in tree else show(tree)
+    operator, parts = tree[0], [tree_in_words(part) for part in tree[1:]]
+    if operator in FUNCTIONS:
+        return f"{operator}({' | '.join(parts)})"
+    return f"({operator} {parts[0]})" if len(parts) == 1 else f"({f' {operator} '.join(parts)})"
+
+
+class Interpretation:
+    """Reads a syntax tree on `size` outcomes. A subclass says what names and terms stand for."""
+
+    def __init__(self, claim: Record, size: int) -> None:
+        self.models, self.size, self.steps = claim["models"], size, 0
+        require(self.models in CLASSES, f"unknown class of models {show(self.models)}")
+        self.one: Polynomial = {(): constant(size, 1)}
+        self.divisors: list[Polynomial] = []
+        self.signs = self.one
+        if self.models == "extended":
+            self.signs = self.add((2, self.named("Actual")), (-1, self.one))
+
+    def named(self, name: str) -> Polynomial:
+        raise NotImplementedError
+
+    def term(self, kind: str, gamble: Polynomial, given: Polynomial) -> Polynomial:
+        raise NotImplementedError
+
+    def is_non_negative(self, divisor: Polynomial) -> bool:
+        return False
+
+    def spend(self, steps: int) -> None:
+        self.steps += steps
+        require(self.steps <= MAX_STEPS, f"the check takes more than {MAX_STEPS:,} steps")
+
+    def add(self, *parts: tuple[Number, Polynomial]) -> Polynomial:
+        like: dict[tuple[int | str, ...], list[tuple[Number, Vector]]] = {}
+        for factor, polynomial in parts:
+            for monomial, vector in polynomial.items():
+                self.spend(20 + len(monomial) + len(vector.jumps))
+                like.setdefault(monomial, []).append((factor, vector))
+        sums = {monomial: combination(self.size, terms) for monomial, terms in like.items()}
+        jumps = (x for vector in sums.values() for x in vector.jumps.values())
+        self.spend(
+            sum((max(abs(x.numerator), x.denominator).bit_length() >> 11) ** 2 for x in jumps)
+        )
+        return {monomial: vector for monomial, vector in sums.items() if vector.jumps}
+
+    def times(self, p: Polynomial, q: Polynomial) -> Polynomial:
+        if p is self.one or q is self.one:
+            return q if p is self.one else p
+        for a, b in (p, q), (q, p):
+            self.spend(len(a) * sum(20 + len(m) + len(y.jumps) for m, y in b.items()))
+        pairs = ((m + n, x.times(y)) for m, x in p.items() for n, y in q.items())
+        return self.add(*((1, {tuple(sorted(m, key=str)): vector}) for m, vector in pairs))
+
+    def key(self, p: Polynomial) -> frozenset[Any]:
+        self.spend(sum(20 + len(monomial) + len(x.jumps) for monomial, x in p.items()))
+        return frozenset((monomial, vector.key()) for monomial, vector in p.items())
+
+    def table(self, p: Polynomial) -> list[Number]:
+        """The value at each outcome of a polynomial without unknowns."""
+        require(set(p) <= {()}, "an unknown is left where a number is needed")
+        self.spend(self.size)
+        return p[()].values if p else [0] * self.size
+
+    def is_scalar(self, p: Polynomial) -> bool:
+        return all(set(x.jumps) == {0} and str not in map(type, m) for m, x in p.items())
+
+    def indicator(self, tree: Any) -> Polynomial:
+        top, bottom = self.value(tree)
+        require(set(self.table(top)) <= {0, 1} and set(self.table(bottom)) == {1}, "not an event")
+        return top
+
+    def divide(self, top: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
+        require(bool(divisor) and self.is_scalar(divisor), "a divisor is zero, or is a gamble")
+        if set(divisor) == {()}:
+            return self.add((Fraction(1, divisor[()].jumps[0]), top)), self.one
+        self.divisors.append(divisor)
+        if self.is_non_negative(divisor):
+            return top, divisor
+        return self.times(top, divisor), self.times(divisor, divisor)
+
+    def value(self, tree: Any) -> tuple[Polynomial, Polynomial]:
+        """An expression as a numerator and a denominator, which is a positive scalar."""
+        one = self.one
+        match tree:
+            case str() if tree.isidentifier() and tree not in ("and", "or", "not", "implies"):
+                return self.named(tree), one
+            case str():
+                return self.add((number(tree), one)), one
+            case ["not", part]:
+                return self.add((1, one), (-1, self.indicator(part))), one
+            case ["and" | "or" as operator, first, *others] if others:
+                a = self.indicator(first)
+                for b in map(self.indicator, others):
+                    both = self.times(a, b)
+                    a = both if operator == "and" else self.add((1, a), (1, b), (-1, both))
+                return a, one
+            case ["-", part]:
+                a, b = self.value(part)
+                return self.add((-1, a)), b
+            case ["+" | "*" as operator, first, *others] if others:
+                a, b = self.value(first)
+                for c, d in map(self.value, others):
+                    if operator == "*":
+                        a, b = self.times(a, c), self.times(b, d)
+                    elif self.key(b) == self.key(d):
+                        a = self.add((1, a), (1, c))
+                    else:
+                        a = self.add((1, self.times(a, d)), (1, self.times(c, b)))
+                        b = self.times(b, d)
+                return a, b
+            case ["/", left, right]:
+                (a, b), (c, d) = self.value(left), self.value(right)
+                top, bottom = self.divide(self.times(a, d), c)
+                return top, self.times(b, bottom)
+            case ["P" | "E", part, given]:
+                self.indicator(given)
+                return self.value(["/", ["P", ["*", part, given]], ["P", given]])
+            case [str() as name, part, *given] if name in FUNCTIONS and len(given) <= 1:
+                kind = {"upper": "lower", "max": "min", "E": "P"}.get(name, name)
+                can_condition = kind == "lower" and self.models != "extended"
+                require(can_condition or not given, "this term takes no condition")
+                if kind == "lower" and self.models == "precise" and not given:
+                    kind = "P"
+                (a, b), sign = self.value(part), 1 if kind == "P" else FUNCTIONS[name]
+                condition = self.indicator(given[0]) if given else one
+                return self.add((sign, self.term(kind, self.add((sign, a)), condition))), b
+        raise Rejected(f"{show(tree)} is not an expression")
+
+    def statement(self, tree: Any) -> Any:
+        """A statement as a formula of "and", "not", and polynomials that are at least zero."""
+        match tree:
+            case ["and", *parts] if len(parts) > 1:
+                return ["and", *map(self.statement, parts)]
+            case ["not", part]:
+                return ["not", self.statement(part)]
+            case ["or", *parts] if len(parts) > 1:
+                return ["not", ["and", *(["not", self.statement(part)] for part in parts)]]
+            case ["implies", premise, conclusion]:
+                return self.statement(["or", ["not", premise], conclusion])
+            case ["==", left, right]:
+                return self.statement(["and", [">=", left, right], [">=", right, left]])
+            case ["<=" | "<" as relation, left, right]:
+                return self.statement([relation.replace("<", ">"), right, left])
+            case [">=" | ">" as relation, left, right]:
+                least = self.value(["min", ["+", left, ["-", right]]])[0]
+                return least if relation == ">=" else ["not", self.add((-1, least))]
+        raise Rejected(f"{show(tree)} is not a statement")
+
+    def truth(self, formula: Any, sign: Callable[[Polynomial], int]) -> int:
+        """1 is true, -1 is false and 0 is not known."""
+        if isinstance(formula, dict):
+            is_number = set(formula) <= {()}
+            return (1 if self.table(formula)[0] >= 0 else -1) if is_number else sign(formula)
+        self.spend(len(formula))
+        parts = [self.truth(part, sign) for part in formula[1:]]
+        return -parts[0] if formula[0] == "not" else min(parts)
+
+
+class Term(NamedTuple):
+    """P, lower or min. For extended models, the gamble of the first two has the signs in it."""
+
+    kind: str
+    gamble: Polynomial
+    given: Polynomial
+
+
+class Fact(NamedTuple):
+    """A polynomial in the terms is at least zero, or above it."""
+
+    polynomial: Polynomial
+    is_strict: bool
+
+
+class Proof(Interpretation):
+    """The outcomes stand for the atoms of the Venn diagram, any of which may be empty."""
+
+    def __init__(self, claim: Record, evidence: Record) -> None:
+        self.events = sequence(evidence["events"])
+        self.terms: list[Term] = []
+        self.numbers: dict[Any, int] = {}
+        super().__init__(claim, 2 ** count(len(self.events), 0, 14))
+        formula = self.statement(claim["statement"])
+        zero = [["and", divisor, self.add((-1, divisor))] for divisor in self.divisors]
+        self.counterexample = ["and", ["not", formula], *(["not", part] for part in zero)]
+        for kind, values in (sequence(item, 2) for item in sequence(evidence.get("terms", []))):
+            require(kind in ("P", "lower"), f"unknown kind of term {show(kind)}")
+            self.unknown(kind, self.add((1, {(): Vector.read(values, self.size)})), self.one)
+
+    def named(self, name: str) -> Polynomial:
+        if not name[0].isupper():
+            return {(name,): self.one[()]}
+        require(name in self.events, f"the event {show(name)} is not listed")
+        width = 2 ** self.events.index(name)
+        self.spend(self.size // width)
+        jumps = {k * width: 1 if k % 2 else -1 for k in range(1, self.size // width)}
+        return {(): Vector(self.size, {**jumps})}
+
+    def unknown(self, kind: str, gamble: Polynomial, given: Polynomial) -> Polynomial:
+        key = kind, self.key(gamble), self.key(given)
+        if key not in self.numbers:
+            self.numbers[key] = len(self.terms)
+            signed = gamble if kind == "min" else self.times(gamble, self.signs)
+            self.terms.append(
+                Term(kind, signed, self.one if key[2] == self.key(self.one) else given)
+            )
+        return {(self.numbers[key],): self.one[()]}
+
+    def term(self, kind: str, gamble: Polynomial, given: Polynomial) -> Polynomial:
+        """Terms inside a term are numbers: they leave P as factors, and the others as summands."""
+        if kind == "P":
+            parts: dict[tuple[int | str, ...], Polynomial] = {}
+            for m, vector in gamble.items():
+                factor = tuple(x for x in m if type(x) is int)
+                parts.setdefault(factor, {})[tuple(x for x in m if type(x) is str)] = vector
+            inner = [(m, self.unknown(kind, parts[m], given)) for m in sorted(parts)]
+            return self.add(*((1, self.times({m: self.one[()]}, term)) for m, term in inner))
+        if kind == "min" and self.is_scalar(gamble):
+            return gamble
+        is_shiftable = kind == "min" or self.models != "extended"
+        shift = {m: x for m, x in gamble.items() if m and is_shiftable and self.is_scalar({m: x})}
+        rest = {m: x for m, x in gamble.items() if m not in shift}
+        return self.add((1, shift), (1, self.unknown(kind, rest, given)))
+
+    def is_non_negative(self, divisor: Polynomial) -> bool:
+        gambles = [self.terms[int(k)].gamble for monomial in divisor for k in monomial]
+        is_positive_sum = all(x.jumps[0] > 0 for x in divisor.values())
+        return is_positive_sum and all(set(g) <= {()} and min(self.table(g)) >= 0 for g in gambles)
+
+    def polynomial(self, data: Any) -> Polynomial:
+        """From a list of monomials, each a coefficient followed by the numbers of its terms."""
+        parts: list[tuple[Number, Polynomial]] = []
+        for item in map(sequence, sequence(data)):
+            monomial = sorted((count(k, 0, len(self.terms) - 1) for k in item[1:]), key=str)
+            parts.append((number(item[0] if item else None), {tuple(monomial): self.one[()]}))
+        return self.add(*parts)
+
+    def linear(self, p: Polynomial) -> tuple[list[tuple[Number, Term]], Polynomial]:
+        """The coefficient of each term, and the same sum with each term's gamble in its place."""
+        require(all(len(monomial) <= 1 for monomial in p), "a lemma is not linear")
+        parts = [(x.jumps[0], self.terms[int(m[0])]) for m, x in p.items() if m]
+        offset = {m: x for m, x in p.items() if not m}
+        return parts, self.add((1, offset), *((c, term.gamble) for c, term in parts))
+
+    def close(self, case: Record, facts: list[Fact], known: dict[Any, int]) -> None:
+        """No counterexample has these facts."""
+        if "cut" in case:
+            p = self.polynomial(case["cut"])
+            self.spend(len(facts))
+            for key, sign in ("holds", 1), ("fails", -1):
+                fact = Fact(self.add((sign, p)), sign < 0)
+                self.close(record(case[key]), [*facts, fact], {**known, self.key(p): sign})
+        elif "sum" in case:
+            bounds = self.bounds(facts)
+            lemmas = [self.lemma(record(item), bounds) for item in sequence(case["lemmas"])]
+            self.require_contradiction(sequence(case["sum"]), facts + lemmas)
+        else:
+            truth = self.truth(self.counterexample, lambda p: known.get(self.key(p), 0))
+            require(truth < 0, "a case is left open")
+
+    def require_contradiction(self, summands: list[Any], facts: list[Fact]) -> None:
+        """Products of facts, none negative and one positive, cannot add up to zero."""
+        keys, parts, is_strict = {self.key(fact.polynomial) for fact in facts}, [], False
+        for summand in map(record, summands):
+            factors = [facts[count(k, 0, len(facts) - 1)] for k in sequence(summand["facts"])]
+            product = self.polynomial(summand["weight"])
+            if set(product) == {()} and product[()].jumps[0] > 0:
+                is_strict |= all(factor.is_strict for factor in factors)
+            else:
+                is_zero = any(self.key(self.add((-1, p))) in keys for p, _ in factors)
+                require(is_zero, "a weight is not positive, and its facts are not zero")
+            for factor in factors:
+                product = self.times(product, factor.polynomial)
+            parts.append((1, product))
+        require(is_strict and not self.add(*parts), "the sum is no contradiction")
+
+    def bounds(self, facts: list[Fact]) -> dict[int, tuple[Term, Polynomial, bool]]:
+        """The facts that bound one term from below, each with the gamble that it accepts."""
+        self.spend(sum(1 + len(p) for p, _ in facts))
+        found = {}
+        for k, (p, is_strict) in enumerate(facts):
+            if [len(monomial) for monomial in p if monomial] == [1]:
+                [(coefficient, term)], gamble = self.linear(p)
+                if coefficient > 0:
+                    found[k] = term, gamble, is_strict
+        return found
+
+    def respects(self, attained: Term, term: Term) -> bool:
+        """Whether the term is at most its gamble's expectation where the first is attained."""
+        if term.kind == "lower":
+            return attained.kind != "min" and self.key(attained.given) == self.key(term.given)
+        return term.kind in ("min", attained.kind)
+
+    def lemma(self, data: Record, bounds: dict[int, tuple[Term, Polynomial, bool]]) -> Fact:
+        """A linear inequality among terms, from the same one among their gambles."""
+        inequality, atoms = self.polynomial(data["inequality"]), list(range(self.size))
+        parts, gamble = self.linear(inequality)
+        self.spend(self.size + len(bounds))
+        for term, accepted, is_strict in bounds.values():
+            if term.kind == "min" and set(accepted) <= {()}:  # the other atoms are empty
+                x = self.table(accepted)
+                atoms = [a for a in atoms if x[a] > 0 or (x[a] == 0 and not is_strict)]
+        if "attaining" not in data:
+            self.require_on_focal_sets(parts, gamble, atoms)
+            return Fact(inequality, False)
+
+        # One mass function attains all these terms. Take expectations under it. By default it is P.
+        heads = [self.terms[count(k, 0, len(self.terms) - 1)] for k in sequence(data["attaining"])]
+        if len(heads) > 1:
+            self.require_comonotone(heads, atoms)
+        head = heads[0] if heads else Term("P", {}, self.one)
+        attained, inside = set(map(id, heads)), self.table(head.given)
+        for coefficient, term in parts:
+            is_attained = id(term) in attained or term.kind == head.kind == "P"
+            is_bounded = coefficient < 0 and self.respects(head, term)
+            require(is_attained or is_bounded, "a term of a lemma has the wrong sign")
+        for term, accepted, _ in bounds.values():
+            if set(accepted) <= {()} and self.respects(head, term):
+                x = self.table(accepted)
+                if all(x[a] <= 0 for a in atoms):  # it has no mass where this gamble loses
+                    atoms = [a for a in atoms if x[a] == 0]
+        for k, stakes in (sequence(item, 2) for item in sequence(data.get("stakes", []))):
+            require(type(k) is int and k in bounds, "a stake is not on a bound")
+            require(bounds[k][0].kind == "min", "a stake is not on a pointwise fact")
+            staked = self.times({(): non_negative(stakes, self.size)}, bounds[k][1])
+            gamble = self.add((1, gamble), (-1, staked))
+        for monomial, vector in gamble.items():
+            x = self.table({(): vector})
+            holds = all(x[a] == 0 if monomial else x[a] >= 0 for a in atoms if inside[a])
+            require(holds, "a lemma fails at some outcome")
+        return Fact(inequality, False)
+
+    def require_comonotone(self, heads: list[Term], atoms: list[int]) -> None:
+        """One member of a 2-monotone model attains any gambles that rise and fall together."""
+        is_plain = all(term.kind == "lower" and term.given is self.one for term in heads)
+        require(self.models in ("2-monotone", "belief") and is_plain, "too many terms are attained")
+        tables = [self.table(term.gamble) for term in heads]
+        rows = sorted([x[a] for x in tables] for a in atoms)
+        require(all(list(x) == sorted(x) for x in zip(*rows)), "the gambles are not comonotone")
+
+    def require_on_focal_sets(
+        self, parts: list[tuple[Number, Term]], gamble: Polynomial, atoms: list[int]
+    ) -> None:
+        """A belief function and its member mix those of one focal set and one outcome in it."""
+        is_plain = all(term.kind != "min" and term.given is self.one for _, term in parts)
+        require(self.models == "belief" and is_plain, "the lemma is not about a belief function")
+        lowers = [(c, self.table(term.gamble)) for c, term in parts if term.kind == "lower"]
+        total = self.table(gamble)
+        points = {(tuple(x[a] for _, x in lowers), total[a]) for a in atoms}
+        minima: set[tuple[Number, ...]] = set()
+        for values, _ in points:
+            self.spend((1 + len(minima)) * (1 + len(lowers)))
+            minima |= {values, *(tuple(map(min, values, low)) for low in minima)}
+        self.spend(len(minima) * len(points) * (1 + len(lowers)))
+        for low in minima:
+            for values, payoff in points:
+                if all(x <= y for x, y in zip(low, values)):
+                    change = sum(c * (x - y) for (c, _), x, y in zip(lowers, low, values))
+                    require(payoff + change >= 0, "a lemma fails on some focal set")
+
+
+class Counterexample(Interpretation):
+    """A model is the hull of mass functions, of which P is the first, or has Möbius masses."""
+
+    def __init__(self, claim: Record, evidence: Record) -> None:
+        self.evidence, size = evidence, count(evidence["size"], 1, 10_000)
+        super().__init__(claim, size)
+        self.vertices: list[Vector] = []
+        self.focal: list[tuple[list[int], Number]] = []
+        if self.models not in ("2-monotone", "belief"):
+            self.spend(size * len(sequence(evidence["vertices"])))
+            self.vertices = [mass_function(data, size) for data in evidence["vertices"]]
+            count(len(self.vertices), 1, 1 if self.models == "precise" else MAX_STEPS)
+            self.member = self.vertices[0]
+            return
+        for data, mass in (sequence(item, 2) for item in sequence(evidence["mobius"])):
+            inside = self.table({(): event(data, size)})
+            require(any(inside), "a focal set is empty")
+            self.focal.append(([a for a in range(size) if inside[a]], number(mass)))
+        require(sum(mass for _, mass in self.focal) == 1, "the masses do not sum to 1")
+        self.member = mass_function(evidence["member"], size)
+        self.require_capacity()
+
+    def require_capacity(self) -> None:
+        self.spend(2**self.size * self.size**2)
+        events, bits = range(2**self.size), [2**a for a in range(self.size)]
+        lower: list[Number] = [0] * len(events)
+        chance: list[Number] = [0]
+        for outcomes, mass in self.focal:
+            require(mass >= 0 or self.models == "2-monotone", "a mass is negative")
+            lower[sum(bits[a] for a in outcomes)] += mass
+        for bit, mass in zip(bits, self.member.values):
+            lower = [lower[s] + lower[s - bit] if s & bit else lower[s] for s in events]
+            chance += [x + mass for x in chance]
+        require(all(0 <= x <= y for x, y in zip(lower, chance)), "P is not a member of the model")
+        squares = ((s, a, b) for s in events for a in bits for b in bits if a < b and not s & a + b)
+        gaps = (lower[s + a + b] - lower[s + a] - lower[s + b] + lower[s] for s, a, b in squares)
+        require(all(gap >= 0 for gap in gaps), "the model is not 2-monotone")
+
+    def named(self, name: str) -> Polynomial:
+        read = event if name[0].isupper() else Vector.read
+        return self.add((1, {(): read(record(self.evidence["values"])[name], self.size)}))
+
+    def minimiser(self, gamble: Vector) -> Vector:
+        self.spend(self.size * (1 + len(self.vertices) + len(self.focal)))
+        if self.vertices:
+            return min(self.vertices, key=lambda vertex: vertex.dot(gamble))
+        masses: list[Number] = [0] * self.size
+        for outcomes, mass in self.focal:
+            masses[min(outcomes, key=gamble.values.__getitem__)] += mass
+        return Vector.of(masses)
+
+    def term(self, kind: str, gamble: Polynomial, given: Polynomial) -> Polynomial:
+        require(bool(given), "a condition is empty")
+        f = Vector.of(self.table(gamble if kind == "min" else self.times(gamble, self.signs)))
+        inside, asked = given[()], Question(f.times(given[()]), given[()])
+        if kind == "P":
+            return self.add((self.member.dot(f), self.one))
+        if kind == "min" or self.minimiser(inside).dot(inside) == 0:
+            return self.add((min(x for x, b in zip(f.values, inside.values) if b), self.one))
+        price = max(f.values)  # lower it until no member expects a loss at this price
+        while (masses := self.minimiser(asked.gain(price))).dot(asked.gain(price)) < 0:
+            price = masses.dot(asked.weighted) / masses.dot(inside)
+        return self.add((price, self.one))
+
+
+@checks("proved", "refuted")
+def check_claim(claim: Record, evidence: Record) -> str:
+    if claim["kind"] == "proved":
+        proof = Proof(claim, evidence)
+        proof.close(record(evidence["cases"]), [], {})
+        where = f"for every {proof.models} model on a finite space"
+        if proof.divisors or any(term.given is not proof.one for term in proof.terms):
+            where += ", wherever its quotients and conditional terms are defined"
+        return f"{tree_in_words(claim['statement'])} holds {where}"
+    example = Counterexample(claim, evidence)
+    truth = example.truth(example.statement(claim["statement"]), lambda _: 0)
+    require(truth < 0, "the claim holds in this model")
+    where = f"a model of the class {example.models}, with {example.size} outcome(s)"
+    return f"{tree_in_words(claim['statement'])} fails for {where}"
+
+
 # Files and the command
 
 

@@ -1,1 +1,15 @@
-"""Proofs about imprecise probability, and their checker."""
+"""Proofs about imprecise probability, and their checker.
+
+Each name is imported when it is first used, so that checking a certificate loads nothing else.
+"""
+
+from typing import TYPE_CHECKING
+
+from polyhedra.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from proofs.claims import *  # noqa: F403
+else:
+    __all__, __getattr__, __dir__ = lazy_names(
+        __name__, {".claims": "CLASSES Counterexample Result prove"}
+    )

@@ -1,0 +1,126 @@
+"""Polynomials whose unknowns are a claim's terms and gambles."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from math import gcd, lcm
+from typing import Any, TypeAlias
+
+from exact.core.errors import LimitError
+from exact.core.gambles import Gamble
+
+Monomial: TypeAlias = tuple[Any, ...]
+"""Its factors, in order: terms by their numbers, and gambles by their names."""
+
+MAX_MONOMIALS, MAX_DEGREE = 5000, 64
+
+
+class Polynomial(Mapping[Monomial, Any]):
+    """A coefficient is a Fraction, or a gamble on the Venn atoms that is not constant.
+
+    >>> x, y = Polynomial.unknown(0), Polynomial.unknown("f")
+    >>> dict((x + y) * (x - y))
+    {(0, 0): Fraction(1, 1), ('f', 'f'): Fraction(-1, 1)}
+    """
+
+    __slots__ = ("_coefficients", "_hash")
+
+    def __init__(self, parts: Iterable[tuple[Monomial, Any]] = ()) -> None:
+        self._hash: int | None = None
+        sums: dict[Monomial, Any] = {}
+        for monomial, x in parts:
+            sums[monomial] = sums[monomial] + x if monomial in sums else x
+        self._coefficients: dict[Monomial, Any] = {}
+        for monomial, x in sums.items():
+            if isinstance(x, Gamble) and len(set(x.levels)) > 1:
+                self._coefficients[monomial] = x
+            elif x := x.min() if isinstance(x, Gamble) else x:
+                self._coefficients[monomial] = x if type(x) is Fraction else Fraction(x)
+
+    @staticmethod
+    def of(coefficient: Any) -> Polynomial:
+        return Polynomial([((), coefficient)])
+
+    @staticmethod
+    def unknown(symbol: int | str) -> Polynomial:
+        return Polynomial([((symbol,), 1)])
+
+    @staticmethod
+    def sum(parts: Iterable[Polynomial]) -> Polynomial:
+        return Polynomial(item for part in parts for item in part._coefficients.items())
+
+    @property
+    def degree(self) -> int:
+        return max(map(len, self), default=0)
+
+    @property
+    def constant(self) -> Any:
+        return self._coefficients.get((), Fraction(0))
+
+    def is_scalar(self) -> bool:
+        """Whether it is the same at every outcome."""
+        return all(is_scalar(monomial, x) for monomial, x in self.items())
+
+    def linear_part(self) -> dict[int, Fraction]:
+        return {monomial[0]: x for monomial, x in self.items() if len(monomial) == 1}
+
+    def content(self) -> Fraction:
+        """The positive number that leaves the smallest whole coefficients."""
+        tops, bottoms = zip(*(x.as_integer_ratio() for x in self.values()))
+        return Fraction(gcd(*tops), lcm(*bottoms))
+
+    def __add__(self, other: Polynomial) -> Polynomial:
+        return Polynomial.sum([self, other])
+
+    def __neg__(self) -> Polynomial:
+        return Polynomial((monomial, -x) for monomial, x in self.items())
+
+    def __sub__(self, other: Polynomial) -> Polynomial:
+        return self + -other
+
+    def __mul__(self, other: Polynomial | Fraction | int) -> Polynomial:
+        if not isinstance(other, Polynomial):
+            return Polynomial((monomial, x * other) for monomial, x in self.items())
+        if self is ONE or other is ONE:
+            return other if self is ONE else self
+        if len(self) * len(other) > MAX_MONOMIALS or self.degree + other.degree > MAX_DEGREE:
+            raise LimitError(
+                f"a product in the claim is past the limit of {MAX_MONOMIALS:,} summands"
+                f" or degree {MAX_DEGREE}"
+            )
+        return Polynomial(
+            (tuple(sorted(m + n, key=str)), x * y)
+            for m, x in self.items()
+            for n, y in other.items()
+        )
+
+    def items(self) -> Any:
+        return self._coefficients.items()
+
+    def __getitem__(self, monomial: Monomial) -> Any:
+        return self._coefficients[monomial]
+
+    def __iter__(self) -> Iterator[Monomial]:
+        return iter(self._coefficients)
+
+    def __len__(self) -> int:
+        return len(self._coefficients)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Polynomial) and self._coefficients == other._coefficients
+
+    def __hash__(self) -> int:
+        if self._hash is None:
+            self._hash = hash(frozenset(self._coefficients.items()))
+        return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Polynomial, (list(self.items()),)  # the hash of a name differs between processes
+
+
+def is_scalar(monomial: Monomial, coefficient: Any) -> bool:
+    return not isinstance(coefficient, Gamble) and str not in map(type, monomial)
+
+
+ZERO, ONE = Polynomial(), Polynomial.of(1)

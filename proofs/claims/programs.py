@@ -1,0 +1,265 @@
+"""The linear program of one case, whose Farkas multipliers are its proof.
+
+A model is seen only through the terms. So it is enough to have one mass function for each term
+that a case wants low, which attains it and respects the terms that the case wants high.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from math import lcm
+from typing import NamedTuple, TypeAlias
+
+from exact.core.errors import Undecided
+from polyhedra.linear import Infeasible, LinearProgram, Optimal, Outcome, SparseVector
+from proofs.claims.polynomials import ONE, Monomial, Polynomial
+from proofs.claims.steps import Closed, Fact, Lemma, Summand
+from proofs.claims.translation import Table, Term, Translation, tables_of
+
+MAX_ENTRIES = 1_000_000
+
+Entries: TypeAlias = Mapping[int, Fraction | int]
+
+
+class Row(NamedTuple):
+    """entries·x >= bound, or ==, after multiplying by `scale` to make the entries whole."""
+
+    entries: Mapping[int, int]
+    bound: Fraction | int
+    is_equation: bool
+    scale: int
+
+    @staticmethod
+    def of(entries: Entries, bound: Fraction | int = 0, is_equation: bool = False) -> Row:
+        scale = lcm(*{x.denominator for x in entries.values()})
+        whole = {j: x.numerator * (scale // x.denominator) for j, x in entries.items() if x}
+        return Row(whole, bound * scale, is_equation, scale)
+
+
+class Bound(NamedTuple):
+    """A fact that bounds one term from below, with the gamble that it makes acceptable."""
+
+    fact: Fact
+    term: Term
+    tables: Mapping[Monomial, Table]
+
+
+@dataclass
+class Block:
+    """A mass function on cells, or on focal sets, and the rows that tie it to the terms.
+
+    `columns[cell][()]` holds a mass, and `columns[cell][f]` the expectation of f times the cell.
+    """
+
+    head: Term
+    attaining: tuple[int, ...] | None
+    columns: dict[int, dict[Monomial, int]]
+    total_row: int
+    term_rows: dict[int, int] = field(default_factory=dict)
+    stake_rows: dict[tuple[Fact, int], int] = field(default_factory=dict)
+
+
+class Program:
+    """The linear facts of a case, as constraints on the terms and on the blocks that are added.
+
+    Atoms that no term separates form one cell, which its first atom stands for.
+    """
+
+    MARGIN = 0
+    """The column of the amount by which all the strict facts hold."""
+
+    def __init__(
+        self, translation: Translation, facts: Sequence[Fact], atoms: Iterable[int] | None = None
+    ) -> None:
+        self.translation, self.terms = translation, translation.terms
+        self.facts = [fact for fact in facts if fact.polynomial.degree <= 1]
+        self.rows = [Row.of({self.MARGIN: -1}, -1)]
+        self.width, self.entries = 1, 0
+        self.free: list[int] = []
+        self.term_columns: dict[int, int] = {}
+        self.inequality_rows: dict[int, Fact | Lemma] = {}
+        self.blocks: list[Block] = []
+        self.used: set[Fact] = set()
+        for fact in self.facts:
+            self.add_inequality(fact)
+        parts = [item for fact in self.facts for item in fact.polynomial.linear_part().items()]
+        self.high = sorted({k for k, x in parts if x > 0})
+        self.low = sorted({k for k, x in parts if x < 0})
+        self.seen = sorted({k for fact in facts for monomial in fact.polynomial for k in monomial})
+        self.bounds = [bound for fact in self.facts if (bound := self._bound(fact))]
+        self.cells = self._cells(range(translation.size) if atoms is None else atoms)
+
+    def new_column(self, is_free: bool = False) -> int:
+        if is_free:
+            self.free.append(self.width)
+        self.width += 1
+        return self.width - 1
+
+    def column_of(self, term: int) -> int:
+        if term not in self.term_columns:
+            self.term_columns[term] = self.new_column(is_free=True)
+        return self.term_columns[term]
+
+    def add_row(
+        self, entries: Entries, bound: Fraction | int = 0, is_equation: bool = False
+    ) -> int:
+        self.entries += len(entries)
+        if self.entries > MAX_ENTRIES:
+            raise Undecided(f"a linear program would have more than {MAX_ENTRIES:,} entries")
+        self.rows.append(Row.of(entries, bound, is_equation))
+        return len(self.rows) - 1
+
+    def add_inequality(self, inequality: Fact | Lemma) -> None:
+        linear = inequality.polynomial
+        entries: dict[int, Fraction | int] = {
+            self.column_of(k): x for k, x in linear.linear_part().items()
+        }
+        if isinstance(inequality, Fact) and inequality.is_strict:
+            entries[self.MARGIN] = -1
+        self.inequality_rows[self.add_row(entries, -linear.constant)] = inequality
+
+    def add_witnesses(self, kinds: Sequence[str]) -> None:
+        """A mass function for each term of these kinds that must be low."""
+        for k in self.low:
+            if self.terms[k].kind in kinds:
+                self.add_mass_function(self.terms[k], (k,), self.high)
+
+    def add_member(self, high: Iterable[int]) -> None:
+        """P, which attains all its terms."""
+        self.add_mass_function(self.translation.member, (), high)
+
+    def add_mass_function(
+        self, head: Term, attaining: tuple[int, ...], high: Iterable[int]
+    ) -> None:
+        attained = attaining or [k for k in self.seen if self.terms[k].kind == "P"]
+        numbers = sorted({*attained, *(k for k in high if head.respects(self.terms[k]))})
+        pointwise = [b for b in self.bounds if b.term.kind == "min" and not b.term.is_on_events]
+        monomials = dict.fromkeys([(), *(m for k in numbers for m in self.terms[k].tables)])
+        columns = {
+            cell: {m: self.new_column(is_free=bool(m)) for m in monomials}
+            for cell in self.support(head)
+        }
+        total = self.add_row({own[()]: 1 for own in columns.values()}, 1, True)
+        self.blocks.append(block := Block(head, attaining, columns, total))
+        for k in numbers:
+            tables = self.terms[k].tables.items()
+            entries = {own[m]: x[cell] for m, x in tables for cell, own in columns.items()}
+            block.term_rows[k] = self.add_row({**entries, self.column_of(k): -1}, 0, k in attained)
+        for bound in pointwise if len(self.cells) > 1 else ():
+            for cell, own in columns.items():
+                entries = {own[m]: x[cell] for m, x in bound.tables.items()}
+                block.stake_rows[bound.fact, cell] = self.add_row(entries)
+
+    def minimise(self, objective: Entries, extra: Sequence[Row] = ()) -> Outcome:
+        rows = [*self.rows, *extra]
+        program = LinearProgram(
+            [row.entries for row in rows],
+            [row.bound for row in rows],
+            self.width,
+            equalities=[i for i, row in enumerate(rows) if row.is_equation],
+            free=self.free,
+        )
+        return program.minimise(Row.of(objective).entries)
+
+    def solve(self) -> SparseVector | Closed:
+        """A point at which all the facts hold, or the proof that there is none."""
+        outcome = self.minimise({self.MARGIN: -1})
+        if isinstance(outcome, Infeasible) or (isinstance(outcome, Optimal) and not outcome.value):
+            return self._contradiction(outcome.multipliers)
+        return outcome.point
+
+    def lowest(self, linear: Polynomial) -> Fraction | None:
+        """The least value of a sum of terms, with the strict facts relaxed."""
+        objective = {self.column_of(k): x for k, x in linear.linear_part().items()}
+        if not isinstance(outcome := self.minimise(objective), Optimal):
+            return None
+        return outcome.value / Row.of(objective).scale + Fraction(linear.constant)
+
+    def point_with(self, extra: Sequence[Row]) -> SparseVector | None:
+        outcome = self.minimise({self.MARGIN: -1}, extra)
+        return outcome.point if isinstance(outcome, Optimal) and outcome.value else None
+
+    def _bound(self, fact: Fact) -> Bound | None:
+        parts = list(fact.polynomial.linear_part().items())
+        if len(parts) != 1 or parts[0][1] < 0:
+            return None
+        gamble = self.translation.gamble_of(fact.polynomial)
+        return Bound(fact, self.terms[parts[0][0]], tables_of(gamble, self.translation.size))
+
+    def _cells(self, atoms: Iterable[int]) -> dict[int, list[int]]:
+        """The atoms that pointwise facts leave room for, grouped by what the terms see of them."""
+        live, size = list(atoms), self.translation.size
+        for fact, term, tables in self.bounds:
+            if term.kind == "min" and term.is_on_events:
+                x = tables[()]
+                left = [a for a in live if x[a] > 0 or (x[a] == 0 and not fact.is_strict)]
+                if len(left) < len(live):
+                    self.used.add(fact)
+                live = left
+        seen = [self.terms[k] for k in self.seen]
+        views = [x for term in seen for x in term.tables.values()]
+        views += [tables_of(term.given, size)[()] for term in seen if term.is_conditional]
+        signatures = list(zip(*views)) or [()] * size
+        cells: dict[tuple[Fraction | int, ...], list[int]] = {}
+        for a in live:
+            cells.setdefault(signatures[a], []).append(a)
+        return {group[0]: group for group in cells.values()}
+
+    def support(self, head: Term) -> list[int]:
+        """The cells where a mass function that attains this term can have mass."""
+        cells = list(self.cells)
+        for fact, term, tables in self.bounds:
+            x = tables[()]
+            if term.is_on_events and head.respects(term) and all(x[a] <= 0 for a in cells):
+                if any(x[a] for a in cells):
+                    self.used.add(fact)
+                cells = [a for a in cells if x[a] == 0]
+        inside = tables_of(head.given, self.translation.size)[()]
+        return [a for a in cells if inside[a]]
+
+    def _contradiction(self, multipliers: SparseVector) -> Closed:
+        """The multipliers of each block's rows make one lemma."""
+        weights = {i: multipliers[i] * self.rows[i].scale for i in sorted(multipliers.entries)}
+        parts = [
+            (x, self.inequality_rows[i]) for i, x in weights.items() if i in self.inequality_rows
+        ]
+        for block in self.blocks:
+            lemma = self._lemma(block, weights)
+            if lemma.polynomial.degree or lemma.polynomial.constant < 0:
+                scale = Polynomial(x for x in lemma.polynomial.items() if x[0]) or lemma.polynomial
+                parts.append((scale.content(), lemma.divided(scale.content())))
+        unit = next((x for x, part in parts[::-1] if isinstance(part, Fact)), Fraction(1))
+        summands = [Summand(ONE * (x / unit), (part,)) for x, part in parts]
+        if gap := -Polynomial.sum(summand.expanded() for summand in summands):
+            summands.append(Summand(gap, ()))
+        lemmas = [part for _, part in parts if isinstance(part, Lemma)]
+        uses = {part for _, part in parts if isinstance(part, Fact)}
+        uses |= {fact for lemma in lemmas for fact, _ in lemma.stakes}
+        return Closed(frozenset(uses | self.used if lemmas else uses), tuple(summands))
+
+    def _lemma(self, block: Block, weights: Mapping[int, Fraction]) -> Lemma:
+        rows: dict[Monomial, int] = {(k,): i for k, i in block.term_rows.items()}
+        rows[()] = block.total_row
+        stakes: dict[Fact, list[Fraction]] = {}
+        for (fact, cell), i in block.stake_rows.items():
+            for a in self.cells[cell] if i in weights else ():
+                stakes.setdefault(fact, [Fraction(0)] * self.translation.size)[a] = weights[i]
+        return Lemma(
+            Polynomial((m, -weights[i]) for m, i in rows.items() if i in weights),
+            block.attaining,
+            tuple((fact, tuple(row)) for fact, row in stakes.items()),
+        )
+
+
+def coherent_program(
+    translation: Translation, facts: Sequence[Fact], atoms: Iterable[int] | None = None
+) -> Program:
+    """The program for coherent models, and so for precise and extended ones."""
+    program = Program(translation, facts, atoms)
+    program.add_witnesses(["lower", "min"])
+    is_inhabited = any(b.head.kind == "lower" and not b.head.is_conditional for b in program.blocks)
+    if not is_inhabited or any(program.terms[k].kind == "P" for k in program.seen):
+        program.add_member(program.high)
+    return program

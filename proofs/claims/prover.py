@@ -1,0 +1,238 @@
+"""`prove`, and what it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import closing
+from fractions import Fraction
+from functools import cached_property
+from math import inf
+from time import monotonic
+from typing import TypeVar
+
+from exact.core.certificates import Certificate
+from exact.core.display import Block, Displayable, Inline, Paragraph, counted, joined
+from exact.core.errors import InputError, Undecided
+from exact.core.immutable import Immutable
+from polyhedra.linear.deadlines import deadline, seconds_left
+from polyhedra.progress import progress
+from proofs.claims import sharpening
+from proofs.claims.cases import Cases, Refutation
+from proofs.claims.certificates import certify_proof, certify_world
+from proofs.claims.counterexamples import Counterexample
+from proofs.claims.explanation import explanation
+from proofs.claims.notation import formula, source
+from proofs.claims.search import MAX_OUTCOMES, batch_length, batches, search
+from proofs.claims.shrinking import smallest
+from proofs.claims.steps import Proof
+from proofs.claims.syntax import COHERENT, Claim, read_claim
+from proofs.claims.translation import Translation
+from proofs.claims.worlds import World
+
+T = TypeVar("T")
+
+SECONDS = 30
+
+
+def prove(
+    claim: str,
+    assuming: str | Iterable[str] = (),
+    models: str = COHERENT,
+    *,
+    seconds: float | None = SECONDS,
+    executor: Executor | None = None,
+) -> Result:
+    """Prove a claim for every finite space and every model of a class, or refute it.
+
+    The classes are `coherent`, `precise`, `2-monotone`, `belief` and `extended`. Names that begin
+    with a capital are events, and the others gambles; docs/claims.md has the language. After
+    `seconds` the answer is `undecided`. An `executor` shares out the search for a counterexample
+    and does not change the result.
+
+    >>> prove("lower(f) <= lower(g)", assuming=["f <= g"]).status
+    'proved'
+    >>> claim = "lower(A or B) + lower(A and B) >= lower(A) + lower(B)"
+    >>> prove(claim).status, prove(claim, models="belief").status
+    ('refuted', 'proved')
+    """
+    if seconds is None:
+        seconds = inf
+    if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds >= 0:
+        raise InputError("the time limit is a number of seconds that is not negative, or None")
+    moment, read = monotonic() + seconds, read_claim(claim, assuming, models)
+    cases, tried = Cases(read), 0
+    try:
+        with deadline(moment):
+            finding = cases.explore()
+            if isinstance(finding, Refutation):
+                return Refuted(read, seconds, finding)
+            if finding:
+                return Proved(read, seconds, cases.translation, finding)
+            planned = batches(read)
+            with closing(search(read, planned, executor)) as found:
+                for world in progress(found, "small models", len(planned)):
+                    if world:
+                        return Refuted(read, seconds, Refutation(world))
+                    tried += batch_length(read)
+                    seconds_left()
+        reason = "neither a proof nor a counterexample was found"
+    except TimeoutError:
+        reason = "the time limit was reached"
+    except Undecided as obstacle:
+        reason = str(obstacle)
+    attempts = [counted(cases.programs, "linear program")]
+    if cases.tried_products:
+        attempts.append("polynomial identities and products of inequalities")
+    if tried:
+        attempts.append([counted(tried, "exact model"), " on up to ", MAX_OUTCOMES, " outcomes"])
+    return Unsettled(
+        read, seconds, [reason[0].upper() + reason[1:], ". Tried: ", joined(attempts), "."]
+    )
+
+
+class Result(Immutable, Displayable):
+    """The answer about a claim. It prints as a proof or a counterexample, and is true if proved.
+
+    `status` is "proved", "refuted" or "undecided". The first two have a `certificate`.
+
+    >>> hypotheses = ["lower(A) >= 2/3", "lower(B) >= 2/3", "A <= C"]
+    >>> result = prove("lower(A and B) >= 1/4", assuming=hypotheses)
+    >>> result.status, result.best_constant, result.unneeded
+    ('proved', Fraction(1, 3), ('A <= C',))
+    """
+
+    status: str
+
+    def __init__(self, claim: Claim, seconds: float) -> None:
+        self._claim, self._seconds = claim, seconds
+
+    @property
+    def claim(self) -> str:
+        """The claim with its hypotheses, as it was understood."""
+        return source(self._claim.statement)
+
+    @property
+    def models(self) -> str:
+        return self._claim.models
+
+    @property
+    def certificate(self) -> Certificate | None:
+        return None
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        return None
+
+    @property
+    def unneeded(self) -> tuple[str, ...]:
+        """Hypotheses without all of which the claim is still proved."""
+        return ()
+
+    @property
+    def best_constant(self) -> Fraction | None:
+        """The sharpest number in the conclusion, if that is a linear inequality and has one."""
+        return self._best_bound.constant if self._best_bound else None
+
+    def __bool__(self) -> bool:
+        return self.status == "proved"
+
+    def describe(self) -> Iterable[Block]:
+        title = self.status.capitalize(), " for ", self.models, " models: "
+        yield Paragraph([*title, formula(self._claim.statement)])
+        yield from self._details()
+        if best := self._best_bound:
+            sharpest = formula(best.conclusion)
+            yield Paragraph(["The best constant is ", best.constant, ": ", sharpest])
+
+    def _details(self) -> Iterator[Block]:
+        raise NotImplementedError
+
+    def _in_time(self, task: Callable[..., T], *arguments: object) -> T:
+        """Whatever is worked out later has the same time limit, anew."""
+        with deadline(monotonic() + self._seconds):
+            return task(self._claim, *arguments)
+
+    @cached_property
+    def _best_bound(self) -> sharpening.BestBound | None:
+        if self.status == "undecided":
+            return None
+        return self._in_time(sharpening.best_bound)
+
+
+class Proved(Result):
+    status = "proved"
+
+    def __init__(
+        self, claim: Claim, seconds: float, translation: Translation, proof: Proof
+    ) -> None:
+        super().__init__(claim, seconds)
+        self._translation, self._proof = translation, proof
+        self._certificate = certify_proof(translation, proof)
+
+    @property
+    def certificate(self) -> Certificate:
+        return self._certificate
+
+    @cached_property
+    def unneeded(self) -> tuple[str, ...]:
+        return tuple(map(source, self._unneeded))
+
+    @cached_property
+    def _unneeded(self) -> list[object]:
+        return self._in_time(sharpening.unneeded)
+
+    @cached_property
+    def _is_vacuous(self) -> bool:
+        return self._in_time(sharpening.is_vacuous)
+
+    def _details(self) -> Iterator[Block]:
+        translation = self._translation
+        if translation.divisors or any(term.is_conditional for term in translation.terms):
+            yield Paragraph("This is wherever its quotients and conditional terms are defined.")
+        yield from explanation(translation, self._proof)
+        if self._is_vacuous:
+            yield Paragraph(
+                "It holds vacuously: no model meets its hypotheses and defines its terms."
+            )
+        elif self._unneeded:
+            yield Paragraph(["Not needed: ", joined(map(formula, self._unneeded), "; ")])
+
+
+class Refuted(Result):
+    """The first counterexample settles the claim. A small one is made when it is asked for."""
+
+    status = "refuted"
+
+    def __init__(self, claim: Claim, seconds: float, refutation: Refutation) -> None:
+        super().__init__(claim, seconds)
+        self._refutation = refutation
+        # Checking a capacity takes time exponential in its outcomes.
+        is_large = refutation.world.mobius and refutation.world.size > 8
+        certify_world(claim, self._world if is_large else refutation.world)
+
+    @cached_property
+    def certificate(self) -> Certificate:
+        return certify_world(self._claim, self._world)
+
+    @cached_property
+    def counterexample(self) -> Counterexample:
+        return Counterexample(self._claim, self._world)
+
+    @cached_property
+    def _world(self) -> World:
+        return self._in_time(smallest, self._refutation)
+
+    def _details(self) -> Iterator[Block]:
+        yield from self.counterexample.describe()
+
+
+class Unsettled(Result):
+    status = "undecided"
+
+    def __init__(self, claim: Claim, seconds: float, reason: Inline) -> None:
+        super().__init__(claim, seconds)
+        self._reason = reason
+
+    def _details(self) -> Iterator[Block]:
+        yield Paragraph(self._reason)

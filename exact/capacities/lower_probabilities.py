@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
-from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 
@@ -16,7 +15,7 @@ from exact.core.assessments import LOWER, Bound
 from exact.core.display import Block, plain
 from exact.core.errors import ExactError, InputError, LimitError
 from exact.core.gambles import Event, Gamble, MassFunction
-from exact.core.set_functions import SetFunction, event_of
+from exact.core.set_functions import SetFunction, event_count, event_of
 from exact.core.subsets import members, subset_sums
 from exact.previsions.lower_previsions import LowerPrevision
 from exact.previsions.models import Model
@@ -130,7 +129,7 @@ def outer_belief_function(model: Model) -> BeliefFunction:
         raise LimitError(
             f"an outer belief function is computed for at most {MAX_APPROXIMATED_OUTCOMES} outcomes"
         )
-    table = lower.numerators
+    table = list(lower.values())
     events = [mask for mask, value in enumerate(table) if value]
     column = {mask: place for place, mask in enumerate(events)}  # no other event can be focal
     rows = [
@@ -149,18 +148,18 @@ def outer_belief_function(model: Model) -> BeliefFunction:
 
 
 def _bounds(lower: SetFunction) -> Sequence[Bound]:
-    return LazySequence(partial(_bound, lower), range(1, len(lower.numerators) - 1))
+    return LazySequence(partial(_bound, lower), range(1, event_count(lower.space) - 1))
 
 
 def _bound(lower: SetFunction, mask: int) -> Bound:
-    price = Fraction(lower.numerators[mask], lower.denominator)
-    return Bound(event_of(lower.space, mask), None, LOWER, price)
+    event = event_of(lower.space, mask)
+    return Bound(event, None, LOWER, lower(event))
 
 
 def _require_normalised(lower: SetFunction) -> None:
     if not isinstance(lower, SetFunction):
         raise InputError("expected a SetFunction")
-    if lower.numerators[0] != 0 or lower.numerators[-1] != lower.denominator:
+    if lower([]) != 0 or lower(lower.space.everything()) != 1:
         raise InputError("a lower probability is 0 on the empty event and 1 on the whole space")
 
 

@@ -62,10 +62,10 @@ def conditional_lower_probability(
         found = dict(zip(masks, model.lower_each((event_of(space, x) for x in masks), event, rule)))
         return SetFunction(space, [found[mask & inside] for mask in range(count)])
     lower = model if isinstance(model, SetFunction) else model.lower_probability()
-    table = (lower if rule == GEOMETRIC else lower.conjugate()).numerators
+    table = list((lower if rule == GEOMETRIC else lower.conjugate()).values())
     if table[inside] <= 0:
         raise _undefined(rule, event)
-    divided = SetFunction(space, [table[mask & inside] for mask in range(count)], table[inside])
+    divided = SetFunction(space, [table[mask & inside] / table[inside] for mask in range(count)])
     return divided if rule == GEOMETRIC else divided.conjugate()
 
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import compress
-from math import gcd
+from itertools import compress, islice
+from math import gcd, lcm
+from operator import eq
 from typing import Any, NamedTuple
 
 from exact.core import subsets
@@ -18,10 +19,13 @@ from exact.core.immutable import Immutable
 from exact.core.products import natural_number
 from exact.core.spaces import Space, as_space
 from polyhedra.errors import shorten
-from polyhedra.numbers import Number, over_one_denominator, spell
+from polyhedra.numbers import Number, over_one_denominator, rational, spell
 from polyhedra.progress import progress
 
 MAX_SET_FUNCTION_OUTCOMES = 22
+
+SPARE_BITS = 512
+"""Values share a denominator unless it would be this much longer than twice their longest."""
 
 
 def event_count(space: Space) -> int:
@@ -83,7 +87,7 @@ class Violation(NamedTuple):
 class SetFunction(Immutable, Displayable):
     """A number for each event, such as a lower probability. Calling it gives an event's value.
 
-    `numerators` holds integers over `denominator`, by bit mask: bit i stands for outcome i.
+    The values are `numerators` over `denominator`, by bit mask: bit i stands for outcome i.
 
     >>> coin = Space(["heads", "tails"])
     >>> lower = SetFunction(coin, [0, 2, 1, 5], 5)
@@ -102,15 +106,29 @@ class SetFunction(Immutable, Displayable):
         count = event_count(space)
         if isinstance(numerators, Mapping | str) or not isinstance(numerators, Iterable):
             raise InputError("expected a list of values; for a mapping, use `from_values`")
-        levels, scale = over_one_denominator(numerators)
+        levels, scale = _scaled(tuple(numerators))
         if len(levels) != count:
             raise InputError(f"expected {count} values, one for each event, but got {len(levels)}")
         if (scale := scale * natural_number(denominator, "the denominator")) == 0:
             raise InputError("division by zero")
-        if scale != 1 and (common := gcd(scale, *levels)) != 1:
+        if scale != 1 and type(levels[0]) is int and (common := gcd(scale, *levels)) != 1:
             levels, scale = tuple([x // common for x in levels]), scale // common
-        self.numerators = levels
-        self.denominator = scale
+        self._levels = levels
+        self._scale = scale
+
+    @property
+    def numerators(self) -> tuple[int, ...]:
+        return self._integers[0]
+
+    @property
+    def denominator(self) -> int:
+        return self._integers[1]
+
+    @cached_property
+    def _integers(self) -> tuple[tuple[int, ...], int]:
+        if type(self._levels[0]) is int:
+            return self._levels, self._scale
+        return over_one_denominator(self.values())
 
     @classmethod
     def from_values(
@@ -157,22 +175,26 @@ class SetFunction(Immutable, Displayable):
     def __call__(self, event: Any) -> Fraction:
         return self._at(mask_of(self.space.event(event)))
 
+    def values(self) -> Iterator[Fraction]:
+        """The value of every event, by bit mask."""
+        return map(self._at, range(len(self._levels)))
+
     def items(self) -> Iterator[tuple[Event, Fraction]]:
         """Every event with its value, by bit mask."""
-        return ((event_of(self.space, x), self._at(x)) for x in range(len(self.numerators)))
+        return ((event_of(self.space, mask), value) for mask, value in enumerate(self.values()))
 
     def conjugate(self) -> SetFunction:
         """The value of the space less that of the complement: upper from lower probability."""
-        total = self.numerators[-1]
-        return self._with([total - x for x in reversed(self.numerators)])
+        total = self._levels[-1]
+        return self._with([total - x for x in reversed(self._levels)])
 
     def mobius(self) -> MobiusMasses:
         """The masses whose sum over the subsets of each event is its value."""
-        return MobiusMasses(self._with(subsets.mobius(self.numerators)))
+        return MobiusMasses(self._with(subsets.mobius(self._levels)))
 
     def zeta(self) -> SetFunction:
         """For each event, the sum of the values of its subsets."""
-        return self._with(subsets.zeta(self.numerators))
+        return self._with(subsets.zeta(self._levels))
 
     def choquet(self, gamble: Any) -> Fraction:
         """The Choquet integral (Choquet, Theory of Capacities).
@@ -181,14 +203,14 @@ class SetFunction(Immutable, Displayable):
         is 2-monotone; otherwise it can be smaller.
         """
         gamble = self.space.gamble(gamble)
-        if self.numerators[0]:
+        if self._levels[0]:
             raise InputError("the Choquet integral needs the value 0 on the empty event")
-        values, table = gamble.numerators, self.numerators
+        values, table = gamble.numerators, self._levels
         total = above = 0
         for position in sorted(range(len(values)), key=values.__getitem__, reverse=True):
             total += values[position] * (table[above | 1 << position] - table[above])
             above |= 1 << position
-        return Fraction(total, self.denominator * gamble.denominator)
+        return self._value(total) / gamble.denominator
 
     def is_monotone(self, order: int = 1) -> Verdict:
         """Whether it is k-monotone for every k up to `order`; if not, a `Violation` shows why.
@@ -200,14 +222,14 @@ class SetFunction(Immutable, Displayable):
         (True, Fraction(3, 2))
         """
         order = natural_number(order, "the order")
-        found = subsets.negative_difference(self.numerators, order)
+        found = subsets.negative_difference(self._levels, order)
         if found is None:
             return Verdict(True, ["The set function is ", order, "-monotone."])
         return self._violated(*found)
 
     def is_completely_monotone(self) -> Verdict:
         """Whether it is monotone of every order, which is when no Möbius mass is negative."""
-        masses = subsets.mobius(self.numerators)
+        masses = subsets.mobius(self._levels)
         negative = [mask for mask, mass in enumerate(masses) if mass < 0]
         if not negative:
             return Verdict(True, "The set function is completely monotone.")
@@ -217,16 +239,22 @@ class SetFunction(Immutable, Displayable):
         yield _table(self.items())
 
     def _at(self, mask: int) -> Fraction:
-        return Fraction(self.numerators[mask], self.denominator)
+        return self._value(self._levels[mask])
 
-    def _with(self, numerators: Sequence[int]) -> SetFunction:
-        return SetFunction(self.space, numerators, self.denominator)
+    def _value(self, level: Any) -> Fraction:
+        return Fraction(level, self._scale) if type(level) is int else rational(level) / self._scale
+
+    def _with(self, levels: Sequence[Any]) -> SetFunction:
+        """Other levels on our scale; they are exact already, so need no reading."""
+        other = SetFunction.__new__(SetFunction)
+        other.space, other._levels, other._scale = self.space, tuple(levels), self._scale
+        return other
 
     def _violated(self, along: int, base: int) -> Verdict:
         """The verdict when the difference along some outcomes is negative at an event."""
         bits, union = [1 << x for x in subsets.members(along)], along | base
-        corners = [self.numerators[base + mask] for mask in subsets.subset_sums(bits)]
-        bound = self._at(union) - Fraction(subsets.mobius(corners)[-1], self.denominator)
+        corners = [self._levels[base + mask] for mask in subsets.subset_sums(bits)]
+        bound = self._at(union) - self._value(subsets.mobius(corners)[-1])
         events = tuple(event_of(self.space, union - bit) for bit in reversed(bits))
         witness = Violation(event_of(self.space, union), events, self._at(union), bound)
         reason: list[Inline] = ["The set function is not ", len(bits), "-monotone: "]
@@ -240,11 +268,12 @@ class SetFunction(Immutable, Displayable):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, SetFunction):
             return NotImplemented
-        same_scale = (self.space, self.denominator) == (other.space, other.denominator)
-        return same_scale and self.numerators == other.numerators
+        if self._scale == other._scale:
+            return self.space == other.space and self._levels == other._levels
+        return self.space == other.space and all(map(eq, self.values(), other.values()))
 
     def __hash__(self) -> int:
-        return hash((self.denominator, self.numerators))
+        return hash(tuple(islice(self.values(), 256)))
 
 
 class MobiusMasses(Immutable, Displayable, Mapping[Event, Fraction]):
@@ -267,7 +296,7 @@ class MobiusMasses(Immutable, Displayable, Mapping[Event, Fraction]):
 
     @cached_property
     def _masks(self) -> list[int]:
-        table = self.inverse.numerators
+        table = self.inverse._levels
         return list(compress(range(len(table)), table))
 
     def __getitem__(self, event: Any) -> Fraction:
@@ -280,6 +309,22 @@ class MobiusMasses(Immutable, Displayable, Mapping[Event, Fraction]):
 
     def __len__(self) -> int:
         return len(self._masks)
+
+
+def _scaled(values: tuple[Number, ...]) -> tuple[tuple[Any, ...], int]:
+    """Integers and their denominator or, where that would dwarf the values, Fractions and 1.
+
+    The lower probabilities of a general model have nearly as many denominators as events.
+    """
+    if set(map(type, values)) <= {int}:
+        return values, 1
+    fractions = tuple(map(rational, values))
+    denominators = {fraction.denominator for fraction in fractions}
+    scale, most = 1, 2 * max(denominators).bit_length() + SPARE_BITS
+    for denominator in denominators:
+        if (scale := lcm(scale, denominator)).bit_length() > most:
+            return fractions, 1
+    return tuple([x.numerator * (scale // x.denominator) for x in fractions]), scale
 
 
 def _table(items: Iterable[tuple[Event, Fraction]]) -> Block:

@@ -1,6 +1,7 @@
-"""Tables of integers with one entry for each subset; bit i of an entry's index is element i.
+"""Tables with one entry for each subset; bit i of an entry's index is element i.
 
-Small tables, and those whose entries could overflow a machine integer, stay in Python's integers.
+The entries are all integers or all Fractions. Long tables of integers are worked on in NumPy,
+unless they could overflow there.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from typing import Any, TypeAlias
 from polyhedra.progress import progress
 
 Table: TypeAlias = Any
-"""A sequence of Python integers, or a NumPy array of machine integers."""
+"""A list of exact numbers, or a NumPy array of machine integers."""
 
 LONGEST_LIST = 1 << 12
 """Up to this length, work on a table takes less time than importing NumPy."""
@@ -80,7 +81,11 @@ def _size(table: Table) -> int:
 
 
 def _fastest(table: Sequence[int]) -> Table:
-    """An array, if the table is long and every signed sum of its entries fits in one."""
+    """GMP's rationals for Fractions; an array for many integers whose signed sums all fit."""
+    if not isinstance(table[0], int):
+        from gmpy2 import mpq
+
+        return list(map(mpq, table))
     if len(table) <= LONGEST_LIST:
         return list(table)
     import numpy as np
@@ -98,7 +103,8 @@ def _yates(entries: Sequence[int], sign: int) -> list[int]:
     """Yates's algorithm: one pass over the table for each element."""
     table = _fastest(entries)
     if isinstance(table, list):
-        for _ in range(_size(table)):  # each pass treats the lowest bit and makes it the highest
+        # Each pass treats the lowest bit and makes it the highest.
+        for _ in progress(range(_size(table)), "outcomes", _size(table)):
             without = table[::2]
             table = without + list(map(add if sign > 0 else sub, table[1::2], without))
         return table

@@ -317,9 +317,7 @@ def _fields(model: StandardModel, writer: Writer) -> dict[str, Any]:
         case capacities.BeliefFunction(masses=focal):
             keyed = {_key(event, writer): mass for event, mass in focal.items()}
             return {"kind": "belief-function", "masses": keyed}
-    lower = model.lower_probability()
-    values = [Fraction(x, lower.denominator) for x in lower.numerators]
-    return {"kind": "lower-probability", "values": values}
+    return {"kind": "lower-probability", "values": list(model.lower_probability().values())}
 
 
 def _side(bounds: list[Fraction | None], writer: Writer) -> Any:

@@ -84,6 +84,20 @@ def test_monotonicity_by_its_definition(either_table):
     assert orders == {0, 1, 2, 3}
 
 
+def test_values_with_unrelated_denominators_stay_short(either_table):
+    rng, space = random.Random(0), Space(range(6))
+    values = [0] + [Fraction(rng.getrandbits(60), rng.getrandbits(60)) for _ in range(63)]
+    loose = SetFunction(space, values)
+    shared = SetFunction(space, loose.numerators, loose.denominator)
+    assert list(loose.values()) == values and len(pickle.dumps(loose)) < 4000
+    assert loose == shared == loose.mobius().zeta() and hash(loose) == hash(shared)
+    assert loose.mobius() == shared.mobius() and loose.conjugate() == shared.conjugate()
+    assert loose.choquet(range(6)) == shared.choquet(range(6))
+    assert loose.is_monotone(2) == shared.is_monotone(2)
+    assert loose.is_completely_monotone() == shared.is_completely_monotone()
+    assert loose.zeta().is_monotone(6) and type(loose.zeta()([0, 1]).numerator) is int
+
+
 def test_a_violation_in_words():
     assert repr(SetFunction(Space(["a", "b"]), [0, 2, 2, 3], 3).is_monotone(2)) == (
         "The set function is not 2-monotone: {a, b} has the value 1,"

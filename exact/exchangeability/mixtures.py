@@ -23,18 +23,15 @@ from exact.exchangeability.moments import (
     lattice,
     require_tractable,
 )
-from exact.exchangeability.optimality import Equations, Optimum, clusters, verified
+from exact.exchangeability.optimality import MOST_CELLS, verified
+from exact.exchangeability.stages import Stage, stages
+from exact.polynomials import extrema
 from exact.polynomials.algebraic import Algebraic
 from exact.polynomials.budget import Budget
 from exact.polynomials.polynomial import Polynomial
-from exact.polynomials.subdivision import Cell, Point, Search, isolated_zeros
+from exact.polynomials.subdivision import Cell, Point, isolated_zeros, prove_nonnegative
 from polyhedra.linear import LinearProgram, Optimal
 from polyhedra.numbers import over_one_denominator, rational
-
-STAGE = 8
-"""Each stage of column generation gains this many bits."""
-EXACT_STAGES = (32, 48, 72)
-"""The bits at which the optimality equations are tried."""
 
 
 class Bounds(NamedTuple):
@@ -58,46 +55,6 @@ class Loss(NamedTuple):
     subdivision: Cell
 
 
-class Stage(NamedTuple):
-    """A solution whose residual is at least -slack·cushion, as the `subdivision` shows."""
-
-    solution: Solution
-    slack: Fraction
-    subdivision: Cell
-    optimum: Optimum | None
-
-
-def stages(
-    problem: MomentProblem, budget: Budget, exactly: bool, least: Fraction = Fraction(0)
-) -> Iterator[Stage]:
-    """Ever smaller slacks, down to the `least`. They end with an optimum, or when the search for
-    one has failed."""
-    scale = problem.objective.coefficients.max() - problem.objective.coefficients.min()
-    scale, bits = (scale or 1) / problem.cushion.coefficients.max(), STAGE
-    while True:
-        slack = max(scale / 2**bits, least)
-        for _ in budget.steps("points"):
-            solution = problem.solve()
-            if search := problem.price(solution, slack, budget):
-                break
-        optimum = _closed(problem, solution, search, budget)
-        radius, is_hopeless = mpq(1, 2 ** (bits // 4)), False
-        zeros = [] if optimum else clusters(problem, solution, search, slack, radius)
-        problem.add(_simple_points([zero.centre for zero in zeros], bits))
-        if zeros and bits >= 2 * STAGE and slack > least:
-            equations = Equations(problem, solution, zeros, radius)
-            if equations.refine(2 * bits + 64, budget) and equations.is_plausible():
-                problem.add(equations.surrounding_points(bits + 4))
-                if exactly and bits in EXACT_STAGES:
-                    yield Stage(solution, slack, search.root, None)
-                    is_hopeless = (proposal := equations.proposal(budget)) is None
-                    optimum = proposal and verified(problem, *proposal, budget)
-        yield Stage(solution, slack, search.root, optimum)
-        if optimum or slack == least or (exactly and (is_hopeless or bits == EXACT_STAGES[-1])):
-            return
-        bits += STAGE
-
-
 class Mixtures(Immutable):
     """The engine under every model of infinite length. It returns witnesses, and no words."""
 
@@ -117,6 +74,8 @@ class Mixtures(Immutable):
             for stage in stages(problem, budget, exactly=True):
                 if found := self._settled(stage):
                     return found
+            if self.extremes:
+                return self.extremes[0]
             for stage in stages(problem, budget, exactly=False):
                 if found := self._settled(stage):
                     return found
@@ -139,18 +98,8 @@ class Mixtures(Immutable):
         for stage in stages(problem, budget, exactly=True):
             if stage.solution.value < 1 or (stage.optimum and stage.optimum.value < 1):
                 break
-            if optimum := stage.optimum:
-                corners = [cell for cell in optimum.subdivision.walk() if cell.coefficients]
-                known = {
-                    vertex: None
-                    for cell in corners
-                    for x, vertex in zip(cell.corners(), cell.vertices)
-                    if not x
-                }
-                hints = [*optimum.mixture, *((0, point) for point in known)]
-                whole = verified(problem, hints, optimum.multipliers, budget, may_drop=False)
-                if whole and (roots := isolated_zeros(whole.subdivision)):
-                    return self._extreme_on(roots, budget)
+            if roots := self._roots_of(problem, stage, budget):
+                return self._extreme_on(roots, budget)
         return None
 
     def bounds(
@@ -166,18 +115,18 @@ class Mixtures(Immutable):
         parts, degree = self.space.size, max(weighted.degree, weights.degree)
         start = [*points, *lattice(parts, min(degree, 8 if parts < 3 else 3 if parts < 6 else 1))]
         start.append((mpq(1, parts),) * parts)
-        problem = MomentProblem(
-            weighted, self.gains, [Fraction(0)] * len(self.gains), weights, start
-        )
-        for solution, slack, cell, optimum in stages(
-            problem, budget, not width, width or Fraction()
-        ):
+        # A common level would drown small differences in the floating suggestions.
+        level, top = coefficient_bounds(weighted, weights)
+        bounds = [Fraction(0)] * len(self.gains)
+        problem = MomentProblem(weighted - weights * level, self.gains, bounds, weights, start)
+        for stage in stages(problem, budget, not width, width or Fraction(), top - level):
+            solution, slack, cell, optimum = stage
             if optimum:
                 value, mixture, multipliers, cell = optimum
-                yield Bounds(value, value, mixture, multipliers[:-1], cell)
+                yield Bounds(value + level, value + level, mixture, multipliers[:-1], cell)
             else:
-                low, stakes = solution.value - slack, solution.multipliers[:-1]
-                yield Bounds(low, solution.value, solution.mixture, stakes, cell)
+                high, stakes = solution.value + level, solution.multipliers[:-1]
+                yield Bounds(high - slack, high, solution.mixture, stakes, cell)
 
     def among_extremes(self, weighted: Polynomial, weights: Polynomial) -> Bounds | None:
         """The exact value from the extreme members; None if none has positive weights."""
@@ -237,6 +186,25 @@ class Mixtures(Immutable):
             return Loss(solution.multipliers, solution.value - 1 - slack, subdivision)
         return optimum.mixture if optimum and optimum.value == 1 else None
 
+    def _roots_of(self, problem: MomentProblem, stage: Stage, budget: Budget) -> list[Point] | None:
+        """All the roots of a combination of gains that is nowhere positive, if they are few."""
+        if optimum := stage.optimum:
+            leaves = (cell for cell in optimum.subdivision.walk() if not cell.children)
+            zeros = (v for cell in leaves for x, v in zip(cell.corners(), cell.vertices) if not x)
+            hints = [*optimum.mixture, *((0, point) for point in zeros)]
+            whole = verified(problem, hints, optimum.multipliers, budget, may_drop=False)
+            if whole and (roots := isolated_zeros(whole.subdivision)):
+                return roots
+        if self.space.size != 2 or not (largest := max(stage.solution.multipliers)):
+            return None
+        # Simple stakes near the multipliers also find roots too flat for Newton's method.
+        stakes = [(y / largest).limit_denominator(1000) for y in stage.solution.multipliers]
+        loss = -sum(map(mul, self.gains, stakes), 0 * self.one)
+        if loss == 0 or not (suspects := extrema.roots_on_edge(loss, budget)):
+            return None
+        is_proved = prove_nonnegative(cell := loss.cell(), suspects, MOST_CELLS, budget, False)
+        return isolated_zeros(cell) if is_proved else None
+
     def _extreme_on(self, points: Sequence[Point], budget: Budget) -> list[Mixture]:
         """The double description method, in the field of the points."""
         size = len(points)
@@ -262,20 +230,9 @@ class Mixtures(Immutable):
         ]
 
 
-def _closed(
-    problem: MomentProblem, solution: Solution, search: Search, budget: Budget
-) -> Optimum | None:
-    """The solution itself, if its residual is nowhere negative."""
-    if any(solution.residual(point) < 0 for _, point in sorted(search.corners)[:4]):
-        return None
-    ties = [(0, point) for point in problem.ties(solution)]
-    return verified(problem, [*solution.mixture, *ties], solution.multipliers, budget)
-
-
-def _simple_points(centres: Sequence[Sequence[Any]], bits: int) -> Iterator[Point]:
-    """Points with small denominators near these, in case the optimum lies exactly on one."""
-    for centre in centres:
-        for largest in 2 ** (bits // 8) + 2, 2 ** (bits // 4):
-            point = [mpq(rational(x).limit_denominator(largest)) for x in centre]
-            if total := sum(point):
-                yield tuple(x / total for x in point)
+def coefficient_bounds(weighted: Polynomial, weights: Polynomial) -> tuple[Fraction, Fraction]:
+    """The bounds on a ratio that the Bernstein coefficients give at once."""
+    degree = max(weighted.degree, weights.degree)
+    pairs = zip(*(x.elevate(degree).coefficients for x in (weighted, weights)))
+    ratios = [x / weight for x, weight in pairs if weight]
+    return min(ratios), max(ratios)

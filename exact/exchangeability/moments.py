@@ -73,6 +73,13 @@ class MomentProblem:
         self.add(points)
         self._lasting = len(self._columns)
 
+    def with_objective(self, objective: Polynomial) -> MomentProblem:
+        count = len(self.rows) - len(self.equalities)
+        weights = self.cushion if self.equalities else None
+        return MomentProblem(
+            objective, self.rows[:count], self.bounds[:count], weights, self._columns
+        )
+
     def add(self, points: Iterable[Point]) -> None:
         """The forms are homogeneous, so a point in integers only scales its column."""
         for point in points:

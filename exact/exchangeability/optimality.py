@@ -20,11 +20,10 @@ from gmpy2 import mpq
 from exact.exchangeability.moments import Mixture, MomentProblem, Solution, integral
 from exact.polynomials.algebraic import Algebraic, to_fmpq
 from exact.polynomials.budget import Budget
-from exact.polynomials.recognition import recognised
+from exact.polynomials.recognition import PRECISIONS, recognised
 from exact.polynomials.subdivision import Cell, Point, Search, prove_nonnegative
 from polyhedra.numbers import over_one_denominator, rational
 
-PRECISIONS = (192, 768, 3072, 12288)
 MOST_POINTS, MOST_CELLS, MOST_NEWTON_STEPS = 24, 1500, 24
 
 
@@ -123,8 +122,9 @@ class Equations:
         if problem.equalities:  # the value may well be zero
             typical = (_size(problem.objective) or 1) / _size(problem.cushion)
             self.units[-1] = _magnitude(to_fmpq(max(typical, abs(linear[-1]))))
+        self._bits = 128 + 4 * self.radius.q.bit_length()
         start = map(to_fmpq, [*coordinates, *linear])
-        self.values = [_rounded(x / unit, 256) for x, unit in zip(start, self.units)]
+        self.values = [_rounded(x / unit, self._bits) for x, unit in zip(start, self.units)]
         self.ring = fmpq_mpoly_ctx.get(("u", len(self.values) or 1), "lex")
         self.equations = [x for x in self._equations(solution.tight) if not x.is_constant()]
         self._square()
@@ -133,7 +133,7 @@ class Equations:
         """Newton's method, to so many bits; whether it got there and meets every equation."""
         for _ in range(MOST_NEWTON_STEPS):
             budget.check()
-            precision = min(bits + 32, 2 * self.accuracy + 96)
+            precision = min(bits + 32, max(2 * self.accuracy + 96, self._bits))
             jacobian = [_rounded(x(*self.values), precision) for x in self._jacobian]
             errors = [_rounded(x(*self.values), precision) for x in self._chosen]
             size = len(errors)
@@ -174,7 +174,7 @@ class Equations:
 
     def proposal(self, budget: Budget) -> tuple[Mixture, list[Any]] | None:
         """Exact weights, points and multipliers that solve the equations, if they are found."""
-        for bits in PRECISIONS:
+        for bits in (bits for bits in PRECISIONS if bits >= self.accuracy - 64):
             if not self.refine(bits + 16, budget):
                 return None
             if (known := recognised(self.values[: self.split], bits, budget)) is not None:
@@ -221,7 +221,7 @@ class Equations:
             row = [equation.derivative(k)(*self.values) for k in unknowns]
             if largest := max(map(abs, row)):
                 self.equations[r] = equation / _magnitude(largest)
-                rows[r] = [_rounded(x / largest, 192) for x in row]
+                rows[r] = [_rounded(x / largest, self._bits) for x in row]
         pivots: dict[int, int] = {}
         while rows:
             size, r, k = max((abs(row[k]), r, k) for r, row in rows.items() for k in unknowns)
@@ -229,7 +229,7 @@ class Equations:
                 break
             pivots[k], top = r, rows.pop(r)
             for r, row in rows.items():
-                rows[r] = [_rounded(x - row[k] / top[k] * y, 192) for x, y in zip(row, top)]
+                rows[r] = [_rounded(x - row[k] / top[k] * y, self._bits) for x, y in zip(row, top)]
         for k in (k for k in unknowns if k not in pivots):
             simple = rational(self.values[k]).limit_denominator(int((1 / self.radius).ceil()))
             self.values[k] = to_fmpq(simple)

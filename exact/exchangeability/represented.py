@@ -13,7 +13,7 @@ from exact.core.certificates import Certificate
 from exact.core.display import plain
 from exact.core.errors import Undecided
 from exact.core.gambles import Gamble
-from exact.exchangeability.mixtures import Bounds, Mixtures
+from exact.exchangeability.mixtures import Bounds, Mixtures, coefficient_bounds
 from exact.exchangeability.models import Exchangeable, impossible_condition, is_conditional
 from exact.exchangeability.moments import Mixture, require_tractable
 from exact.polynomials import extrema
@@ -61,12 +61,16 @@ class Ratio(NamedTuple):
             else self._simplest().witnessed(budget, width)
         )
 
-    def witnessed(self, budget: Budget, width: Fraction | None = None) -> Bounds:
-        """Bounds within a width, or else the exact value, with their witnesses."""
+    def witnessed(
+        self, budget: Budget, width: Fraction | None = None, enough: Fraction | None = None
+    ) -> Bounds:
+        """Bounds within a width, or else the exact value, with their witnesses. A low end above
+        `enough` will also do."""
         best = self._vacuous()
         try:
-            for bounds in self.stages(budget, width):
-                best = bounds
+            for best in self.stages(budget, width):
+                if enough is not None and best.low > enough:
+                    return best
         except Undecided as error:
             raise Undecided(str(error), _outwards(best, rational(WIDTH) / 4)) from None
         if width is None and best.low != best.high:
@@ -115,11 +119,7 @@ class Ratio(NamedTuple):
         return Ratio(Mixtures(space), weighted, weights, ())
 
     def _vacuous(self) -> Bounds:
-        """The bounds that the coefficients give at once."""
-        degree = max(self.weighted.degree, self.weights.degree)
-        pairs = list(zip(*(x.elevate(degree).coefficients for x in (self.weighted, self.weights))))
-        ratios = [x / weight for x, weight in pairs if weight]
-        return Bounds(min(ratios), max(ratios))
+        return Bounds(*coefficient_bounds(self.weighted, self.weights))
 
 
 class Plan(NamedTuple):
@@ -159,7 +159,7 @@ class Represented(Exchangeable):
         value = Algebraic.of(self._least(query, observed, Ratio.exactly)[0].low)
         try:
             if value.is_rational():
-                return self._witnessed(query, observed, None)
+                return self._witnessed(query, observed, None, value.exact())
         except Undecided:
             pass
         low, high = (query.sign * value).bracket(WIDTH)
@@ -173,11 +173,13 @@ class Represented(Exchangeable):
     def _prove_bracket(self, query: Query, observed: Counts, width: Fraction) -> Certificate:
         return self._witnessed(query, observed, width)
 
-    def _witnessed(self, query: Query, observed: Counts, width: Fraction | None) -> Certificate:
+    def _witnessed(
+        self, query: Query, observed: Counts, width: Fraction | None, known: Fraction | None = None
+    ) -> Certificate:
         def solve(ratio: Ratio, budget: Budget) -> Bounds:
             if ratio.mixtures.gains and not ratio.points:
                 raise no_certificate()
-            return ratio.witnessed(budget, width and width / 2)
+            return ratio.witnessed(budget, width and width / 2, known)
 
         least, plan, each = self._least(query, observed, solve)
         position = min(each, key=lambda k: Algebraic.of(each[k].high))

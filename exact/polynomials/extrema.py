@@ -16,7 +16,8 @@ from flint import fmpq_mat, fmpq_mpoly_ctx, fmpq_poly
 from exact.core.errors import Undecided
 from exact.polynomials.algebraic import Algebraic, real_roots
 from exact.polynomials.budget import Budget
-from exact.polynomials.subdivision import Search
+from exact.polynomials.recognition import PRECISIONS, recognised
+from exact.polynomials.subdivision import Point, Search
 
 if TYPE_CHECKING:
     from exact.polynomials.polynomial import Polynomial
@@ -34,6 +35,18 @@ def minimum(polynomial: Polynomial, budget: Budget) -> Algebraic:
         raise Undecided(
             f"the exact extreme value was not found: {error}", search.bracket()
         ) from None
+
+
+def roots_on_edge(polynomial: Polynomial, budget: Budget) -> list[Point]:
+    """Points of one field at which a polynomial in two chances seems to touch zero."""
+    function = _univariate(_on_face(polynomial, (0, 1)))
+    roots = [x for x in real_roots(function.gcd(function.derivative())) if 0 < x < 1]
+    for bits in PRECISIONS:
+        if (
+            found := recognised([x.enclosure(bits + 16)[0] for x in roots], bits, budget)
+        ) is not None:
+            return [(x, 1 - x) for x in found]
+    return []
 
 
 def _identified(polynomial: Polynomial, search: Search, budget: Budget) -> Algebraic:
@@ -82,9 +95,12 @@ def _on_face(polynomial: Polynomial, face: Sequence[int]) -> Any:
     return polynomial.rational_form().compose(*point, ctx=ring)
 
 
+def _univariate(restricted: Any) -> Any:
+    return fmpq_poly([restricted[(k,)] for k in range(int(restricted.total_degree()) + 1)])
+
+
 def _values_on_edge(restricted: Any) -> Iterator[Algebraic]:
-    degree = max(int(restricted.total_degree()), 0)
-    function = fmpq_poly([restricted[(k,)] for k in range(degree + 1)])
+    function = _univariate(restricted)
     for root in real_roots(function.derivative()):
         if 0 < root < 1:
             yield Algebraic(root.field, function)

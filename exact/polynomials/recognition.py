@@ -11,6 +11,8 @@ from exact.polynomials.algebraic import Algebraic, real_roots
 from exact.polynomials.budget import Budget
 
 DEGREES = (2, 4, 6, 9, 12, 16, 24, 32)
+PRECISIONS = (192, 768, 3072, 12288)
+"""The bits to try in turn; the last allows the greatest degree."""
 MIXTURES_TRIED = 4
 
 

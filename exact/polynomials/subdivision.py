@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from heapq import heappop, heappush
-from itertools import combinations, count
-from operator import ge, itemgetter, le
+from itertools import combinations, count, pairwise
+from math import comb
+from operator import ge, itemgetter, le, sub
 from typing import Any, NamedTuple, TypeAlias
 
 from gmpy2 import mpq
@@ -23,6 +24,10 @@ Step: TypeAlias = tuple[Any, ...]
 """`()` for a leaf, `(i, j, t)` for a split of an edge, `(i, j)` for dropping the vertex j."""
 
 HALF = mpq(1, 2)
+PATIENCE = 100
+"""After this many halvings for each dimension past the first, a search suspects a valley."""
+MOST_ASKEW = 4
+"""After this many splits at a valley comes a halving, so that every cell shrinks."""
 
 
 class Cell:
@@ -62,7 +67,7 @@ class Cell:
             row = [first[k] for k in line]
             for near, far, power in zip(line, reversed(line), powers):
                 first[near], second[far] = row[0] * power, row[-1] * power
-                row = [a * x + b * y for x, y in zip(row, row[1:])]
+                row = [a * x + b * y for x, y in pairwise(row)]
         point = tuple(x + t * (y - x) for x, y in zip(self.vertices[i], self.vertices[j]))
         self.step, scale = (i, j, t), self.scale * powers[0]
         self.children = [
@@ -120,8 +125,8 @@ class Search:
         ]
         self.best = min(self.corners)
         self._order = count()
-        self._leaves: list[tuple[Any, int, Cell]] = []
-        self._keep(root)
+        self._leaves: list[tuple[Any, int, Cell, int]] = []
+        self._keep(root, 0)
 
     def lower(self) -> Any:
         return self._leaves[0][0]
@@ -134,22 +139,27 @@ class Search:
 
     def leaves(self, below: Any) -> list[Cell]:
         """The cells on which the polynomial may fall below a level."""
-        return [cell for least, _, cell in self._leaves if least < below]
+        return [cell for least, _, cell, _ in self._leaves if least < below]
 
     def step(self) -> None:
         """Refine the cell with the least coefficient; the search must not be closed."""
-        cell = heappop(self._leaves)[2]
+        least, _, cell, askew = heappop(self._leaves)
         if not cell.drop():
-            i, j = cell.longest_edge()
-            half = cell.split(i, j)[0]
+            dimension = len(cell.vertices) - 1
+            is_slow = dimension > 1 and len(self.corners) > PATIENCE * (dimension - 1)
+            level = (least + self.best.value) / 2 * cell.scale
+            valley = _valley(cell, level) if is_slow and askew < MOST_ASKEW else ()
+            askew = askew + 1 if valley else 0
+            half, j = cell.split(*(valley or cell.longest_edge()))[0], cell.step[1]
             self.corners.append(Corner(mpq(half.corners()[j], half.scale), half.vertices[j]))
             self.best = min(self.best, self.corners[-1])
         for child in cell.children:
-            self._keep(child)
+            self._keep(child, askew)
         cell.coefficients = ()
 
-    def _keep(self, cell: Cell) -> None:
-        heappush(self._leaves, (mpq(min(cell.coefficients), cell.scale), next(self._order), cell))
+    def _keep(self, cell: Cell, askew: int) -> None:
+        least = mpq(min(cell.coefficients), cell.scale)
+        heappush(self._leaves, (least, next(self._order), cell, askew))
 
 
 def prove_nonnegative(
@@ -188,6 +198,30 @@ def isolated_zeros(root: Cell) -> list[Point] | None:
     return zeros
 
 
+def _valley(cell: Cell, level: Any) -> Step:
+    """A split at the bottom of the edge that dips furthest below a level.
+
+    Where minima fill a line, halving would have to follow it with ever more cells.
+    """
+    parts, degree = len(cell.vertices), cell.degree
+    edges = {
+        edge: [cell.coefficients[k] for k in max(_lines(parts, degree, *edge), key=len)]
+        for edge in combinations(range(parts), 2)
+    }
+    edge, row = min(edges.items(), key=lambda item: min(item[1]))
+    rises = list(map(sub, row[1:], row))
+    if min(row) > level or not rises[0] < 0 < rises[-1] or degree > 100:
+        return ()
+    largest = max(map(abs, rises))
+    slope = [comb(degree - 1, k) * (x / largest) for k, x in enumerate(rises)]
+    low, high = 0.0, 1.0
+    for _ in range(50):
+        t = (low + high) / 2
+        is_rising = sum(x * t**k * (1 - t) ** (degree - 1 - k) for k, x in enumerate(slope)) > 0
+        low, high = (low, t) if is_rising else (t, high)
+    return *edge, mpq(t)
+
+
 def _towards(points: Sequence[Point]) -> Step:
     """A split that leaves one of the points in a smaller face, unless all are vertices."""
     for point in points:
@@ -218,7 +252,9 @@ def _distributed(points: Sequence[Point], step: Step) -> list[list[Point]]:
     """The points in each part of a cell, in that part's own barycentric coordinates."""
     if len(step) == 2:
         i, j = step
-        return [[tuple(x + p[j] * (k == i) for k, x in enumerate(p) if k != j) for p in points]]
+        return [
+            [tuple(x + p[j] if k == i else x for k, x in enumerate(p) if k != j) for p in points]
+        ]
     i, j, t = step
     parts = []
     for kept, replaced, share in (i, j, t), (j, i, 1 - t):

@@ -1,0 +1,161 @@
+"""Polynomials against SymPy, which shares no code with them."""
+
+import math
+import pickle
+import random
+from fractions import Fraction
+
+import pytest
+import sympy
+
+from exact import InputError, LimitError, Space, Undecided
+from exact.polynomials import Algebraic, Polynomial, budget, real_roots
+from exact.polynomials.recognition import recognised
+from tests.support import checked
+
+TWO, THREE = Space(["a", "b"]), Space(["a", "b", "c"])
+
+
+def random_polynomial(rng, space, degree, lift=0):
+    counts = space.counts(degree)
+    values = [Fraction(rng.randint(-9, 9), rng.randint(1, 3)) + lift * m.count(0) for m in counts]
+    return Polynomial(counts.gamble(values))
+
+
+def random_point(rng, space):
+    weights = [rng.randint(0, 9) for _ in space]
+    weights[0] += 1
+    return [Fraction(x, sum(weights)) for x in weights]
+
+
+def bernstein_sum(polynomial, point):
+    return sum(
+        value
+        * math.factorial(sum(m))
+        * math.prod(x**k / math.factorial(k) for x, k in zip(point, m))
+        for m, value in polynomial.coefficients.items()
+    )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_form_has_the_same_values(seed):
+    rng = random.Random(seed)
+    space = Space(range(rng.randint(1, 4)))
+    p, q = (random_polynomial(rng, space, rng.randint(0, 4)) for _ in range(2))
+    point = random_point(rng, space)
+    x, y = bernstein_sum(p, point), bernstein_sum(q, point)
+    assert p(point) == p.at(point) == x == bernstein_sum(p.elevate(7), point)
+    assert sum(c * math.prod(map(pow, point, m)) for m, c in p.powers().items()) == x
+    assert bernstein_sum((p * q - 2 * q + 1) ** 2 / 3, point) == (x * y - 2 * y + 1) ** 2 / 3
+    symbols = sympy.symbols(f"x:{space.size}")
+    assert p.to_sympy(symbols).subs(dict(zip(symbols, point))) == x
+    for same in (
+        Polynomial.from_powers(space, p.powers()),
+        Polynomial.from_sympy(space, p.to_sympy()),
+    ):
+        assert same == p and hash(same) == hash(p)
+    assert p.elevate(7).reduced().degree <= p.degree
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_parts_of_a_subdivision_are_the_polynomial(seed):
+    rng = random.Random(seed)
+    p, (u, v, w) = random_polynomial(rng, THREE, 4), random_point(rng, THREE)
+    near, far = p.subdivide("c", "a", "1/3")
+    assert near([u, v, w]) == p([u / 3, v, w + 2 * u / 3])
+    assert far([u, v, w]) == p([u + w / 3, v, 2 * w / 3])
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_minimum_of_two_categories_is_at_an_end_or_a_root_of_the_derivative(seed):
+    p, x = random_polynomial(random.Random(seed), TWO, 2 + seed % 4, lift=4), sympy.Symbol("x")
+    function = sympy.Poly(p.to_sympy().subs({"theta_a": x, "theta_b": 1 - x}), x)
+    places = [0, 1, *(root for root in function.diff().real_roots() if 0 < root < 1)]
+    values = [function.as_expr().subs(x, sympy.N(place, 50)) for place in places]
+    assert abs(sympy.N(p.minimum(), 50) - min(values)) < 1e-40
+    assert abs(sympy.N(p.maximum(), 50) - max(values)) < 1e-40
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_exact_minimum_lies_in_a_certified_bracket(seed):
+    rng = random.Random(seed)
+    p = random_polynomial(rng, Space(range(3 + seed // 6)), 2 + seed % 3, lift=12)
+    low, high = checked(p.certify_minimum("1e-12")).claim["between"]
+    assert low <= p.minimum() <= high <= low + Fraction(1, 10**12)
+    assert (low, high) == p.bracket_minimum("1e-12")
+    low, high = checked(p.certify_maximum()).claim["between"]
+    assert low <= p.maximum() <= high
+
+
+def test_critical_points_may_fill_curves():
+    a, b, c = Polynomial.chances(THREE)
+    assert ((a - b) ** 2).minimum() == ((2 * a * a - 1) ** 2).minimum() == 0
+    assert ((a * b - c * c) ** 2 + 5).minimum() == 5
+    assert (a * a * b * c).maximum() == Fraction(1, 64)
+    assert (a * (b + c) * (a - b - c)).minimum() == -sympy.sqrt(3) / 18
+
+
+def test_a_line_of_minima_needs_few_cells():
+    a, b, c = Polynomial.chances(THREE)
+    certificate = checked(((7 * a - 3 * b - 2 * c) ** 2 * (1 + a)).certify_minimum("1e-12"))
+    assert len(certificate.evidence["forcing"][0]["subdivision"]) < 5000
+
+
+def test_values_too_close_for_floats_are_told_apart():
+    a, b = Polynomial.chances(TWO)
+    wells = (3 * a - 1) ** 2 * (3 * a - 2) ** 2
+    assert (wells + Fraction(1, 10**60) * (3 * a - 1) ** 2).minimum() == 0
+    assert (a * b * 10**5000).maximum() == Fraction(10**5000, 4)
+    root = real_roots([-2, 0, 1])[1]
+    low, high = root.bracket("1e-400")
+    assert low < root < high and low**2 < 2 < high**2
+
+
+def test_algebraic_numbers_compare_across_fields():
+    square, fourth = real_roots([-2, 0, 1])[1], real_roots([-2, 0, 0, 0, 1])[1]
+    assert fourth * fourth == square != fourth and hash(fourth**2) == hash(square)
+    assert -square < Algebraic.of(1) < fourth < square
+    assert (1 / (1 + square)).exact() == sympy.sqrt(2) - 1
+    assert pickle.loads(pickle.dumps(fourth + 1)) == fourth + 1
+
+
+def test_recognition_finds_a_common_field():
+    near = [real_roots([-k, 0, 1])[1].enclosure(800)[0] for k in (2, 3)]
+    two, three = recognised(near, 768, budget.Budget())
+    assert two * two == 2 and three * three == 3 and (two * three).exact() == sympy.sqrt(6)
+
+
+def test_polynomials_pickle_after_use():
+    p = random_polynomial(random.Random(1), THREE, 3)
+    p.minimum()
+    assert pickle.loads(pickle.dumps(p)) == p
+
+
+def test_running_out_of_time_leaves_a_bracket(monkeypatch):
+    a, b = Polynomial.chances(TWO)
+    monkeypatch.setattr(budget, "SECONDS", -1)
+    for question in Polynomial.maximum, Polynomial.bracket_maximum:
+        with pytest.raises(Undecided) as caught:
+            question(a * a * b)
+        assert caught.value.bracket[0] <= Fraction(4, 27) <= caught.value.bracket[1]
+
+
+def test_bad_input():
+    a, _ = Polynomial.chances(TWO)
+    x, y = sympy.symbols("theta_a y")
+    for bad in "theta_a", x * y, 1 / x, sympy.sqrt(2) * x, 0.5 * x, sympy.sin(x):
+        with pytest.raises(InputError, match="SymPy polynomial"):
+            Polynomial.from_sympy(TWO, bad)
+    for attempt in (
+        lambda: Polynomial(TWO.gamble([1, 2])),
+        lambda: Polynomial.from_powers(TWO, {(1,): 1}),
+        lambda: (a * a).elevate(1),
+        lambda: a + Polynomial.chances(THREE)[0],
+        lambda: a**-1,
+        lambda: a.bracket_minimum(0),
+        lambda: a.subdivide("a", "a"),
+    ):
+        with pytest.raises(InputError):
+            attempt()
+    with pytest.raises(LimitError):
+        a**10**9

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import pairwise
 from math import inf
 from typing import Any, NamedTuple
 
@@ -75,7 +76,9 @@ class Ratio(NamedTuple):
             if (divisor := _at(bottom, q))
         ]
         value, is_limit, q = min(found, key=lambda candidate: candidate[:2])
-        return Extremum((sign * value).exact(), not is_limit, (1 - q).exact())
+        if not value.is_rational():
+            value = _as_root(value, top, bottom)
+        return Extremum(sign * value.exact(), not is_limit, (1 - q).exact())
 
     def _reduced(self) -> tuple[Any, Any]:
         common = self.top.gcd(self.bottom)
@@ -104,6 +107,29 @@ def extended_formula(number: Any) -> Inline:
 
 def _at(function: Any, point: Algebraic) -> Algebraic:
     return Algebraic(point.field, function(point.polynomial))
+
+
+def _as_root(value: Algebraic, top: Any, bottom: Any) -> Algebraic:
+    """The ratio at its field's generator, as a root of the norm of top - y·bottom.
+
+    Interpolating resultants finds that polynomial in y far sooner than linear algebra does.
+    """
+    generator = value.field.polynomial
+    degree = generator.degree()
+    monic = generator / generator[degree]
+    differences = [monic.resultant(top - y * bottom) for y in range(degree + 1)]
+    norm, binomial = fmpq_poly([]), fmpq_poly([1])
+    for k in range(degree + 1):
+        norm += differences[0] * binomial
+        differences = [y - x for x, y in pairwise(differences)]
+        binomial *= fmpq_poly([-k, 1]) / (k + 1)
+    conjugates, bits = real_roots(norm), 32
+    while len(conjugates) > 1:
+        low, high = value.enclosure(bits)
+        spans = ((root, *root.enclosure(bits)) for root in conjugates)
+        conjugates = [root for root, left, right in spans if left <= high and low <= right]
+        bits *= 2
+    return conjugates[0]
 
 
 def _roots_between(function: Any, ends: list[Algebraic]) -> list[Algebraic]:

@@ -1123,7 +1123,7 @@ def can_vanish(model: Model, is_list: bool, weights: Vector, evidence: Record) -
     gap = number(evidence["gap"])
     require(gap != 0, "the gap is zero")
     sign, ones = (1 if gap > 0 else -1), constant(model.size, 1)
-    beyond = combination(model.size, [(sign, weights), (-abs(gap), ones)])
+    beyond = combination(model.size, [(sign, weights), (-sign * gap, ones)])
     model.require_dominance(beyond, evidence["apart"])
     return False
 

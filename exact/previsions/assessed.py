@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn, cast
 
 from exact.core.assessments import LOWER, Assessment, Bound, tightest
 from exact.core.certificates import Certificate, Verdict
@@ -16,6 +16,7 @@ from exact.core.spaces import Space
 from exact.previsions.inference import Inference, Item
 from exact.previsions.models import REGULAR, Model, Query, no_regular_extension
 from exact.previsions.programs import Extension, Stakes, SureLoss
+from polyhedra.linear import Row
 from polyhedra.progress import progress
 
 
@@ -109,7 +110,21 @@ class AssessedModel(Model):
         return lowest if query.sign == LOWER else -lowest
 
     def _values(self, queries: Sequence[Query]) -> Iterator[Fraction]:
-        return (q.sign * found.value for q, found in zip(queries, self._extend_each(queries)))
+        if not queries or queries[0].given is not None:
+            return (q.sign * found.value for q, found in zip(queries, self._extend_each(queries)))
+        gambles = [self._lift(query.objective()) for query in queries]
+        minima = zip(queries, gambles, self._minima(gamble.row() for gamble in gambles))
+        return (
+            x if q.sign == f.denominator == 1 else x / (q.sign * f.denominator)
+            for q, f, x in minima
+        )
+
+    def _lowest(self, rows: Iterable[tuple[int, ...]]) -> Iterator[Fraction]:
+        return self._minima(rows) if self.inference.space is self.space else super()._lowest(rows)
+
+    def _minima(self, rows: Iterable[Row]) -> Iterator[Fraction]:
+        self.require_no_loss()
+        return cast("Iterator[Fraction]", self.inference.program.lowest_each(rows))
 
     def _certify(self, query: Query) -> Certificate:
         extension = self._extend(query)

@@ -51,7 +51,7 @@ class Hull(CredalSet):
         return self.points
 
     def minimiser(self, gamble: Any, given: Any = None) -> MassFunction:
-        return self.points[self._lowest(self._query(LOWER, gamble, given, REGULAR))[1]]
+        return self.points[self._least(self._query(LOWER, gamble, given, REGULAR))[1]]
 
     def avoids_sure_loss(self) -> Verdict:
         return self._always("avoids sure loss", "avoids sure loss", {"mass": self._only(0)})
@@ -78,16 +78,19 @@ class Hull(CredalSet):
     def _values(self, queries: Sequence[Query]) -> Iterator[Fraction]:
         return map(self._value, queries)
 
+    def _lowest(self, rows: Iterable[tuple[int, ...]]) -> Iterator[Fraction]:
+        return Model._lowest(self, rows)
+
     def _certify(self, query: Query) -> Certificate:
         if query.given is None or self.obeys_bayes_rule(query.given, query.rule):
-            lowest, position = self._lowest(query)
+            lowest, position = self._least(query)
             return self._bound_certificate(
                 query, lowest, {"stakes": [], "mass": self._only(position)}
             )
         vacuous = CredalSet(self.space)._certify(query)
         return self._bound_certificate(query, query.sign * vacuous.value, dict(vacuous.evidence))
 
-    def _lowest(self, query: Query) -> tuple[Fraction, int]:
+    def _least(self, query: Query) -> tuple[Fraction, int]:
         """The least expectation by Bayes' rule, and the position of a point that has it."""
         gamble, given = query.objective(), query.given
         if given is None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import chain
+from itertools import chain, product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exact.core.assessments import LOWER, SIDES, UPPER, expectation_formula, query_data
@@ -118,10 +118,11 @@ class Model(Immutable, Displayable):
         >>> LowerPrevision(a.space, [P(a) >= "1/4"]).lower_probability().mobius()[a.union(b)]
         Fraction(3, 4)
         """
-        from exact.core.set_functions import SetFunction, event_count, event_of
+        from exact.core.set_functions import SetFunction, event_count
 
-        events = (event_of(self.space, mask) for mask in range(event_count(self.space)))
-        return SetFunction(self.space, self.lower_each(events))
+        count = event_count(self.space)
+        indicators = (bits[::-1] for bits in product((0, 1), repeat=self.space.size))
+        return SetFunction(self.space, list(progress(self._lowest(indicators), "events", count)))
 
     def dilates(self, gamble: Any, partition: Iterable[Any], rule: str = NATURAL) -> Verdict:
         """Whether every event of the partition widens the gamble's interval at both ends.
@@ -173,6 +174,10 @@ class Model(Immutable, Displayable):
     def _values(self, queries: Sequence[Query]) -> Iterator[Fraction]:
         """The answers to queries that share their condition and rule."""
         return map(self._value, queries)
+
+    def _lowest(self, rows: Iterable[tuple[int, ...]]) -> Iterator[Fraction]:
+        """The lower previsions of many gambles, given by their integer values."""
+        return self._values([self._query(LOWER, row, None, NATURAL) for row in rows])
 
     def _each(self, queries: Sequence[Query], executor: Executor | None) -> list[Fraction]:
         if executor is None:

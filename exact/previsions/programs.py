@@ -84,6 +84,10 @@ class CredalProgram:
             return None
         return outcome.value if gamble.denominator == 1 else outcome.value / gamble.denominator
 
+    def lowest_each(self, rows: Iterable[Row]) -> Iterator[Fraction | None]:
+        """The same for many gambles with integer values, which need no witnesses."""
+        return self._program.minima(rows)
+
     def extend(self, gamble: Gamble) -> Extension | SureLoss:
         return self._read(self._program.minimise(gamble.row()), gamble)
 

@@ -29,7 +29,8 @@ else:
             ".parametric": "Parameter ParametricPrevision where_optimal",
             ".polynomials": "Polynomial",
             ".exchangeability": "DirichletMixture Exchangeable ImpreciseDirichlet Independent",
-            ".extended": "ExtendedCredalSet ExtendedProbability",
+            ".extended": """
+                ExtendedCredalSet ExtendedProbability ExtendedSetFunction GeometricFamily Pooling""",
             ".files": "load save",
             ".textbook": "exercises explain find_example plot",
         },

@@ -3,7 +3,7 @@ favourable to a gamble and one for the stakes that prove it so."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import compress
@@ -14,7 +14,8 @@ from exact.core.gambles import Gamble, MassFunction
 from exact.core.spaces import Space
 from exact.previsions.inference import Inference
 from exact.previsions.programs import Extension, Stakes, SureLoss
-from polyhedra.linear import SparseVector
+from polyhedra.linear import Row, SparseVector
+from polyhedra.linear.system import listed
 
 
 class ClosedForm(Protocol):
@@ -64,6 +65,10 @@ class ClosedProgram:
 
     def lowest(self, gamble: Gamble) -> Fraction | None:
         return None if self.form._sure_loss else self.form._minimiser(gamble).dot(gamble)
+
+    def lowest_each(self, rows: Iterable[Row]) -> Iterator[Fraction | None]:
+        space = self.form.space
+        return (self.lowest(Gamble(space, tuple(listed(row, space.size)))) for row in rows)
 
     def extend(self, gamble: Gamble) -> Extension | SureLoss:
         if self.form._sure_loss:

@@ -59,8 +59,8 @@ class StandardModel(LowerPrevision):
 
     >>> from exact import LinearVacuous
     >>> urn = LinearVacuous(Space(["a", "b", "c"]), ["1/2", "1/4", "1/4"], "1/5")
-    >>> [str(urn.lower({"a": 1}, ["a", "b"], rule)) for rule in ("natural", "dempster")]
-    ['1/2', '1/2']
+    >>> [str(urn.lower({"a": 1}, ["a", "b"], rule)) for rule in ("natural", "geometric")]
+    ['1/2', '2/3']
     """
 
     name: str

@@ -93,6 +93,11 @@ class File(previsions.File):
     def assessments(self) -> list[Any]:
         return [*(self._parametric() or self.standard.assessments), *super().assessments]
 
+    @property
+    def has_parameter(self) -> bool:
+        """Whether the standard model itself depends on the file's parameter."""
+        return bool(self._parametric())
+
     def build(self) -> Any:
         return super().build() if self.document.get("assessments", []) != [] else self.standard
 

@@ -152,7 +152,9 @@ def test_a_standard_model_is_an_ordinary_one(kind):
         assert model.natural_extension() == plain.natural_extension()
         assert model.credal_set() == general.credal_set()
         assert model.lower_probability() == general.lower_probability()
-        given, gamble = random_event(rng, model.space), random_gamble(rng, model.space)
+        assert model.credal_set().lower_probability() == general.lower_probability()
+        given, gamble = random_event(rng, model.space), random_gamble(rng, model.space) / 3
+        assert model.credal_set().lower_each([gamble]) == [general.lower(gamble)]
         assert model.condition(given).credal_set() == general.condition(given).credal_set()
         assert bound(model.credal_set(), "lower", gamble, given) == general.lower(gamble, given)
         for used in (model, model.credal_set()):

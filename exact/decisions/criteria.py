@@ -6,9 +6,10 @@ dropped merely because another is pointwise at least as good.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cmp_to_key
+from operator import gt
 from typing import Any, NamedTuple, TypeAlias
 
 from exact.core.assessments import LOWER, UPPER
@@ -116,45 +117,38 @@ def _by_scores(outlook: Outlook, signs: list[int], own: Score, rival: Score) -> 
 
 
 def _by_maximality(outlook: Outlook) -> tuple[list[Finding], list[Member]]:
-    """Compare few pairs: each comparison yields a member, which clears many others.
+    """Compare few pairs: a comparison that fails yields a member, which clears many others.
 
     A rival beats an option only if it is better under every member. So under the first member the
     options come after all that beat them, and by transitivity only those kept need be tried.
     """
-    count = len(outlook.options)
-    first = outlook.support(outlook.options[0])[1]
-    members = [first] if first else []
-    order = (
-        sorted(range(count), key=first.expectations.__getitem__)[::-1] if first else range(count)
+    options = range(len(outlook.options))
+    members: list[Member] = []
+    records: list[list[Any]] = [[] for _ in options]  # each option's expectations under those
+
+    def note(member: Member | None) -> None:
+        if member is not None:
+            members.append(member)
+            for record, expectation in zip(records, member.expectations):
+                record.append(expectation)
+
+    def judge(option: int, rivals: Iterable[int]) -> Finding:
+        for rival in rivals:
+            if rival != option and all(map(gt, records[rival], records[option])):
+                margin, member = outlook.challenge(option, rival)
+                if _compare(margin, 0) > 0:
+                    return Beaten({rival: Fraction(1)})
+                note(member)
+        kept.append(option)
+        return Defended(members)
+
+    note(outlook.member())
+    kept: list[int] = []
+    order = progress(
+        sorted(options, key=records.__getitem__, reverse=True), "options", len(options)
     )
-    contenders = [] if first else list(order)
-    findings: dict[int, Finding] = {}
-    for option in progress(order, "options", count):
-        findings[option] = _defend(outlook, option, contenders, members)
-        if first and findings[option].is_kept:
-            contenders.append(option)
-    return [findings[option] for option in range(count)], members
-
-
-def _defend(outlook: Outlook, option: int, rivals: list[int], members: list[Member]) -> Finding:
-    """Try the rivals that no member clears. New members join the list."""
-    rivals = [rival for rival in rivals if rival != option]
-    defence, heard = members[:1], 0
-    while True:
-        for member in members[heard:]:
-            values = member.expectations
-            own, count = values[option], len(rivals)
-            if len(rivals := [k for k in rivals if values[k] > own]) < count:
-                defence.append(member)
-        if not rivals:
-            return Defended(defence)
-        heard, mixture = len(members), {rivals.pop(0): Fraction(1)}
-        margin, found = outlook.support(outlook.exchange(option, mixture))
-        if _compare(margin, 0) > 0:
-            return Beaten(mixture)
-        if found:
-            members.append(found)
-            defence.append(found)
+    findings = {option: judge(option, kept if members else options) for option in order}
+    return [findings[option] for option in options], members
 
 
 def _by_admissibility(
@@ -172,12 +166,8 @@ def _by_admissibility(
 
     for member in members:
         note(member)
-    if not members:  # the model names none, and probing for them may fail: do without if possible
-        highest = _by_scores(outlook, [UPPER], {UPPER: Fraction(1)}, {UPPER: Fraction(1)})
-        maximal_only = [k for k in maximal if len(maximal) > 2 and not highest[k].is_kept]
-    else:
-        maximal_only = maximal
-    for option in progress(maximal_only, "maximal options", len(maximal_only)):
+    doubtful = maximal if members else _in_doubt(outlook, maximal)
+    for option in progress(doubtful, "maximal options", len(doubtful)):
         if option not in favoured:
             found = outlook.contest(option, [k for k in maximal if k != option])
             if isinstance(found, Member):
@@ -185,6 +175,15 @@ def _by_admissibility(
             else:
                 findings[option] = Beaten(found)
     return [Defended([favoured[k]]) if k in favoured else x for k, x in enumerate(findings)]
+
+
+def _in_doubt(outlook: Outlook, maximal: list[int]) -> list[int]:
+    """Spare a model that names no members the search for them, which may fail: an option is
+    E-admissible if it has the highest upper prevision, or is one of only two maximal ones."""
+    if len(maximal) <= 2:
+        return []
+    highest = Criterion(MAXIMAX).judge(outlook)
+    return [option for option in maximal if not highest[option].is_kept]
 
 
 def _compare(left: Any, right: Any) -> int:

@@ -28,7 +28,8 @@ from exact.decisions.criteria import (
     Scored,
 )
 from exact.decisions.evidence import Evidence
-from exact.decisions.outlooks import LinearOutlook, comparable, outlook_of
+from exact.decisions.outlooks import LinearOutlook
+from exact.decisions.sources import comparable, outlook_of
 from exact.previsions.models import NATURAL, Model
 from polyhedra.errors import shorten
 from polyhedra.numbers import Number
@@ -185,7 +186,7 @@ class Decision(Immutable, Displayable):
 
     def _beaten(self, option: int, finding: Beaten) -> tuple[Inline, Any]:
         mixture, outlook = finding.mixture, self._outlook
-        margin = outlook.model.lower(outlook.exchange(option, mixture), outlook.given, outlook.rule)
+        margin = outlook.margin(option, mixture)
         shares = abridged(mixture, lambda k: [mixture[k], " ", self._labels[k]])
         winner: Inline = ["the mixture of ", joined(shares, " and ")]
         if len(mixture) == 1:

@@ -45,10 +45,11 @@ class Evidence(Immutable):
         return Certificate(claim | {"kept": kept, "dropped": dropped}, evidence)
 
     def defence(self, option: int) -> list[Member]:
-        """Few of the members that defend an option, chosen greedily."""
+        """Few of the members that defend an option, chosen greedily. A member under which it is
+        as good as a kept option makes it better than all that this one beats."""
         finding = self._findings[option]
         members = finding.members if isinstance(finding, Defended) else ()
-        rivals, chosen = list(range(len(self._findings))), []
+        rivals, chosen = self._kept, []
         while rivals:
             left = [
                 [k for k in rivals if m.expectations[k] > m.expectations[option]] for m in members
@@ -59,6 +60,10 @@ class Evidence(Immutable):
             rivals = left[best]
             chosen.append(members[best])
         return chosen
+
+    @cached_property
+    def _kept(self) -> list[int]:
+        return [option for option, finding in enumerate(self._findings) if finding.is_kept]
 
     @cached_property
     def _bounds(self) -> dict[int, list[Certificate]]:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from math import lcm
-from operator import mul
+from operator import mul, sub
 from typing import Any, NamedTuple, TypeAlias
 
 from exact.core.certificates import Certificate
@@ -16,14 +16,11 @@ from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.immutable import Immutable
 from exact.core.spaces import Space
 from exact.previsions.assessed import AssessedModel
-from exact.previsions.conditioning import Conditionable, Conditioned
-from exact.previsions.desirability import RegularGambles
 from exact.previsions.hulls import Hull
 from exact.previsions.images import Image
 from exact.previsions.inference import Inference
-from exact.previsions.models import NATURAL, REGULAR, RULES, Model, Query
+from exact.previsions.models import REGULAR, Model
 from exact.previsions.programs import Constraint, CredalProgram, SureLoss
-from polyhedra.linear import SparseVector
 
 Mixture: TypeAlias = Mapping[int, Fraction]
 """Positive weights with sum 1, by the positions of options."""
@@ -40,9 +37,6 @@ class Member(NamedTuple):
 
     expectations: Sequence[Any]
     mass: MassFunction | None = None
-
-    def favours(self, option: int) -> bool:
-        return bool(self.expectations[option] == max(self.expectations))
 
 
 class Outlook(Immutable):
@@ -70,9 +64,17 @@ class Outlook(Immutable):
         parts = [self.options[k] if w == 1 else self.options[k] * w for k, w in mixture.items()]
         return sum(parts[1:], parts[0] - self.options[option])
 
-    def support(self, gamble: Gamble) -> tuple[Any, Member | None]:
-        """A lower prevision, and a member that attains it if that comes at no cost."""
-        return self.model.lower(gamble, self.given, self.rule), None
+    def member(self) -> Member | None:
+        """Some member, if the model names its members."""
+        return None
+
+    def challenge(self, option: int, rival: int) -> tuple[Any, Member | None]:
+        """A number with the sign of the lower prevision of exchanging an option for a rival. If it
+        is not positive, also a member that shows so, if the model names its members."""
+        return self.margin(option, {rival: Fraction(1)}), None
+
+    def margin(self, option: int, mixture: Mixture) -> Any:
+        return self.model.lower(self.exchange(option, mixture), self.given, self.rule)
 
     def contest(self, option: int, rivals: Sequence[int]) -> Member | Mixture:
         """A member under which no rival is better, or else a mixture of rivals that beats it.
@@ -80,19 +82,19 @@ class Outlook(Immutable):
         By the minimax theorem there is exactly one of the two. This is Kelley's cutting plane
         method: the members found so far propose a mixture, and the model refutes or confirms it.
         """
-        members = [self._probe(-self.options[option])]
-        for _ in range(MOST_PROBES):
+        members = [self._attaining(-self.options[option])]
+        while members[0].mass is not None or len(members) <= MOST_PROBES:
             states = Space(range(len(members)))
             weighted = [states.gamble(x) for x in zip(*(m.expectations for m in members))]
             found = _contest(states, [], weighted, states.everything(), option, rivals)
             if isinstance(found, MassFunction):
-                return Member([found.dot(gamble) for gamble in weighted])
-            if self.support(exchange := self.exchange(option, found))[0] > 0:
+                return _blend(members, found.numerators)
+            if self.margin(option, found) > 0:
                 return found
-            members.append(self._probe(exchange))
+            members.append(self._attaining(self.exchange(option, found)))
         raise _curved()
 
-    def _probe(self, gamble: Gamble) -> Member:
+    def _attaining(self, gamble: Gamble) -> Member:
         """A member that attains a lower prevision, from lower previsions alone.
 
         A concave function that is affine at the centre of a simplex is affine all over it, and its
@@ -146,16 +148,23 @@ class LinearOutlook(Outlook):
         usable = inference.condition(self.weights, self.rule == REGULAR).usable
         return [inference.pairs[i].gamble for i in usable]
 
-    def support(self, gamble: Gamble) -> tuple[Fraction, Member]:
-        certificate = self.certify(1, gamble)
-        mass = certificate.evidence["mass"]
-        if isinstance(mass, SparseVector):
-            mass = MassFunction.sparse(self.states, mass.entries, mass.denominator)
-        return certificate.value, self._member(mass)
+    def member(self) -> Member:
+        return self._attaining(self.options[0])
+
+    def challenge(self, option: int, rival: int) -> tuple[Any, Member | None]:
+        exchange = self.options[rival] - self.options[option]
+        bound = self.certify(1, exchange)
+        return bound.value, None if bound.value > 0 else self._member(bound.evidence["mass"])
 
     def contest(self, option: int, rivals: Sequence[int]) -> Member | Mixture:
+        has_closed_form = not isinstance(self._inference.program, CredalProgram)
+        if has_closed_form and self.states.size > len(rivals):
+            return super().contest(option, rivals)
         found = _contest(self.states, self.gains, self.weighted, self.weights, option, rivals)
         return self._member(found) if isinstance(found, MassFunction) else found
+
+    def _attaining(self, gamble: Gamble) -> Member:
+        return self._member(self.certify(1, gamble).evidence["mass"])
 
     def shown(self, mass: MassFunction) -> MassFunction:
         """A member as the user sees it: given the condition, on the space that was asked about."""
@@ -189,84 +198,48 @@ class LinearOutlook(Outlook):
 
 
 class HullOutlook(LinearOutlook):
-    """The states are the hull's points, or the outcomes if conditioning leaves it vacuous."""
+    """The states are the hull's points, each scaled to integers; Bayes' rule applies to them."""
 
     model: Hull
 
-    @cached_property
-    def _is_vacuous(self) -> bool:
-        return self.given is not None and not self.model.obeys_bayes_rule(self.given, self.rule)
+    def member(self) -> Member:
+        return self._point(next(iter(self.weights.entries())))
+
+    def challenge(self, option: int, rival: int) -> tuple[Any, Member | None]:
+        leads = map(sub, self._payoffs[rival], self._payoffs[option])
+        chances = self.weights.numerators
+        least, position = min((x, i) for i, x in enumerate(leads) if chances[i])
+        return least, None if least > 0 else self._point(position)
 
     @cached_property
     def _inference(self) -> Inference:
-        points = Space(range(len(self.model.points)))
-        return Inference(self.model.space if self._is_vacuous else points, ())
+        return Inference(Space(range(len(self.model.points))), ())
 
     def _lift(self, gamble: Gamble) -> Gamble:
-        if self._is_vacuous:
-            return gamble
-        return self._inference.space.gamble([p.dot(gamble) for p in self.model.points])
+        values = gamble.numerators
+        levels = tuple([sum(map(mul, p.numerators, values)) for p in self.model.points])
+        return Gamble(self._inference.space, levels, gamble.denominator)
+
+    def _point(self, position: int) -> Member:
+        return self._member(MassFunction.sparse(self.states, {position: 1}))
+
+    def _member(self, mass: MassFunction) -> Member:
+        """A certificate weighs the points themselves, and not their multiples."""
+        shares = {i: x * self.model.points[i].denominator for i, x in mass.entries().items()}
+        stated = MassFunction.sparse(self.states, shares, sum(shares.values()))
+        return super()._member(mass)._replace(mass=stated)
 
     def _conditioned(self, mass: MassFunction) -> MassFunction:
-        if not self._is_vacuous:
-            parts = [self.model.points[i].as_gamble() * w for i, w in mass.entries().items()]
-            mass = MassFunction.proportional_to(sum(parts[1:], parts[0]))
-        return mass.given(self.given)
+        parts = [self.model.points[i].as_gamble() * w for i, w in mass.entries().items()]
+        return MassFunction.proportional_to(sum(parts[1:], parts[0])).given(self.given)
 
 
-def outlook_of(model: Model, queries: Sequence[Query], images: Sequence[Image] = ()) -> Outlook:
-    """The outlook on the gambles of queries that share their condition and rule.
+class VacuousOutlook(LinearOutlook):
+    """A hull that natural extension leaves vacuous, given an event of lower probability zero."""
 
-    A derived model hands the decision to its source, as it does its bounds.
-    """
-    given, rule = queries[0].given, queries[0].rule
-    if isinstance(model, Image) and (given is None or model.obeys_bayes_rule(given, rule)):
-        return outlook_of(model.source, [model._pull(q) for q in queries], [*images, model])
-    if isinstance(model, Conditioned | RegularGambles):
-        source, given, rule = _source(model, given, rule)
-        return outlook_of(source, [q._replace(given=given, rule=rule) for q in queries], images)
-    if rule not in RULES and isinstance(model, Conditionable):  # Dempster's or the geometric rule
-        updated = model.condition(given, rule)
-        return outlook_of(updated, [Query(q.sign, q.gamble) for q in queries], images)
-    if (other := getattr(model, "_restatement", None)) is not None:
-        model._value(queries[0])  # any refusal must name the model's own outcomes
-        event = None if given is None else other.pull(given)
-        pulled = [q._replace(gamble=other.pull(q.gamble), given=event) for q in queries]
-        image = Image(other.model.credal_set(), model.space, other.positions)
-        return outlook_of(other.model, pulled, [*images, image])
-    options = [query.gamble for query in queries]
-    if not isinstance(model, AssessedModel) or (
-        given is not None and given.space != options[0].space
-    ):
-        return Outlook(model, options, given, rule)
-    outlook = (HullOutlook if isinstance(model, Hull) else LinearOutlook)(
-        model, options, given, rule
-    )
-    outlook.images = images
-    return outlook
-
-
-def comparable(model: Any, gambles: Sequence[Gamble]) -> Sequence[Gamble]:
-    """Gambles on one space. Only those of an exchangeable model can start on several."""
-    if all(f.space == gambles[0].space for f in gambles):
-        return gambles
-    draws = model._draws
-    longest = draws.sequences(max(gambles, key=draws.length))
-    return [draws.aligned(draws.sequences(f), longest)[0].named(f.name) for f in gambles]
-
-
-def _source(
-    model: Conditioned | RegularGambles, given: Event | None, rule: str
-) -> tuple[Model, Event | None, str]:
-    if isinstance(model, RegularGambles):
-        if given is not None and rule == NATURAL:
-            rule = model._rule_given(given)
-        return model.credal, given, rule
-    if given is None:
-        return model.model, model.event, NATURAL
-    if rule == REGULAR or (given & model.event).is_empty():
-        return model.credal_set(), given, rule
-    return model.model, given & model.event, rule
+    @cached_property
+    def _inference(self) -> Inference:
+        return Inference(self.model.space, ())
 
 
 def _contest(
@@ -285,6 +258,17 @@ def _contest(
         return found
     stakes = {rivals[i]: x for i, x in sorted(found.stakes.entries.items()) if i < len(rivals)}
     return {rival: Fraction(x, sum(stakes.values())) for rival, x in stakes.items()}
+
+
+def _blend(members: Sequence[Member], shares: Sequence[int]) -> Member:
+    expectations = [sum(map(mul, x, shares)) for x in zip(*(m.expectations for m in members))]
+    masses = [
+        m.mass.as_gamble() * (m.mass.denominator * share)
+        for m, share in zip(members, shares)
+        if m.mass is not None
+    ]
+    mass = MassFunction.proportional_to(sum(masses[1:], masses[0])) if masses else None
+    return Member(expectations, mass)
 
 
 def _curved() -> Undecided:

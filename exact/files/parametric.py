@@ -42,24 +42,27 @@ class Layer(ModelFile):
         return self.read("parameter", _parameter)
 
     def new_scope(self) -> Scope:
-        scope = super().new_scope()
-        parameter = self.parameter
+        scope, parameter = super().new_scope(), self.parameter
         self.read("parameter", lambda _: scope.define(parameter.name, parameter))
         scope.term = partial(_term, scope.space, scope.term)  # type: ignore[method-assign]
         return scope
 
     def build(self) -> Any:
-        if self._is_plain:
+        if self._is_family:
             return ParametricPrevision(self.space, self.assessments, self.parameter)
-        if any(isinstance(x, ParametricAssessment) for x in self.assessments):
-            raise _only_in_options()
         return super().build()
 
     def verdicts(self) -> Iterable[Finding]:
-        return _consistency(self.model) if self._is_plain else super().verdicts()
+        return _consistency(self.model) if self._is_family else super().verdicts()
+
+    def _assessments(self, data: Any) -> list[Any]:
+        found = super()._assessments(data)
+        if not self._is_plain and any(isinstance(x, ParametricAssessment) for x in found):
+            raise _only_in_options()
+        return found
 
     def question(self, text: str, node: tree.Node) -> Question:
-        if not self._is_plain:
+        if not self._is_family:
             if tree.Name(self.parameter.name) in node.walk():
                 raise _only_in_options()
             return super().question(text, node)
@@ -89,7 +92,16 @@ class Layer(ModelFile):
 
     @property
     def _is_plain(self) -> bool:
+        """Whether the model is a list of assessments, whose bounds may have the parameter."""
         return isinstance(self, previsions.File) and not {"then", "actual"} & self.document.keys()
+
+    @cached_property
+    def _is_family(self) -> bool:
+        """Whether the model is parametric. A standard one keeps its closed form if it can."""
+        return self._is_plain and (
+            "standard" not in self.document
+            or any(isinstance(x, ParametricAssessment) for x in self.assessments)
+        )
 
     def _bounds(self, text: str, term: Term, slope: Any, sides: Sequence[str]) -> Finding:
         """Formulas by natural extension, and also by regular extension where that differs."""

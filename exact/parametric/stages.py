@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 from exact.core.assessments import LOWER
 from exact.core.errors import InputError
 from exact.core.gambles import Gamble
-from exact.decisions.outlooks import LinearOutlook, comparable, outlook_of
+from exact.decisions.outlooks import LinearOutlook
+from exact.decisions.sources import comparable, outlook_of
 from exact.parametric.parameters import Parameter, split
 from exact.parametric.pieces import Cell, Formula
 from exact.parametric.pivoting import Line, ParametricProgram, Row

@@ -77,6 +77,14 @@ def test_options_under_a_hull_given_an_event(solved):
     assert sets == {"win": "EmptySet", "loss": "Interval(0, 1/3)", "eps": "Interval(1/3, 1)"}
 
 
+@pytest.mark.parametrize(("epsilon", "threshold"), [("0.2", "2/5"), ('"eps"', "1/3")])
+def test_a_standard_model(solved, epsilon, threshold):
+    """The lower probability of a win is (1 - epsilon) / 2."""
+    table = '[standard]\nkind = "linear-vacuous"\nmasses = [0.5, 0.25, 0.25]\nepsilon = '
+    maximin = solved(EPS + 'options = ["win", "eps"]\n' + table + epsilon)[1]["decisions"][0]
+    assert maximin["optimal_for"]["win"] == f"Interval(0, {threshold})"
+
+
 def test_a_saved_model_loads_back(tmp_path):
     win, draw, loss = Space(["win", "draw", "loss"]).singletons()
     eps = Parameter("eps", between=("-1/3", 1))
@@ -92,7 +100,7 @@ def test_a_saved_model_loads_back(tmp_path):
         (EPS + 'assessments = ["P(win) >= eps*eps"]', "affine in eps"),
         (EPS + 'assessments = ["P(win) >= eps^2"]', "affine in eps"),
         (EPS + 'assessments = ["P(win) >= 1/eps"]', "affine in eps"),
-        (EPS + 'assessments = ["P(win) >= 2^eps"]', "affine in eps"),
+        (EPS + 'assessments = ["P(win) >= 2^eps"]', "exponent"),
         (EPS + 'assessments = ["P(win) >= eps*P(loss)"]', "affine in eps"),
         (EPS + 'assessments = ["P(win | not draw) >= eps"]', "only in unconditional"),
         (EPS + 'assessments = ["E(eps*win) >= 0"]', "not its gamble"),
@@ -105,8 +113,8 @@ def test_a_saved_model_loads_back(tmp_path):
         (EPS + 'assessments = ["P(win) != eps"]', "uses >="),
         (EPS + 'assessments = ["P(win) >= eps"]\nqueries = ["desirable(win)"]', "a query is P"),
         (EPS + 'assessments = ["P(win) >= eps"]\nthen = ["credal_set()"]', "plain assessments"),
-        (EPS + 'desirable = ["win - eps"]', "parameter"),
-        (EPS + 'vertices = [["eps", "1 - eps", 0]]', "parameter"),
+        (EPS + 'desirable = ["win - eps"]', "expected a gamble"),
+        (EPS + 'vertices = [["eps", "1 - eps", 0]]', "expected a gamble"),
         (EPS + '[events]\nA = "eps"', "event"),
         (EPS + 'options = ["win"]\ndecision = { given = "eps" }', "event"),
         ('parameter = { name = "win", between = [0, 1] }', "taken by an outcome"),
@@ -122,5 +130,5 @@ def test_a_saved_model_loads_back(tmp_path):
     ],
 )
 def test_bad_input(solved, text, words):
-    with pytest.raises(InputError, match=words):
+    with pytest.raises(InputError, match=f"model.toml: .*{words}"):
         solved(text)

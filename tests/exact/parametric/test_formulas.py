@@ -7,7 +7,20 @@ from fractions import Fraction
 import pytest
 import sympy
 
-from exact import CredalSet, E, InputError, LossError, LowerPrevision, P, Parameter, Space, optimal
+from exact import (
+    CredalSet,
+    E,
+    Exchangeable,
+    InputError,
+    Lexicographic,
+    LossError,
+    LowerPrevision,
+    P,
+    Parameter,
+    Space,
+    optimal,
+)
+from exact.capacities import LinearVacuous
 from exact.decisions import CRITERIA
 from exact.parametric import ParametricPrevision, where_optimal
 from exact.parametric.expressions import as_text
@@ -199,3 +212,16 @@ def test_loss_at_every_value():
     with pytest.raises(LossError, match="every value of eps") as caught:
         ParametricPrevision(GAME, [P(WIN) >= 2 + EPS]).lower(WIN)
     checked(caught.value)
+
+
+def test_payoffs_under_other_kinds_of_model():
+    coin = Space(["H", "T"])
+    differ = (coin**2).event([("H", "T"), ("T", "H")])
+    settings = [
+        (Exchangeable(coin, 4), differ, None, "2/3"),
+        (Lexicographic(GAME, [[0, 1, 0], [1, 0, 2]]), WIN, ~DRAW, "1/3"),
+        (LinearVacuous(GAME, ["1/2", "1/4", "1/4"], "1/5"), WIN, None, "3/5"),
+    ]
+    for model, event, given, upper in settings:
+        sets = where_optimal(model, [event, EPS], "e-admissibility", given)
+        assert sets[0] == sympy.Interval(0, sympy.Rational(upper))

@@ -16,12 +16,15 @@ from polyhedra.linear.matrices import Array, Sparse, Stored
 Solution = tuple[list[int], int]
 """Numerators over a positive denominator."""
 
+FEW = 40
+"""So many sparse equations are solved faster as dense ones."""
+
 PATIENCE = 3 * 10**9
 """The largest k³·w² for k equations in numbers of w words that FLINT solves in one call."""
 
 
 def equations(matrix: Stored) -> "DenseEquations | SparseEquations":
-    if isinstance(matrix, Sparse) and matrix.shape[0] > 40:
+    if isinstance(matrix, Sparse) and matrix.shape[0] > FEW:
         return SparseEquations(matrix)
     return DenseEquations(matrix.dense())
 

@@ -2,7 +2,8 @@
 
 import struct
 from collections.abc import Sequence
-from itertools import chain
+from contextlib import suppress
+from itertools import chain, starmap
 from operator import index
 from typing import Any, TypeAlias
 
@@ -109,9 +110,14 @@ def stored(rows: Matrix, columns: int) -> Stored:
     if isinstance(rows, np.ndarray):
         check_length(rows.T, columns)
         return Dense(integers(rows))
+    if set(map(type, rows)) <= {list, tuple}:
+        # The usual case, in one pass; what does not fit, or is malformed, is looked at below.
+        with suppress(struct.error, TypeError):
+            packed = b"".join(starmap(struct.Struct(f"{columns}q").pack, rows))
+            return Dense(np.frombuffer(packed, np.int64).reshape(len(rows), columns))
     if 4 * sum(map(len, rows)) >= len(rows) * columns:
         return Dense(np.array([vector(row, columns) for row in rows]).reshape(len(rows), columns))
-    maps = [
+    maps: list[Any] = [
         row if is_sparse(row) else dict(enumerate(vector(row, columns).tolist())) for row in rows
     ]
     i = np.repeat(np.arange(len(rows)), list(map(len, maps)))

@@ -2,18 +2,25 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import islice
 from operator import index
 from threading import Lock
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from polyhedra.errors import InputError
-from polyhedra.linear.outcomes import Infeasible, Outcome, SparseVector
+from polyhedra.linear.outcomes import Infeasible, Optimal, Outcome, SparseVector
 from polyhedra.linear.system import Limits, Matrix, Row, check_places, is_sparse, listed
 from polyhedra.linear.tableau import Tableau
 from polyhedra.numbers import over_one_denominator
 
+if TYPE_CHECKING:
+    from polyhedra.linear.batch import Batch
+
 SMALL = 400
 """Up to this many entries, exact pivoting is done before HiGHS would have started."""
+
+MANY, CHUNK, BATCH_COLUMNS, BATCH_ROWS = 48, 2048, 16, 250
+"""From `MANY` to `CHUNK` objectives are solved at once, on programs up to this size."""
 
 
 class _Method(Protocol):
@@ -35,6 +42,8 @@ class LinearProgram:
     >>> list(best.multipliers)
     [Fraction(1, 4), Fraction(1, 4)]
     """
+
+    _warm: _Method | None
 
     def __init__(
         self,
@@ -95,10 +104,29 @@ class LinearProgram:
     def minimise_each(self, objectives: Iterable[Row]) -> Iterator[Outcome]:
         """Minimise many objectives, which share their work. The same list gives the same results.
 
+        The objectives may be read ahead of the results.
+
         >>> [best.value for best in LinearProgram([[1, 2]], [4]).minimise_each([[1, 1], [1, 3]])]
         [Fraction(2, 1), Fraction(4, 1)]
         """
-        return map(self._method().minimise, objectives)
+        method = self._method()
+        for chunk, batch in self._batches(objectives):
+            yield from batch.outcomes(method.minimise) if batch else map(method.minimise, chunk)
+
+    def minima(self, objectives: Iterable[Row]) -> Iterator[Fraction | None]:
+        """The values alone of `minimise_each`, with None where there is no minimum.
+
+        >>> list(LinearProgram([[1, 2]], [4]).minima([[1, 1], [1, -3]]))
+        [Fraction(2, 1), None]
+        """
+        method = self._method()
+
+        def value(objective: Row) -> Fraction | None:
+            outcome = method.minimise(objective)
+            return outcome.value if isinstance(outcome, Optimal) else None
+
+        for chunk, batch in self._batches(objectives):
+            yield from batch.minima(value) if batch else map(value, chunk)
 
     def __getstate__(self) -> tuple[Limits, Any]:
         return self._limits, self._matrix
@@ -109,8 +137,27 @@ class LinearProgram:
 
     def _forget(self) -> None:
         self._lock = Lock()
-        self._warm: _Method | None = None
+        self._warm = None
         self._system: Any = None
+
+    def _batches(self, objectives: Any) -> Iterator[tuple[Iterable[Row], "Batch | None"]]:
+        """The objectives in chunks, each with the batch that solves it, if one pays."""
+        limits, n = self._limits, self._limits.columns
+        if not 0 < n <= BATCH_COLUMNS or limits.rows > BATCH_ROWS or limits.free or limits.upper:
+            yield objectives, None
+            return
+        if hasattr(objectives, "shape"):
+            chunks = (objectives[k : k + CHUNK] for k in range(0, len(objectives), CHUNK))
+        else:
+            rest = iter(objectives)
+            chunks = (chunk for chunk in iter(lambda: list(islice(rest, CHUNK)), []))
+        for chunk in chunks:
+            if len(chunk) >= MANY and isinstance(first := self.minimise(chunk[0]), Optimal):
+                from polyhedra.linear.batch import Batch
+
+                yield chunk, Batch(self._matrix, limits, first.basis, chunk)
+            else:
+                yield chunk, None
 
     def _method(self) -> _Method:
         """A solver that has seen no objective yet."""

@@ -109,7 +109,7 @@ def _balance(exponents: Stored) -> tuple[Array, Array]:
         rows = _tops(exponents, columns)
         columns = _tops(exponents.transposed(), rows)
         left = exponents.values - exponents.by_row(rows) - exponents.by_column(columns)
-        return np.count_nonzero(present & (left < NEGLIGIBLE)), rows, columns
+        return int(np.count_nonzero(present & (left < NEGLIGIBLE))), rows, columns
 
     best = equilibrate(np.zeros(n, np.int32))
     if best[0]:

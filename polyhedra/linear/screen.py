@@ -10,7 +10,7 @@ from polyhedra.linear.scaling import Floats, Scaled
 
 
 class Target(NamedTuple):
-    """Integers t, one for each row of a scaled matrix, and floats of them under the rows' shifts."""
+    """Integers t, one for each row of a scaled matrix, and their floats under the rows' shifts."""
 
     integers: Array
     floats: Floats
@@ -59,7 +59,7 @@ def exact_excess(matrix: Scaled, x: SparseVector, target: Target | None, rows: A
     if products.dtype != object and terms.dtype != object:
         largest = x.denominator * (1 + max(int(terms.max(initial=0)), -int(terms.min(initial=0))))
         if largest + int(np.abs(products).max(initial=0)) < 2**63:
-            return products - x.denominator * terms
+            return np.subtract(products, x.denominator * terms)  # type: ignore[no-any-return]
     return products - np.array(x.denominator, object) * terms.astype(object)  # type: ignore[no-any-return]
 
 

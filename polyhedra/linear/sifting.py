@@ -77,10 +77,14 @@ class Proposer:
         self._upper[system.limited] = upper.over(unit, CEILING)
         self._bounds, self._tops = bounds.over(unit, CEILING), np.full(limits.rows, np.inf)
         self._tops[system.equalities] = self._bounds[system.equalities]
+        self._total = _total(system)
 
     def propose(self, objective: Target) -> Proposal:
         floats, sieve = self.system.matrix.floats, self.sieve
         costs = objective.floats.over(objective.floats.top())
+        if self._total is not None:
+            # Costs that are not negative spare the dual simplex method its first phase.
+            costs -= (costs / self._total).min() * self._total
         if self._highs is None:
             part = floats if sieve.is_whole else floats.take(sieve.rows, sieve.columns)
             ranges = self._column_range(sieve.columns), self._row_range(sieve.rows)
@@ -135,6 +139,14 @@ class Proposer:
         if sieve.is_whole:
             return part
         return renumbered(part, sieve.rows, sieve.columns, self.system.limits.columns)
+
+
+def _total(system: System) -> Array | None:
+    """The only equality, if all its entries are well above zero: it can be taken from the costs."""
+    if len(system.equalities) != 1:
+        return None
+    row = system.matrix.floats.take(system.equalities, np.arange(system.limits.columns)).dense()[0]
+    return row if row.min() > 2.0**-10 else None
 
 
 def _sample(count: int, across: int, lopsided: int, required: Array) -> Array:

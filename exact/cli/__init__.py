@@ -5,10 +5,10 @@ from __future__ import annotations
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
-from exact.cli import polytopes, solve
+from exact.cli import exercises, plot, polytopes, solve
 from exact.cli.running import run
 
-COMMANDS = solve, polytopes
+COMMANDS = solve, polytopes, plot, exercises
 """Each has `register(commands)`, which adds parsers whose default `command` does the work."""
 
 

@@ -1,5 +1,62 @@
+"""`exact vertices` and `exact facets`"""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from pathlib import Path
 from typing import Any
+
+from exact.cli.running import emit
+
+SUMMARIES = {
+    "vertices": "list the extreme points of a credal set or polyhedron",
+    "facets": "list the fewest assessments or inequalities that give the same set",
+}
+FORMATS = {
+    "json": "JSON, with numbers as text",
+    "csv": "a table for spreadsheets",
+    "latex": "LaTeX",
+    "ext": "the V-representation of cdd and lrs",
+    "ine": "the H-representation of cdd and lrs",
+}
+OWN_FORMAT = {"vertices": "ext", "facets": "ine"}
 
 
 def register(commands: Any) -> None:
-    pass
+    for name, summary in SUMMARIES.items():
+        parser = commands.add_parser(name, help=summary, description=f"{summary.capitalize()}.")
+        forms = ["json", "csv", "latex", OWN_FORMAT[name]]
+        parser.set_defaults(command=show, listed=name, forms=forms)
+        parser.add_argument(
+            "file", metavar="FILE", help="a model, a table, or an .ine or .ext file"
+        )
+        group = parser.add_mutually_exclusive_group()
+        for form in forms:
+            group.add_argument(
+                f"--{form}", dest="form", action="store_const", const=form, help=FORMATS[form]
+            )
+        parser.add_argument(
+            "-o", "--output", metavar="OUT", help="write to a file, in the format of its suffix"
+        )
+        parser.add_argument("--engine", default="auto", help="the method of enumeration")
+        parser.add_argument("--memory", metavar="MIB", type=int, help="the budget, in MiB")
+
+
+def show(options: Namespace) -> int:
+    import polyhedra
+    from exact.core.errors import InputError
+    from exact.files import listings
+
+    suffix = Path(options.output or "").suffix.lower()[1:]
+    form = options.form or {"tex": "latex"}.get(suffix, suffix)
+    if form in FORMATS and form not in options.forms:
+        raise InputError(f"{options.listed} go in an .{OWN_FORMAT[options.listed]} file")
+    memory = None if options.memory is None else options.memory * 2**20
+    find = listings.vertices_of if options.listed == "vertices" else listings.facets_of
+    listing = find(options.file, engine=options.engine, memory=memory)
+    if form in OWN_FORMAT.values():
+        text = getattr(polyhedra, f"to_{form}")(listing.shape)
+    else:
+        text = getattr(listing, f"to_{form}")() if form in FORMATS else str(listing)
+    emit(text, options.output, source=options.file)
+    return 0

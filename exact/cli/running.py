@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 import sys
 from collections.abc import Callable
 
-from exact.core.errors import ExactError, LossError, Undecided
+from exact.core.errors import ExactError, InputError, LossError, Undecided
+from exact.files.disk import write_file
 from exact.files.reports import Status
 
 INTERRUPTED, PIPE_CLOSED = 130, 141
@@ -39,24 +41,25 @@ def run(program: str, command: Callable[[], int]) -> int:
     return int(status)
 
 
-def emit(text: str, output: str | None = None) -> None:
-    """Print a result, or write it to a file in one step."""
+def emit(text: str, output: str | None = None, source: str | None = None) -> None:
+    """Print a result, or write it in one step to a file other than the input `source`."""
+    text = text if text.endswith("\n") else f"{text}\n"
     if output is None:
         encoding = sys.stdout.encoding or "utf-8"
-        print(_printable(text.rstrip("\n")).encode(encoding, "backslashreplace").decode(encoding))
+        text = _printable(text.replace("\r\n", "\n"))
+        sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
+    elif source is not None and os.path.isfile(output) and os.path.samefile(output, source):
+        raise InputError(f"{output} is the input, and would be lost: name another file")
     else:
-        from exact.files.disk import write_file
-
-        write_file(output, text.rstrip("\n") + "\n")
+        write_file(output, text)
 
 
 def _printable(text: str) -> str:
     """Users' names must not steer the terminal."""
-    controls = (x for x in (*range(32), *range(127, 160)) if chr(x) not in "\n\t")
-    return text.translate({x: f"\\x{x:02x}" for x in controls})
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", lambda x: f"\\x{ord(x[0]):02x}", text)
 
 
 def _discard_output() -> None:
     """Python flushes once more as it exits, and would complain a second time."""
     if sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -23,6 +23,7 @@ def register(commands: Any) -> None:
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print JSON, with numbers as text")
     form.add_argument("--latex", action="store_true", help="print LaTeX")
+    parser.add_argument("--explain", action="store_true", help="add a worked solution")
     parser.add_argument(
         "--certificate", metavar="OUT", help="write a certificate for every verdict and bound"
     )
@@ -34,6 +35,14 @@ def solve(options: Namespace) -> int:
 
     report = files.solve(options.file, options.query)
     if options.certificate is not None:
-        emit(to_json(report.certificates), options.certificate)
-    emit(report.to_json() if options.json else report.to_latex() if options.latex else str(report))
+        emit(to_json(report.certificates), options.certificate, source=options.file)
+    parts: list[Any] = [report]
+    if options.explain:
+        from exact.textbook import explain
+
+        parts.append(explain(report))
+    if options.json:
+        emit(report.to_json(explanation=str(parts[1])) if options.explain else report.to_json())
+    else:
+        emit("\n\n".join(part.to_latex() if options.latex else str(part) for part in parts))
     return report.status

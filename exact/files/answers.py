@@ -8,10 +8,11 @@ from typing import Any, TypeAlias
 
 from exact.core.assessments import SIDES
 from exact.core.certificates import Certificate
-from exact.core.display import Inline, Items, Paragraph, Table, plain
+from exact.core.display import Block, Inline, Items, Paragraph, Table, plain
 from exact.core.errors import InputError, LossError, unknown
 from exact.core.gambles import Event, Gamble
 from exact.core.terms import Term
+from exact.files import kinds
 from exact.files.reports import Finding, Status
 from exact.language import Scope, StatementError, only_argument, tree
 from exact.previsions.models import NATURAL, REGULAR
@@ -51,9 +52,12 @@ def question(scope: Scope, text: str, node: tree.Node) -> Answer:
     if isinstance(node, tree.Call) and node.function not in scope.functions:
         if node.function in BOTH:
             return partial(bounds, text, _term(scope, node), [node.function])
-        if node.function not in _READERS:
-            raise unknown("function", node.function, [*scope.functions, *BOTH, *_READERS])
-        return _READERS[node.function](scope, node)
+        readers: dict[str, Callable[[Scope, tree.Call], Answer]] = _READERS
+        if node.function not in readers:
+            readers = readers | kinds.module("capacities").READERS
+        if node.function not in readers:
+            raise unknown("function", node.function, [*scope.functions, *BOTH, *readers])
+        return readers[node.function](scope, node)
     if not isinstance(term := scope.value(node), Term):
         raise InputError("expected a query, such as P(a), E(f | a) or desirable(f)")
     return partial(bounds, text, term, BOTH)
@@ -106,7 +110,7 @@ def _coherence(verdict: Any) -> Finding:
         {"assessment": plain(bound.formula()), SIDES[bound.sign]: price}
         for bound, price in verdict.witness
     ]
-    blocks = [
+    blocks: list[Block] = [
         Paragraph("The model is not coherent, and the answers use its corrected bounds:"),
         Items([correction.formula() for correction in verdict.witness]),
     ]
@@ -150,9 +154,11 @@ def _dilation(scope: Scope, call: tree.Call) -> Answer:
     cells: list[Event] = []
     for node in call.arguments[1:]:
         if isinstance(node, tree.Name) and (values := scope.values_of(node)):
-            cells += [scope.takes(node.name, label) for label in values.positions]
+            cells += [
+                scope.takes(node.name, x).named(f"{node.name} == {x}") for x in values.positions
+            ]
         else:
-            cells.append(scope.event(node))
+            cells.append(scope.captioned(scope.event(node), node))
     if not (rest := ~cells[0].union(*cells[1:])).is_empty():
         cells.append(rest)
 

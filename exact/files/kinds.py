@@ -19,7 +19,7 @@ KINDS = {
 
 LAYERS = {
     "parametric": ("parameter",),
-    "decisions": ("options",),
+    "decisions": ("options", "decision"),
     "extended": ("actual",),
     "steps": ("then",),
 }

@@ -17,6 +17,7 @@ from exact.files.toml import from_toml
 from polyhedra.errors import shorten
 
 TABLE_SUFFIXES = ".csv", ".tsv", ".tab", ".txt"
+POLYHEDRON_SUFFIXES = ".ine", ".ext"
 
 
 def load(path: FileName) -> Any:
@@ -47,8 +48,10 @@ def opened(path: FileName) -> Iterator[ModelFile]:
     if not isinstance(path, str | PathLike):
         raise InputError(f"expected the name of a file, but got {shorten(repr(path))}")
     with located(fspath(path)):
-        text = read_text(path)
-        if Path(path).suffix.lower() in TABLE_SUFFIXES:
+        text, suffix = read_text(path), Path(path).suffix.lower()
+        if suffix in POLYHEDRON_SUFFIXES:
+            raise InputError("this is a polyhedron, not a model: list its vertices or facets")
+        if suffix in TABLE_SUFFIXES:
             from exact.files.tables import TableFile
 
             yield TableFile(text)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, ClassVar, TypeVar
 
@@ -160,9 +161,8 @@ class ModelFile:
         for key, table in self.document.items():
             for name, inner in table.items() if isinstance(table, dict) else ():
                 yield key, key, name
-                if key == "gambles" and isinstance(inner, dict) and "queries" in inner:
-                    if isinstance(inner["queries"], list):
-                        yield key, f"{key}.{name}", "queries"
+                if isinstance(inner, dict) and isinstance(inner.get("queries"), list):
+                    yield key, f"{key}.{name}", "queries"
 
 
 def _answer(text: str, question: Question) -> Finding:
@@ -174,4 +174,4 @@ def _answer(text: str, question: Question) -> Finding:
         found = Finding(
             [Paragraph([text, " is undecided: ", str(error)])], data, (), Status.UNDECIDED
         )
-    return Finding(found.blocks, {"query": text, **found.data}, found.certificates, found.status)
+    return replace(found, data={"query": text, **found.data})

@@ -30,6 +30,8 @@ class Finding:
     data: Mapping[str, Any] = field(default_factory=dict)
     certificates: Sequence[Certificate | None] = ()
     status: Status = Status.ANSWERED
+    explained: Sequence[Any] = ()
+    """What a worked solution is about, if not the certificates."""
 
     @staticmethod
     def of(verdict: Verdict, key: str, otherwise: Status = Status.ANSWERED) -> Finding:
@@ -77,10 +79,10 @@ class Report(Displayable):
         parts = *self.verdicts, answers, *self.results
         return {key: _as_json(value) for part in parts for key, value in part.data.items()}
 
-    def to_json(self) -> str:
+    def to_json(self, **more: str) -> str:
         import json
 
-        return json.dumps(self.as_data(), indent=2)
+        return json.dumps(self.as_data() | more, indent=2)
 
     def describe(self) -> Iterable[Block]:
         """Neighbouring tables with one header become one table."""

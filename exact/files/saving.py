@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from itertools import count
 from numbers import Integral, Rational
@@ -12,13 +13,13 @@ from unicodedata import normalize
 
 from exact.core.assessments import Assessment
 from exact.core.errors import InputError
-from exact.core.gambles import Gamble
+from exact.core.gambles import Event, Gamble
 from exact.core.products import CountSpace, ProductSpace
 from exact.core.spaces import Space
 from exact.core.vectors import Vector
 from exact.files import kinds
 from exact.files.disk import FileName, write_file
-from exact.files.model_file import NEVER_NAMES, ModelFile
+from exact.files.model_file import ModelFile
 from exact.files.toml import as_toml
 from exact.language import Scope
 from polyhedra.errors import shorten
@@ -27,11 +28,19 @@ from polyhedra.numbers import spell
 MOST_TERMS = 6
 """A gamble with more non-zero values is defined under a name, and not written out."""
 
+RESERVED = kinds.MARKS | {"assessments", *ModelFile.keys}
 
-def save(model: Any, path: FileName, queries: Iterable[str] = ()) -> None:
+
+def save(
+    model: Any,
+    path: FileName,
+    queries: Iterable[str] = (),
+    names: Mapping[str, Gamble] | None = None,
+) -> None:
     """Write a model, with any queries, to a file from which `load` returns an equal model.
 
-    The file is TOML, unless its name ends in `.csv` or `.tsv`. It is replaced in one step.
+    The file is TOML, unless its name ends in `.csv` or `.tsv`. It is replaced in one step. `names`
+    are events and gambles that it defines, for the queries to use.
 
     >>> from exact import load
     >>> path = getfixture("tmp_path") / "model.toml"
@@ -41,15 +50,17 @@ def save(model: Any, path: FileName, queries: Iterable[str] = ()) -> None:
     """
     from exact.files import tables
 
-    if (suffix := Path(path).suffix.lower()) not in tables.SUFFIXES:
-        write_file(path, to_toml(model, queries))
-    elif list(queries):
-        raise InputError("a table holds no queries: save to a .toml file")
+    if (suffix := Path(path).suffix.lower()) not in tables.DELIMITERS:
+        write_file(path, to_toml(model, queries, names))
+    elif list(queries) or names:
+        raise InputError("a table holds no queries or names: save to a .toml file")
     else:
-        write_file(path, tables.as_table(model, tables.SUFFIXES[suffix]))
+        write_file(path, tables.as_table(model, tables.DELIMITERS[suffix]))
 
 
-def to_toml(model: Any, queries: Iterable[str] = ()) -> str:
+def to_toml(
+    model: Any, queries: Iterable[str] = (), names: Mapping[str, Gamble] | None = None
+) -> str:
     """The text of a model's file.
 
     >>> from exact import LowerPrevision, P
@@ -60,10 +71,13 @@ def to_toml(model: Any, queries: Iterable[str] = ()) -> str:
     queries = ["P(tails)"]
     """
     writer = Writer(getattr(model, "space", None))
+    for name, gamble in (names or {}).items():
+        writer.define(name, writer.space.gamble(gamble))
     keys = writer.keys(model)
     asked = [queries] if isinstance(queries, str) else list(queries)
     rest = {"queries": asked, "events": writer.events, "gambles": writer.gambles}
-    own = writer.space_keys() if keys.keys().isdisjoint({"outcomes", "variables"}) else {}
+    has_space = writer.space is not None and keys.keys().isdisjoint({"outcomes", "variables"})
+    own = writer.space_keys() if has_space else {}
     document = own | keys
     for key, part in rest.items():
         if part:
@@ -75,7 +89,7 @@ class Writer:
     """Turns the parts of a model into the values of a file, and collects the names they need."""
 
     def __init__(self, space: Any) -> None:
-        self.space = space
+        self.space: Space = space
         self.events: dict[str, Any] = {}
         self.gambles: dict[str, Any] = {}
         self._names: dict[Gamble, str] = {}
@@ -84,11 +98,14 @@ class Writer:
 
     def keys(self, model: Any) -> dict[str, Any]:
         """What the function `write`, in the file module of the model's subject, makes of it."""
+        if type(model).__module__.partition(".")[0] != "exact" and hasattr(model, "model"):
+            return self.keys(model.model)  # a counterexample, say, stands for its model
         for kind in type(model).__mro__:
             package, subject, *_ = f"{kind.__module__}.".split(".")
-            if package == "exact" and subject in kinds.KINDS | kinds.LAYERS:
-                if write := getattr(kinds.module(subject), "write", None):
-                    return dict(write(model, self))
+            is_ours = package == "exact" and subject in kinds.KINDS | kinds.LAYERS
+            write = getattr(kinds.module(subject), "write", None) if is_ours else None
+            if write:
+                return dict(write(model, self))
         raise self.refusal(model)
 
     def refusal(self, model: Any) -> InputError:
@@ -101,8 +118,6 @@ class Writer:
         return self._scope
 
     def space_keys(self) -> dict[str, Any]:
-        if self.space is None:
-            return {}
         data = space_data(self.space)
         return {"variables" if isinstance(self.space, ProductSpace) else "outcomes": data}
 
@@ -122,15 +137,29 @@ class Writer:
 
     def expression(self, gamble: Gamble) -> str:
         """A short gamble or event written out, and any other by a name that the file defines."""
-        if not gamble.name:
+        name = gamble.name if gamble.name.isidentifier() else ""
+        if not name and gamble not in self._names:
             shown = self.space.event(gamble) if gamble.is_indicator() else gamble
             if 0 < shown.support_size() <= MOST_TERMS:
                 return self._written_out(shown)
             if shown.is_indicator() and self.space.size - shown.support_size() == 1:
                 return f"not {self._written_out(1 - shown)}"
-        if gamble not in self._names:
-            self._names[gamble] = self._define(gamble)
+        while gamble not in self._names:
+            with suppress(InputError):
+                self.define(name, self.space.event(gamble) if gamble.is_indicator() else gamble)
+            name = f"{'A' if gamble.is_indicator() else 'f'}{next(self._numbers)}"
         return self._names[gamble]
+
+    def define(self, name: str, gamble: Gamble) -> None:
+        """Put an event or gamble in the file under this name."""
+        if not name or name in RESERVED:
+            raise InputError(f"a file cannot give an event or gamble the name {name!r}")
+        self.scope.define(name, gamble)
+        self._names.setdefault(gamble, self.space.quoted(name))
+        if isinstance(gamble, Event):
+            self.events[name] = self.outcomes(gamble)
+        else:
+            self.gambles[name] = self.values(gamble)
 
     def values(self, vector: Vector) -> Any:
         """A list of all the values, or a table of the few that are not zero."""
@@ -145,34 +174,18 @@ class Writer:
         terms = [(self._quoted(outcome), value) for outcome, value in gamble.nonzero_items()]
         if gamble.is_indicator():
             return " or ".join(name for name, _ in terms)
-        text = "".join(
-            f" {'-' if value < 0 else '+'} {'' if abs(value) == 1 else spell(abs(value)) + '*'}{name}"
+        text = " ".join(
+            ("- " if value < 0 else "+ ") + f"{spell(abs(value))}*" * (abs(value) != 1) + name
             for name, value in terms
         )
-        return text[3:] if text[1] == "+" else f"-{text[3:]}"
-
-    def _define(self, gamble: Gamble) -> str:
-        name, reserved = gamble.name, NEVER_NAMES | kinds.MARKS | set(ModelFile.keys)
-        while True:
-            try:
-                if name.isascii() and name.isidentifier() and name not in reserved:
-                    self.scope.define(name, gamble)
-                    break
-            except InputError:
-                pass
-            name = f"{'A' if gamble.is_indicator() else 'f'}{next(self._numbers)}"
-        if gamble.is_indicator():
-            self.events[name] = self.outcomes(gamble)
-        else:
-            self.gambles[name] = self.values(gamble)
-        return self.space.quoted(name)
+        return text[2:] if text[0] == "+" else f"-{text[2:]}"
 
     def _label(self, outcome: Hashable) -> str:
         return normalize("NFC", self.space.label(outcome))
 
     def _quoted(self, outcome: Hashable) -> str:
         if not isinstance(self.space, ProductSpace):
-            return str(self.space.quoted(outcome))
+            return self.space.quoted(outcome)
         parts = list(map(self.space.quoted, outcome))  # type: ignore[call-overload]
         return f"({', '.join(parts)}{',' * (len(parts) == 1)})"
 

@@ -13,7 +13,6 @@ from exact.files.model_file import ModelFile
 from exact.files.reports import Finding
 from exact.language import tree
 from exact.previsions import DesirableGambles, RegularGambles
-from exact.previsions.models import RULES
 
 Step: TypeAlias = Callable[[Any], Any]
 
@@ -57,8 +56,6 @@ class Layer(ModelFile):
             case tree.Call("condition", (event,), None):
                 return _method("condition", self.scope.event(event))
             case tree.Call("condition", (event, tree.Name(rule)), None):
-                if rule not in RULES:
-                    raise unknown("rule", rule, RULES)
                 return _method("condition", self.scope.event(event), rule)
             case tree.Call(
                 "credal_set" | "natural_extension" | "maximal_superset" as name, (), None

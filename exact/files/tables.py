@@ -1,1 +1,228 @@
-SUFFIXES = {".csv": ",", ".tsv": "\t"}
+"""Tables of assessments, as spreadsheets save them: a row an assessment, a column an outcome."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from difflib import get_close_matches
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+from unicodedata import normalize
+
+from exact.core.assessments import Assessment
+from exact.core.errors import InputError
+from exact.core.gambles import Event, Gamble
+from exact.core.spaces import KEYWORDS, Space
+from exact.core.terms import E
+from exact.files.cells import NumberReader, as_csv, date_error, unguarded
+from exact.files.disk import located
+from exact.files.model_file import ModelFile
+from exact.language import Scope
+from exact.previsions import LowerPrevision
+from polyhedra.errors import shorten
+from polyhedra.progress import progress
+
+DELIMITERS = {".csv": ",", ".tsv": "\t"}
+BOUNDS = "lower", "upper"
+ROLES = "name", *BOUNDS, "given"
+
+SERIAL_DATES = range(40_000, 55_000)
+"""The numbers under which spreadsheets store the days of 2009 to 2050."""
+
+Row = tuple[int, list[str]]
+"""The number of a line, and its cells."""
+
+
+class TableFile(ModelFile):
+    def __init__(self, text: str) -> None:
+        super().__init__({})
+        delimiter, (line, header), self.rows = _split(text)
+        self.header = header
+        with located(f"line {line}"):
+            self.roles, self.columns = _columns(header, self.rows)
+            self.space = Space([header[k] for k in self.columns])
+        numeric = [*self.columns, *(self.roles[x] for x in BOUNDS if x in self.roles)]
+        cells = {row[k] for _, row in self.rows for k in numeric if k < len(row)}
+        self.read_number = NumberReader(cells, delimiter)
+        self._numbers: dict[str, Fraction | int] = {"": 0}
+
+    def new_scope(self) -> Scope:
+        return _TableScope(self.space)
+
+    @cached_property
+    def assessments(self) -> list[Any]:
+        found = []
+        for line, cells in progress(self.rows, "reading", len(self.rows)):
+            with located(f"line {line}"):
+                found.append(self._assessment(cells))
+        for assessment in found:
+            if assessment.name:
+                self.scope.name_row(assessment.name, assessment.gamble)  # type: ignore[attr-defined]
+        return [x for x in found if x.bounds()]
+
+    def build(self) -> Any:
+        return LowerPrevision(self.space, self.assessments)
+
+    def questions(self, more: Iterable[str] = ()) -> Any:
+        self.assessments  # noqa: B018 - the rows name the gambles
+        return super().questions(more)
+
+    def _assessment(self, cells: list[str]) -> Assessment:
+        if any(cells[len(self.header) :]):
+            raise InputError(
+                "there are more cells than the header has;"
+                " a decimal comma needs quotes, or semicolons between the cells"
+            )
+        if len(cells) <= self.columns[-1]:
+            raise InputError(f"expected {len(self.header)} cells, but got {len(cells)}")
+        cells = cells + [""] * (len(self.header) - len(cells))
+        if not any(map(cells.__getitem__, self.columns)):
+            raise InputError("no outcome has a value in this row")
+        gamble = self.space.gamble([self._number(cells, k) for k in self.columns])
+        gamble = self.space.event(gamble) if gamble.is_indicator() else gamble
+        name, given = (cells[self.roles[x]] if x in self.roles else "" for x in ("name", "given"))
+        with located("column 'given'"):
+            condition = E(gamble, self._event(given) if given else None).given
+        lower, upper = (self._bound(cells, side, gamble) for side in BOUNDS)
+        return Assessment(gamble, condition, lower, upper, name)
+
+    def _number(self, cells: list[str], column: int) -> Fraction | int:
+        if (number := self._numbers.get(cell := cells[column])) is None:
+            with located(f"column {shorten(self.header[column])!r}"):
+                number = self.read_number(cell)
+            number = self._numbers[cell] = number.numerator if number.denominator == 1 else number
+        return number
+
+    def _bound(self, cells: list[str], side: str, gamble: Gamble) -> Fraction | None:
+        if side not in self.roles or not cells[self.roles[side]]:
+            return None
+        number = self._number(cells, self.roles[side])
+        if type(number) is int and number in SERIAL_DATES and number > 100 * gamble.max():
+            with located(f"column {side!r}"):
+                raise date_error(cells[self.roles[side]])
+        return Fraction(number)
+
+    def _event(self, cell: str) -> Event:
+        """An outcome, a list of outcomes, or an expression."""
+        labels = self.scope.labels.positions
+        for parts in [cell], re.split("[,;]", cell), cell.split():
+            names = [part.strip() for part in parts]
+            if all(x in labels for x in names) and (len(names) == 1 or KEYWORDS.isdisjoint(names)):
+                return self.space.event(names)
+        event: Event = self.event(cell)
+        return event
+
+
+class _TableScope(Scope):
+    """A query may use the name of a row, unless that name has two meanings."""
+
+    def __init__(self, space: Space) -> None:
+        super().__init__(space)
+        self.ambiguous: set[str] = set()
+
+    def name_row(self, name: str, gamble: Gamble) -> None:
+        if name not in self.names and name not in self.labels.positions:
+            self.define(name, gamble.named(name))
+        elif super().lookup(name) != gamble:
+            self.ambiguous.add(name)
+
+    def lookup(self, name: str) -> Any:
+        if name in self.ambiguous:
+            raise InputError(f"{shorten(name)!r} names a row, and also another row or an outcome")
+        return super().lookup(name)
+
+
+def assessment_rows(space: Space, assessments: Sequence[Assessment]) -> Iterator[list[Any]]:
+    """The header and rows of a table; `name` and `given` appear only if they are used."""
+    named = any(x.name for x in assessments)
+    conditional = any(x.given is not None for x in assessments)
+    yield ["name"] * named + [*map(space.label, space.outcomes), *BOUNDS] + ["given"] * conditional
+    for x in assessments:
+        given = " or ".join(map(space.quoted, () if x.given is None else x.given.outcomes))
+        yield [x.name] * named + [*x.gamble, x.lower, x.upper] + [given] * conditional
+
+
+def as_table(model: Any, delimiter: str) -> str:
+    """The text of a table that loads back equal to the model, if there is one."""
+    if isinstance(model, LowerPrevision):
+        text = as_csv(assessment_rows(model.space, model.assessments), delimiter)
+        with suppress(InputError):
+            if TableFile(text).model == model:
+                return text
+    raise InputError(
+        "a table holds only a lower prevision whose outcomes are plain names: save to a .toml file"
+    )
+
+
+def _split(text: str) -> tuple[str, Row, list[Row]]:
+    """The delimiter is the one under which a row has a cell `lower` or `upper`: the header."""
+    text = normalize("NFC", text)
+    for delimiter in "\t;,":
+        if delimiter in text:
+            with suppress(csv.Error):
+                header = next(filter(_is_header, _rows(text, delimiter)), None)
+                if header is not None:
+                    return delimiter, header, _body(text, delimiter, header[0])
+    raise InputError("no row is a header, with the outcomes and a column 'lower' or 'upper'")
+
+
+def _body(text: str, delimiter: str, header_line: int) -> list[Row]:
+    rows: list[Row] = []
+    try:
+        for row in _rows(text, delimiter):
+            rows.append(row)
+    except csv.Error as error:
+        raise InputError(f"after line {rows[-1][0]}: {error}") from None
+    return [row for row in rows if row[0] > header_line]
+
+
+def _rows(text: str, delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    for row in reader:
+        if any(cells := list(map(unguarded, row))):
+            yield reader.line_num, cells
+
+
+def _is_header(row: Row) -> bool:
+    cells = [cell.casefold() for cell in row[1] if cell]
+    return len(cells) > 1 and any(side in cells for side in BOUNDS)
+
+
+def _columns(header: list[str], rows: list[Row]) -> tuple[dict[str, int], list[int]]:
+    """The positions of the columns with a role, and of the outcomes."""
+    roles: dict[str, int] = {}
+    outcomes = []
+    for position, title in enumerate(header):
+        if (role := title.casefold()) in ROLES:
+            if roles.setdefault(role, position) != position:
+                raise InputError(f"two columns are named {role!r}")
+        elif title:
+            outcomes.append(position)
+        elif not _may_ignore(position, rows):
+            raise InputError(f"column {position + 1} has values but no name")
+    for role in BOUNDS:
+        if role not in roles:
+            _require_no_misspelling(role, [header[k] for k in outcomes])
+    return roles, outcomes
+
+
+def _may_ignore(column: int, rows: list[Row]) -> bool:
+    """Whether a column is empty, or is the first and labels the rows as data frames do."""
+    cells = [cell for _, row in rows for cell in row[column : column + 1] if cell]
+    counts = [[str(k + start) for k in range(len(cells))] for start in (0, 1)]
+    return not cells or (column == 0 and (cells in counts or all(x[0].isalpha() for x in cells)))
+
+
+def _require_no_misspelling(role: str, titles: list[str]) -> None:
+    """Or else a column of bounds would silently become an outcome."""
+    folded = {title.casefold(): title for title in titles if len(title) < 30}
+    near = [x for x in folded if re.fullmatch(rf"{role}[\W_]*(bound|limit|prev|prob).*", x)]
+    if near := near or get_close_matches(role, folded, n=1, cutoff=0.8):
+        raise InputError(
+            f"did you mean {role!r} for the column {folded[near[0]]!r}? If that is an outcome,"
+            f" add an empty column {role!r}"
+        )

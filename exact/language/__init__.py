@@ -4,5 +4,15 @@ from exact.language.errors import StatementError, reading
 from exact.language.labels import Labels
 from exact.language.parser import MAX_NESTING, parse
 from exact.language.scope import Scope, only_argument
+from exact.language.writing import written
 
-__all__ = ["MAX_NESTING", "Labels", "Scope", "StatementError", "only_argument", "parse", "reading"]
+__all__ = [
+    "MAX_NESTING",
+    "Labels",
+    "Scope",
+    "StatementError",
+    "only_argument",
+    "parse",
+    "reading",
+    "written",
+]

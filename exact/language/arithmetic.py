@@ -41,6 +41,8 @@ def multiply(left: Any, right: Any) -> Any:
 
 
 def divide(left: Any, right: Any) -> Any:
+    if isinstance(right, Symbolic):
+        return operator.truediv(Fraction(1), right)  # which says why it cannot
     if not isinstance(right, Fraction):
         raise InputError("only a number can divide")
     return multiply(left, reciprocal(right))
@@ -94,6 +96,8 @@ def _bits(value: Any) -> int:
         return max(value.denominator, max(value.levels), -min(value.levels)).bit_length()
     if isinstance(value, Term):
         return max(_bits(value.gamble), _bits(value.constant))
+    if isinstance(value, Symbolic):
+        return max(_bits(getattr(value, part, None)) for part in ("constant", "slope"))
     return 0
 
 

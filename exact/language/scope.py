@@ -14,14 +14,17 @@ from exact.core.assessments import Assessment
 from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Space
-from exact.core.terms import E, Term
+from exact.core.terms import E, Symbolic, Term
 from exact.language import arithmetic, tree
 from exact.language.arithmetic import balanced
 from exact.language.errors import StatementError, reading
 from exact.language.labels import Labels
 from exact.language.parser import parse
+from exact.language.writing import written
 from polyhedra.errors import shorten
 from polyhedra.numbers import rational
+
+MOST_LISTED, LONGEST_CAPTION = 6, 80
 
 
 class Statements(tuple[Any, ...]):
@@ -37,7 +40,7 @@ class Scope:
     >>> scope = Scope(Space.product(sky=["sun", "rain"], wind=["calm", "gale"]))
     >>> scope.define("wet", scope.read("sky = rain").named("wet"))
     >>> scope.assessments("1/4 ≤ P((rain, gale) | wet) ≤ 50%")
-    [1/4 <= P("rain,gale" | wet) <= 1/2]
+    [1/4 <= P((rain, gale) | wet) <= 1/2]
     """
 
     def __init__(self, space: Space) -> None:
@@ -118,13 +121,25 @@ class Scope:
 
     def condition(self, call: tree.Call) -> Any:
         """The event after the bar of a call, or None."""
-        return None if call.given is None else self.event(call.given)
+        return None if call.given is None else self.captioned(self.event(call.given), call.given)
 
     def expectation(self, call: tree.Call) -> Any:
         argument = only_argument(call)
         names_outcome = call.function == "P" and isinstance(argument, tree.Number)
         subject = self.event(argument) if names_outcome else self.gamble(argument)
-        return self.term(subject, self.condition(call))
+        return self.term(self.captioned(subject, argument), self.condition(call))
+
+    def captioned(self, value: Any, node: tree.Node) -> Any:
+        """A gamble that displays as it was typed, where its outcomes would be hard to read."""
+        is_bare = isinstance(value, Gamble) and not value.name and value.space is self.space
+        if not is_bare or not (self.variables or value.support_size() > MOST_LISTED):
+            return value
+        text = written(node)
+        return (
+            value.named(f"({text})" if isinstance(node, tree.Sum) else text)
+            if len(text) <= LONGEST_CAPTION
+            else value
+        )
 
     def term(self, subject: Any, given: Any) -> Any:
         """What `P(subject | given)` and `E(subject | given)` mean."""
@@ -209,7 +224,7 @@ class Scope:
     def _as_event(self, value: Any, node: tree.Node) -> Any:
         if isinstance(value, Gamble) and value.is_indicator():
             return value.space.event(value)
-        if isinstance(value, Gamble | Fraction | Term | Statements):
+        if isinstance(value, Gamble | Fraction | Term | Statements | Symbolic):
             raise StatementError("expected an event", node.place)
         return value
 

@@ -1,0 +1,124 @@
+"""The vertices or facets of a file, as `exact vertices` and `exact facets` print them."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import polyhedra
+from exact.core.display import Block, Displayable, Paragraph, Table, counted, joined
+from exact.core.errors import InputError
+from exact.files.cells import as_csv
+from exact.files.disk import FileName
+from exact.files.loading import POLYHEDRON_SUFFIXES, opened
+from polyhedra.numbers import spell
+from polyhedra.progress import progress
+
+SINGULAR = {"vertices": "vertex", "inequalities": "inequality", "equalities": "equality"}
+
+
+class Listing(Displayable):
+    """Groups of rows under one header, such as the vertices, rays and lines of a polyhedron.
+
+    >>> vertices_of("examples/urn.toml")
+    2 vertices
+    red    blue    white
+    ...
+    """
+
+    def __init__(
+        self,
+        shape: Any,
+        header: Sequence[str],
+        groups: Mapping[str, Sequence[Any]],
+        about: Mapping[str, Any] | None = None,
+    ) -> None:
+        self.shape = shape
+        self.header = header
+        self.groups = groups
+        self.about = about or {}
+
+    def describe(self) -> Iterable[Block]:
+        sizes = {name: len(rows) for name, rows in self.groups.items()}
+        used = {name: size for name, size in sizes.items() if size} or dict([*sizes.items()][:1])
+        yield Paragraph(joined(counted(n, _singular(name), name) for name, n in used.items()))
+        header, *rows = self.rows()
+        if rows:
+            yield Table(header, [["" if x is None else x for x in row] for row in rows])
+
+    def rows(self) -> Iterator[Sequence[Any]]:
+        """The header, then the rows; a first column tells the groups apart if it must."""
+        is_mixed = any(map(len, [*self.groups.values()][1:]))
+        yield ["kind"] * is_mixed + [*self.header]
+        for name, rows in self.groups.items():
+            for row in progress(rows, "writing", len(rows)):
+                yield [_singular(name)] * is_mixed + [*row]
+
+    def to_csv(self) -> str:
+        return as_csv(self.rows())
+
+    def to_json(self) -> str:
+        """One row a line, with numbers as text."""
+        parts = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in self.about.items()]
+        for name, rows in self.groups.items():
+            lines = (json.dumps(self._row_data(x)) for x in progress(rows, "writing", len(rows)))
+            parts.append(f'"{name}": [' + ",".join(f"\n    {line}" for line in lines) + "\n  ]")
+        return "{\n  " + ",\n  ".join(parts) + "\n}"
+
+    def _row_data(self, row: Any) -> Any:
+        return list(map(spell, row))
+
+
+class _FacetListing(Listing):
+    """The facets of a credal set, as the rows of a table of assessments."""
+
+    def _row_data(self, row: Any) -> Any:
+        *gamble, lower, upper = (x if x is None else spell(x) for x in row)
+        return {"gamble": gamble, "lower": lower, "upper": upper}
+
+
+def vertices_of(path: FileName, **options: Any) -> Listing:
+    """The extreme points of a model's credal set, or the generators of an `.ine` or `.ext` file."""
+    if _is_polyhedron(path):
+        shape = polyhedra.read(path)
+        groups = {name: getattr(shape, name)(**options) for name in ("vertices", "rays", "lines")}
+        return Listing(shape, _coordinates(shape), groups)
+    credal = _credal_set(path)
+    labels = [*map(credal.space.label, credal.space.outcomes)]
+    groups = {"vertices": credal.vertices(**options)}
+    return Listing(credal.polyhedron, labels, groups, {"outcomes": labels})
+
+
+def facets_of(path: FileName, **options: Any) -> Listing:
+    """A minimal list of assessments, or of rows `b, a` that stand for b + a·x ≥ 0 or = 0."""
+    if _is_polyhedron(path):
+        shape = polyhedra.read(path)
+        groups = {name: getattr(shape, name)(**options) for name in ("inequalities", "equalities")}
+        return Listing(shape, ["constant", *_coordinates(shape)], groups)
+    credal = _credal_set(path)
+    labels = [*map(credal.space.label, credal.space.outcomes)]
+    groups = {"facets": [[*x.gamble, x.lower, x.upper] for x in credal.facets(**options)]}
+    header = [*labels, "lower", "upper"]
+    return _FacetListing(credal.polyhedron, header, groups, {"outcomes": labels})
+
+
+def _credal_set(path: FileName) -> Any:
+    with opened(path) as file:
+        file.questions()
+        if not hasattr(file.model, "credal_set"):
+            raise InputError("this kind of model has no credal set to list")
+        return file.model.credal_set()
+
+
+def _is_polyhedron(path: FileName) -> bool:
+    return Path(path).suffix.lower() in POLYHEDRON_SUFFIXES
+
+
+def _coordinates(shape: Any) -> list[str]:
+    return [f"x{k + 1}" for k in range(shape.ambient_dimension)]
+
+
+def _singular(name: str) -> str:
+    return SINGULAR.get(name, name[:-1])

@@ -1300,6 +1300,7 @@ class Interpretation:
         require(self.models in CLASSES, f"unknown class of models {show(self.models)}")
         self.one: Polynomial = {(): constant(size, 1)}
         self.divisors: list[Polynomial] = []
+        self.indicators: dict[str, list[Number]] = {}
         self.signs = self.one
         if self.models == "extended":
             self.signs = self.add((2, self.named("Actual")), (-1, self.one))
@@ -1351,10 +1352,22 @@ class Interpretation:
     def is_scalar(self, p: Polynomial) -> bool:
         return all(set(x.jumps) == {0} and str not in map(type, m) for m, x in p.items())
 
+    def inside(self, tree: Any) -> list[Number]:
+        """The indicator of an event."""
+        self.spend(20 + self.size)
+        match tree:
+            case str() if tree.isidentifier() and tree[0].isupper():
+                if tree not in self.indicators:
+                    self.indicators[tree] = self.table(self.named(tree))
+                return self.indicators[tree]
+            case ["not", part]:
+                return [1 - x for x in self.inside(part)]
+            case ["and" | "or" as operator, *parts] if len(parts) > 1:
+                return list(map(all if operator == "and" else any, zip(*map(self.inside, parts))))
+        raise Rejected(f"{show(tree)} is not an event")
+
     def indicator(self, tree: Any) -> Polynomial:
-        top, bottom = self.value(tree)
-        require(set(self.table(top)) <= {0, 1} and set(self.table(bottom)) == {1}, "not an event")
-        return top
+        return self.add((1, {(): Vector.of(self.inside(tree))}))
 
     def divide(self, top: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
         require(bool(divisor) and self.is_scalar(divisor), "a divisor is zero, or is a gamble")
@@ -1373,14 +1386,8 @@ class Interpretation:
                 return self.named(tree), one
             case str():
                 return self.add((number(tree), one)), one
-            case ["not", part]:
-                return self.add((1, one), (-1, self.indicator(part))), one
-            case ["and" | "or" as operator, first, *others] if others:
-                a = self.indicator(first)
-                for b in map(self.indicator, others):
-                    both = self.times(a, b)
-                    a = both if operator == "and" else self.add((1, a), (1, b), (-1, both))
-                return a, one
+            case ["not" | "and" | "or", *_]:
+                return self.indicator(tree), one
             case ["-", part]:
                 a, b = self.value(part)
                 return self.add((-1, a)), b
@@ -1400,7 +1407,7 @@ class Interpretation:
                 top, bottom = self.divide(self.times(a, d), c)
                 return top, self.times(b, bottom)
             case ["P" | "E", part, given]:
-                self.indicator(given)
+                self.inside(given)
                 return self.value(["/", ["P", ["*", part, given]], ["P", given]])
             case [str() as name, part, *given] if name in FUNCTIONS and len(given) <= 1:
                 kind = {"upper": "lower", "max": "min", "E": "P"}.get(name, name)
@@ -1630,19 +1637,17 @@ class Proof(Interpretation):
         """A belief function and its member mix those of one focal set and one outcome in it."""
         is_plain = all(term.kind != "min" and term.given is self.one for _, term in parts)
         require(self.models == "belief" and is_plain, "the lemma is not about a belief function")
-        lowers = [(c, self.table(term.gamble)) for c, term in parts if term.kind == "lower"]
-        total = self.table(gamble)
-        points = {(tuple(x[a] for _, x in lowers), total[a]) for a in atoms}
+        lowers = [(c, term.gamble) for c, term in parts if term.kind == "lower"]
+        rest = self.add((1, gamble), *((-c, g) for c, g in lowers))  # is least where P is worst
+        factors, tables = [1, *(c for c, _ in lowers)], [rest, *(g for _, g in lowers)]
+        points = list(zip(*map(self.table, tables)))
         minima: set[tuple[Number, ...]] = set()
-        for values, _ in points:
-            self.spend((1 + len(minima)) * (1 + len(lowers)))
-            minima |= {values, *(tuple(map(min, values, low)) for low in minima)}
-        self.spend(len(minima) * len(points) * (1 + len(lowers)))
-        for low in minima:
-            for values, payoff in points:
-                if all(x <= y for x, y in zip(low, values)):
-                    change = sum(c * (x - y) for (c, _), x, y in zip(lowers, low, values))
-                    require(payoff + change >= 0, "a lemma fails on some focal set")
+        for point in sorted((points[a] for a in atoms), reverse=True):
+            if point not in minima:
+                self.spend((1 + len(minima)) * len(factors))
+                minima |= {point, *(tuple(map(min, point, low)) for low in minima)}
+        totals = (sum(c * x for c, x in zip(factors, low)) for low in minima)
+        require(all(total >= 0 for total in totals), "a lemma fails on some focal set")
 
 
 class Counterexample(Interpretation):

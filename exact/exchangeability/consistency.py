@@ -16,7 +16,6 @@ from exact.core.gambles import Gamble, MassFunction
 from exact.core.products import CountSpace, natural_number
 from exact.exchangeability.models import DOMINATED, SENSES, Exchangeable, is_infinite
 from exact.exchangeability.operators import count_multinomial, hypergeometric_mean, on_sequences
-from exact.exchangeability.reduction import lifted
 from exact.polynomials.counts import atom_size
 from exact.previsions.credal_sets import CredalSet
 from polyhedra.progress import progress
@@ -152,8 +151,8 @@ def _extension(
             doubt = error
             continue
         if not verdict:
-            gains = (model._draws.counts(bound.pair().gamble) for bound in longer.items)
-            bets = [-x * lifted(gain, model.length) for x, gain in zip(verdict.witness, gains)]
+            gains = (model._draws.lifted(b.pair().gamble, model.length) for b in longer.items)
+            bets = [-stake * gain for stake, gain in zip(verdict.witness, gains)]
             gamble = sum(bets[1:], bets[0])
             reason = [
                 [

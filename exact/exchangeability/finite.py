@@ -37,7 +37,7 @@ class CountInference(Inference):
     items: Sequence[Bound]
 
     def lift(self, gamble: Gamble) -> Gamble:
-        return lifted(Draws(self.space.categories).counts(gamble), self.space.length)
+        return Draws(self.space.categories).lifted(gamble, self.space.length)
 
     @cached_property
     def pairs(self) -> Sequence[Pair]:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from exact.core.assessments import SIDES, Assessment, Bound, assessments_in, tightest
+from exact.core.assessments import Assessment, Bound, assessments_in, tightest
 from exact.core.certificates import Certificate, Verdict, conjunction
 from exact.core.display import Block, Inline, Items, Paragraph, abridged, joined, plain
 from exact.core.errors import LossError, Undecided
@@ -51,7 +51,8 @@ class InfiniteExchangeable(Represented):
         >>> import math
         >>> from exact import Exchangeable, P
         >>> coin = Space(["H", "T"])
-        >>> Exchangeable(coin, math.inf, [P((coin**2).event([("H", "T")])) >= "1/4"]).avoids_sure_loss()
+        >>> unequal = (coin**2).event([("H", "T")])
+        >>> Exchangeable(coin, math.inf, [P(unequal) >= "1/4"]).avoids_sure_loss()
         The model avoids sure loss: the mixture of 1 on (1/2, 1/2) meets every assessment.
         """
         found = self.mixtures.member
@@ -152,7 +153,7 @@ class InfiniteExchangeable(Represented):
         return Verdict(True, reason, certificate, witness)
 
     def _implied(self, bound: Bound) -> Any:
-        """The natural extension of a bound; if that is undecided, a tighter price that it implies."""
+        """The natural extension of a bound, or at least a tighter price that it implies."""
         query = Query(bound.sign, bound.gamble, bound.given)
         try:
             near, far = self._bracket(query, (), rational(WIDTH))[:: bound.sign]
@@ -168,7 +169,7 @@ class InfiniteExchangeable(Represented):
             ):
                 return near
             raise Undecided(
-                f"it is open whether the {SIDES[bound.sign]} bound {plain(bound.formula())} is attained",
+                f"it is open whether {plain(bound.formula())} is attained",
                 error.bracket,
             ) from None
 
@@ -188,7 +189,7 @@ class InfiniteExchangeable(Represented):
         if not all(integral(condition, null) for condition in self._conditions):
             raise Undecided(
                 "what is given has lower probability zero, and at infinite length it is open what"
-                " the conditional assessments then imply; the regular rule needs only their mixtures"
+                " the conditional assessments then imply by the natural rule; try the regular one"
             )
 
     def _consistency(self) -> dict[str, Any]:

@@ -39,8 +39,8 @@ class Exchangeable(Model):
     >>> coin = Space(["H", "T"])
     >>> differ = (coin**2).gamble({("H", "T"): 1, ("T", "H"): 1})
     >>> fair = [P((coin**1).event([("H",)])) == "1/2"]
-    >>> Exchangeable(coin, 100, fair).upper(differ), Exchangeable(coin, math.inf, fair).upper(differ)
-    (Fraction(50, 99), Fraction(1, 2))
+    >>> [Exchangeable(coin, length, fair).upper(differ) for length in (100, math.inf)]
+    [Fraction(50, 99), Fraction(1, 2)]
     """
 
     length: Any
@@ -241,11 +241,7 @@ class Exchangeable(Model):
         if (polynomial := self._as_polynomial(gamble)) is not None:
             gamble = polynomial.reduced().coefficients
             if skipped and self._draws.length(gamble):
-                later = self._draws.sequences(gamble)
-                space = self.space ** (skipped + self._draws.length(later))
-                space.require_listable()
-                levels = later.numerators * self.space.size**skipped
-                gamble = Gamble(space, levels, later.denominator)
+                gamble = self._draws.later(gamble, skipped)
         asked = gamble if isinstance(gamble, Gamble) else self.space.gamble(gamble)
         self._require_room(self._draws.length(asked))
         return asked
@@ -270,11 +266,13 @@ class Exchangeable(Model):
         if isinstance(values, Mapping):
             found = {self.space.index(x): natural_number(n, "a count") for x, n in values.items()}
             counts = tuple(found.get(position, 0) for position in range(self.space.size))
-        elif isinstance(values, Iterable):
-            is_one = isinstance(values, str) and values in self.space
-            counts = count_vector(self.space, [values] if is_one else values)
         else:
-            counts = count_vector(self.space, [values])
+            is_one = (
+                values in self.space
+                if isinstance(values, str)
+                else not isinstance(values, Iterable)
+            )
+            counts = count_vector(self.space, [values] if is_one else values)
         self._require_room(sum(counts))
         return counts
 

@@ -133,8 +133,8 @@ class MomentProblem:
 
     def _residual(self, multipliers: Sequence[Fraction]) -> Polynomial:
         whole, scale = over_one_denominator(
-            Fraction(y, x.coefficients.denominator)
-            for y, x in zip([-1, *multipliers], [self.objective, *self.rows])
+            y / x.coefficients.denominator
+            for y, x in zip([Fraction(-1), *multipliers], [self.objective, *self.rows])
         )
         total = [0] * self.objective.coefficients.space.size
         for y, row in zip(whole, [self.objective, *self.rows]):

@@ -13,7 +13,7 @@ from fractions import Fraction
 from functools import lru_cache
 from math import comb, lcm, prod
 from operator import add
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from exact.core.display import Block, Displayable, abridged_table, plain
 from exact.core.errors import InputError
@@ -59,7 +59,7 @@ class SymbolicGamble(Displayable):
         yield abridged_table(["outcome", "value"], rows)
 
 
-G = TypeVar("G", Gamble, SymbolicGamble)
+G = TypeVar("G", bound=Gamble | SymbolicGamble)
 
 
 def shape(space: Space) -> tuple[Space, int]:
@@ -121,11 +121,11 @@ def cylindrical_extension(gamble: G, length: int) -> G:
     categories, own = _sequence_shape(gamble)
     space = categories ** _at_least(own, length)
     repeats = space.size // gamble.space.size
-    if isinstance(gamble, SymbolicGamble):
-        space.require_listable()
-        return SymbolicGamble(space, (value for value in gamble for _ in range(repeats)))
-    ends = tuple(end * repeats for end in gamble.ends)
-    return type(gamble)(space, gamble.levels, gamble.denominator, ends, gamble.name)
+    if isinstance(gamble, Gamble):
+        ends = tuple(end * repeats for end in gamble.ends)
+        return cast(G, type(gamble)(space, gamble.levels, gamble.denominator, ends, gamble.name))
+    space.require_listable()
+    return cast(G, SymbolicGamble(space, (value for value in gamble for _ in range(repeats))))
 
 
 def on_sequences(gamble: G) -> G:
@@ -149,7 +149,7 @@ def hypergeometric_mean(gamble: G) -> G:
     """
     categories, length = _sequence_shape(gamble)
     if isinstance(gamble, Gamble) and (usual := _usual_value(gamble)):
-        return hypergeometric_mean(gamble - usual) + usual
+        return cast(G, hypergeometric_mean(gamble - usual) + usual)
     space, totals = categories.counts(length), dict[int, Any]()
     is_few = gamble.space.size <= FEW_SEQUENCES
     atoms = _atom_positions(categories.size, length) if is_few else ()
@@ -240,8 +240,9 @@ def terms(gamble: Any) -> list[tuple[Counts, Any]]:
 def _like(gamble: G, space: Space, numerators: Mapping[int, Any], denominator: int = 1) -> G:
     """A gamble of the same kind; `numerators` are in the units of its own."""
     if isinstance(gamble, Gamble):
-        return Gamble.sparse(space, numerators, gamble.denominator * denominator)
-    return SymbolicGamble(space, (_divided(numerators[k], denominator) for k in range(space.size)))
+        return cast(G, Gamble.sparse(space, numerators, gamble.denominator * denominator))
+    values = (_divided(numerators[k], denominator) for k in range(space.size))
+    return cast(G, SymbolicGamble(space, values))
 
 
 def _divided(value: Any, divisor: int) -> Any:

@@ -28,7 +28,7 @@ MOST_POINTS, MOST_CELLS, MOST_NEWTON_STEPS = 24, 1500, 24
 
 
 class Optimum(NamedTuple):
-    """Rational or algebraic witnesses, and the subdivision on which the residual is non-negative."""
+    """Exact witnesses, and a subdivision on which the residual is non-negative."""
 
     value: Any
     mixture: Mixture
@@ -127,6 +127,7 @@ class Equations:
         self.values = [_rounded(x / unit, self._bits) for x, unit in zip(start, self.units)]
         self.ring = fmpq_mpoly_ctx.get(("u", len(self.values) or 1), "lex")
         self.equations = [x for x in self._equations(solution.tight) if not x.is_constant()]
+        self.accuracy = 0
         self._square()
 
     def refine(self, bits: int, budget: Budget) -> bool:
@@ -235,10 +236,9 @@ class Equations:
             self.values[k] = to_fmpq(simple)
         self._moving, self._chosen = list(pivots), [self.equations[r] for r in pivots.values()]
         self._jacobian = [x.derivative(k) for x in self._chosen for k in self._moving]
-        self.accuracy = 0
 
     def _completed(self, coordinates: Sequence[Algebraic], budget: Budget) -> list[Any]:
-        """Given the coordinates, the equations are linear: Gauss-Jordan elimination in their field."""
+        """Given the coordinates the equations are linear: solve them in their field."""
         values: list[Any] = [*coordinates, *map(Algebraic.of, self.values[self.split :])]
         sought = [k for k in self._moving if k >= self.split]
         origin = [Algebraic.of(0) if k in sought else x for k, x in enumerate(values)]

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from exact.core.display import plain
 from exact.core.errors import InputError
-from exact.core.gambles import Gamble
+from exact.core.gambles import Event, Gamble
 from exact.core.products import CountSpace, ProductSpace
 from exact.core.spaces import Space
 from exact.exchangeability.operators import (
@@ -45,8 +45,8 @@ class Draws(NamedTuple):
             if first and list(space.variables.items()) == first:
                 return len(first)
         raise InputError(
-            f"expected a gamble on {plain(self.categories.formula())}, on its sequences (space ** n)"
-            f" or on their counts (space.counts(n)), but got one on {plain(space.formula())}"
+            f"expected a gamble on {plain(self.categories.formula())}, on its sequences"
+            f" (space ** n) or on their counts (space.counts(n)), not on {plain(space.formula())}"
         )
 
     def is_on_counts(self, gamble: Gamble) -> bool:
@@ -59,7 +59,8 @@ class Draws(NamedTuple):
     def sequences(self, gamble: Gamble) -> Gamble:
         """The gamble on `categories ** n`."""
         if self.is_on_counts(gamble):
-            return on_sequences(gamble).named(gamble.name)
+            whole = on_sequences(gamble).named(gamble.name)
+            return whole.space.event(whole) if isinstance(gamble, Event) else whole
         if gamble.space != self.categories:
             return gamble
         space = self.categories**1
@@ -69,14 +70,28 @@ class Draws(NamedTuple):
         """The gamble on counts that every exchangeable model values the same."""
         return gamble if self.is_on_counts(gamble) else hypergeometric_mean(self.sequences(gamble))
 
+    def extended(self, gamble: Gamble, length: int) -> Gamble:
+        """The gamble on the sequences of a length."""
+        return cylindrical_extension(self.sequences(gamble), length)
+
+    def lifted(self, gamble: Gamble, length: int) -> Gamble:
+        """The gamble on the counts of a length that every exchangeable model values the same."""
+        return lifted(self.counts(gamble), length)
+
+    def later(self, gamble: Gamble, skipped: int) -> Gamble:
+        """The same gamble on the variables that follow the first few."""
+        own = gamble if gamble.space == self.categories else self.sequences(gamble)
+        space = self.categories ** (skipped + self.length(own))
+        space.require_listable()
+        return type(own)(space, own.numerators * self.categories.size**skipped, own.denominator)
+
     def aligned(self, first: Gamble, second: Gamble) -> tuple[Gamble, Gamble]:
         """Two gambles on one space, unless the one on more variables is on counts."""
         length = max(self.length(first), self.length(second))
         is_counted = any(self.is_on_counts(x) and self.length(x) == length for x in (first, second))
         if is_counted or first.space == second.space:
             return first, second
-        one, other = (cylindrical_extension(self.sequences(x), length) for x in (first, second))
-        return one, other
+        return self.extended(first, length), self.extended(second, length)
 
     def product(self, first: Gamble, second: Gamble) -> Gamble:
         """The product of two aligned gambles, on counts.
@@ -86,7 +101,7 @@ class Draws(NamedTuple):
         if first.space == second.space:
             return self.counts(first * second)
         length = max(self.length(first), self.length(second))
-        return lifted(self.counts(first), length) * lifted(self.counts(second), length)
+        return self.lifted(first, length) * self.lifted(second, length)
 
     def weighed(
         self, gamble: Gamble, given: Gamble | None, observed: Counts = ()

@@ -162,11 +162,11 @@ class Represented(Exchangeable):
                 return self._witnessed(query, observed, None, value.exact())
         except Undecided:
             pass
-        low, high = (query.sign * value).bracket(WIDTH)
+        side, (low, high) = SIDES[query.sign], (query.sign * value).bracket(WIDTH)
         raise Undecided(
-            f"the {SIDES[query.sign]} prevision is {plain((query.sign * value).formula())}, but it has"
-            " no certificate, as no rational points and multipliers were found to attain it;"
-            f" try certify_bracket_{SIDES[query.sign]}",
+            f"the {side} prevision is {plain((query.sign * value).formula())}, but it has no"
+            " certificate, as no rational points and multipliers were found to attain it;"
+            f" try certify_bracket_{side}",
             (low, high),
         )
 
@@ -214,11 +214,11 @@ class Represented(Exchangeable):
                 each[position], failure = Bounds(*error.bracket), error
         low, high = (min(map(Algebraic.of, ends)) for ends in zip(*(x[:2] for x in each.values())))
         if failure and low != high:
-            error = Undecided(
+            doubt = Undecided(
                 f"the {SIDES[query.sign]} prevision is undecided: {failure}",
                 _outwards(Bounds(low, high), rational(WIDTH) / 4),
             )
-            raise error if query.sign == LOWER else mirrored(error)
+            raise doubt if query.sign == LOWER else mirrored(doubt)
         return Bounds(low, high), plan, each
 
     def _plan(self, query: Query, observed: Counts, budget: Budget) -> Plan:

@@ -20,7 +20,7 @@ STAGE = 8
 """The first stages gain this many bits each, and the later ones half of what they have."""
 FIRST_EXACT_BITS = 32
 LAST_EXACT_BITS, LAST_EXACT_BITS_OF_TWO = 72, 360
-"""The optimality equations are solved exactly between these accuracies; two categories are cheap."""
+"""Exact solutions are tried between these accuracies; stages are cheap for two categories."""
 
 
 class Stage(NamedTuple):

@@ -16,7 +16,6 @@ from exact.core.terms import E
 from exact.exchangeability.finite import FiniteExchangeable
 from exact.exchangeability.operators import (
     count_vector,
-    cylindrical_extension,
     on_sequences,
     permute,
     shape,
@@ -46,7 +45,8 @@ def is_exchangeable(model: Model | MassFunction) -> Verdict:
     witness is an `Asymmetry`.
 
     >>> is_exchangeable(LowerPrevision(Space(["a", "b"]) ** 2))
-    Not exchangeable: for f = "a,b" and the permutation π = (1, 0), the lower prevision of πf - f is -1.
+    Not exchangeable: for f = "a,b" and the permutation π = (1, 0), the lower prevision of
+    πf - f is -1.
     """
     if isinstance(model, MassFunction):
         model = CredalSet.from_vertices(model.space, [model])
@@ -63,8 +63,8 @@ def is_exchangeable(model: Model | MassFunction) -> Verdict:
                 [joined(permutation), "), the lower prevision of πf - f is ", proof.value, "."],
             ]
             return Verdict(False, reason, proof, Asymmetry(gamble, permutation))
-    reason = ["Exchangeable: sequences with the same counts have the same probability."]
-    return Verdict(True, reason, conjunction(proofs) if proofs else None)
+    words = "Exchangeable: sequences with the same counts have the same probability."
+    return Verdict(True, words, conjunction(proofs) if proofs else None)
 
 
 def symmetrised(space: Space, length: int, assessments: Iterable[Assessment]) -> LowerPrevision:
@@ -82,7 +82,7 @@ def symmetrised(space: Space, length: int, assessments: Iterable[Assessment]) ->
     sequences = _few(space**length)
 
     def extended(gamble: Gamble) -> Any:
-        return cylindrical_extension(Draws(space).sequences(gamble), length)
+        return Draws(space).extended(gamble, length)
 
     bounds = [
         b._replace(gamble=extended(b.gamble), given=None if b.given is None else extended(b.given))
@@ -151,6 +151,6 @@ def _few(space: Space) -> Space:
     if space.size > MAX_SEQUENCES:
         categories, length = shape(space)
         raise LimitError(
-            f"this lists all {categories.size}^{length} sequences, and the limit is {MAX_SEQUENCES:,}"
+            f"this lists {categories.size}^{length} sequences, and the limit is {MAX_SEQUENCES:,}"
         )
     return space

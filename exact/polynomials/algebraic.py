@@ -183,10 +183,10 @@ class Algebraic(Displayable):
         return Algebraic(self.field, -self.polynomial)
 
     def __sub__(self, other: Any) -> Algebraic:
-        return self + -other
+        return self.__add__(-other)
 
     def __rsub__(self, other: Any) -> Algebraic:
-        return -self + other
+        return (-self).__add__(other)
 
     def __truediv__(self, other: Any) -> Algebraic:
         return self * (1 / Algebraic.of(other))
@@ -219,7 +219,7 @@ class Algebraic(Displayable):
 
     def __lt__(self, other: Any) -> bool:
         if self._shares_field(other := Algebraic.of(other)):
-            return (self - other).sign() < 0
+            return self.__sub__(other).sign() < 0
         if self == other:
             return False
         bits = 32

@@ -195,7 +195,7 @@ class Polynomial(Immutable, Displayable):
                 if ways := perm(draws, sum(fewer)):
                     ways *= int(prod(map(fmpz.stirling_s2, exponents, fewer)))
                     terms[fewer] = terms.get(fewer, 0) + value * ways
-        return Polynomial.from_powers(self.space, terms) / draws**self.degree
+        return Polynomial.from_powers(self.space, terms) * Fraction(1, draws**self.degree)
 
     def minimum(self) -> Any:
         """The least value on the simplex: a Fraction, or a SymPy algebraic number."""
@@ -279,7 +279,7 @@ class Polynomial(Immutable, Displayable):
         return self + -self._peer(other)
 
     def __rsub__(self, other: Number) -> Polynomial:
-        return -self + other
+        return (-self).__add__(other)
 
     def __truediv__(self, number: Number) -> Polynomial:
         return self * reciprocal(number)
@@ -360,4 +360,4 @@ def _symbols(space: Space, symbols: Any) -> tuple[Any, ...]:
     symbols = tuple(symbols)
     if len(set(symbols)) != space.size or not all(isinstance(x, Symbol) for x in symbols):
         raise InputError(f"expected {space.size} different SymPy symbols, one for each category")
-    return symbols
+    return tuple(symbols)

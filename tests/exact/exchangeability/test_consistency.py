@@ -3,7 +3,7 @@
 import math
 import random
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 import sympy
@@ -35,7 +35,7 @@ def passes_hankel_test(masses):
         )
         for j in range(n + 1)
     ]
-    falls = [x - y for x, y in zip(m, m[1:])]
+    falls = [x - y for x, y in pairwise(m)]
     for sequence in (m[1:], falls) if n % 2 else (m, falls[1:]):
         size = (len(sequence) + 1) // 2
         matrix = sympy.Matrix(size, size, lambda i, j, sequence=sequence: sequence[i + j])

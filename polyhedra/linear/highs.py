@@ -13,6 +13,9 @@ TOLERANCE = 1e-9
 CEILING = 40
 """The largest exponent of a bound or cost; HiGHS takes 1e20 for infinity."""
 
+STINT = 2 * 10**8
+"""The work between two looks at Ctrl-C, in iterations times entries."""
+
 OPTIONS = {
     "output_flag": False,
     "presolve": "off",  # it would leave an infeasible program without a basis
@@ -37,7 +40,6 @@ class Highs:
         for name, value in OPTIONS.items():
             self._check(highs.setOptionValue(name, value))
         (m, n), (count, starts, places, values) = matrix.shape, _compressed(matrix.transposed())
-        self._check(highs.setOptionValue("simplex_iteration_limit", 1000 + 50 * (m + n)))
         by_column, minimise, continuous = 1, 1, np.zeros(n, np.int32)
         self._check(
             highs.passModel(
@@ -45,10 +47,6 @@ class Highs:
                 *(starts, places, values, continuous),
             )
         )
-        if count * min(m, n) > 10**7:
-            # Python looks for Ctrl-C only while Python code runs.
-            self._check(highs.setCallback(lambda *_: None, None))
-            self._check(highs.startCallback(highspy.cb.HighsCallbackType.kCallbackSimplexInterrupt))
 
     def add_columns(self, matrix: Stored, costs: Array, limits: Range) -> None:
         compressed = _compressed(matrix.transposed())
@@ -73,18 +71,32 @@ class Highs:
         highs = self._highs
         if self._failed or not highs.getNumNz():
             return Ending(None)
-        # HiGHS holds all runs of one object against its time limit.
-        self._check(highs.setOptionValue("time_limit", highs.getRunTime() + seconds_left()))
-        highs.run()
-        seconds_left()
-        status = highs.getModelStatus()
+        status = self._run_in_stints()
         if status == _Status.kInfeasible:
             _, found, ray = highs.getDualRay()
-            return Ending(highs, dual_ray=ray if found else None)
+            return Ending(highs, dual_ray=ray) if found else Ending(None)
         if status == _Status.kUnbounded:
             _, found, ray = highs.getPrimalRay()
             return Ending(highs, primal_ray=ray if found else None)
         return Ending(highs)
+
+    def _run_in_stints(self) -> Any:
+        """Come back to Python often, to hear Ctrl-C: HiGHS swallows what its callbacks raise.
+
+        A stint is counted in iterations, as a clock would make the basis depend on the machine.
+        """
+        highs = self._highs
+        size = highs.getNumRow() + highs.getNumCol()
+        stint = max(50, STINT // (highs.getNumNz() + 50 * size))
+        self._check(highs.setOptionValue("simplex_iteration_limit", stint))
+        for _ in range(1 + 50 * size // stint):
+            # HiGHS holds all runs of one object against its time limit.
+            self._check(highs.setOptionValue("time_limit", highs.getRunTime() + seconds_left()))
+            highs.run()
+            if (status := highs.getModelStatus()) != _Status.kIterationLimit:
+                break
+        seconds_left()
+        return status
 
     def _check(self, status: Any) -> None:
         self._failed |= status == highspy.HighsStatus.kError

@@ -106,7 +106,15 @@ Stored: TypeAlias = Dense | Sparse
 
 
 def stored(rows: Matrix, columns: int) -> Stored:
-    """The rows of a program as a matrix: sparse if they mostly arrive so."""
+    """The rows of a program as a matrix: sparse if they arrive so, or are long and mostly zero."""
+    matrix = _as_given(rows, columns)
+    large = min(matrix.shape) >= 128 and isinstance(matrix, Dense)
+    if large and 16 * np.count_nonzero(matrix.values) < matrix.values.size:
+        return matrix.sparse()
+    return matrix
+
+
+def _as_given(rows: Matrix, columns: int) -> Stored:
     if isinstance(rows, np.ndarray):
         check_length(rows.T, columns)
         return Dense(integers(rows))

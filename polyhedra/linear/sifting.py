@@ -5,6 +5,7 @@ This is sifting: Bixby, Gregory, Lustig, Marsten and Shanno, "Very large-scale l
 
 import numpy as np
 
+from polyhedra.linear import singletons
 from polyhedra.linear.highs import CEILING, TOLERANCE, Ending, Highs, proposal
 from polyhedra.linear.matrices import Array, Sparse, indices
 from polyhedra.linear.outcomes import Basis, Proposal
@@ -77,7 +78,12 @@ class Proposer:
         self._upper[system.limited] = upper.over(unit, CEILING)
         self._bounds, self._tops = bounds.over(unit, CEILING), np.full(limits.rows, np.inf)
         self._tops[system.equalities] = self._bounds[system.equalities]
-        self._total = _total(system)
+        self._total, self._folded = _total(system), None
+        if isinstance(floats := system.matrix.floats, Sparse):
+            entries = singletons.singleton_entries(floats)
+            if len(entries) >= singletons.ENOUGH and self.sieve.is_whole:
+                ranges = (self._lower, self._upper), (self._bounds, self._tops)
+                self._folded = singletons.Folded(floats, entries, *ranges)
 
     def propose(self, objective: Target) -> Proposal:
         floats, sieve = self.system.matrix.floats, self.sieve
@@ -85,6 +91,8 @@ class Proposer:
         if self._total is not None:
             # Costs that are not negative spare the dual simplex method its first phase.
             costs -= (costs / self._total).min() * self._total
+        if self._folded and (shortcut := self._folded.propose(costs)):
+            return shortcut
         if self._highs is None:
             part = floats if sieve.is_whole else floats.take(sieve.rows, sieve.columns)
             ranges = self._column_range(sieve.columns), self._row_range(sieve.rows)

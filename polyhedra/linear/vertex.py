@@ -1,6 +1,5 @@
 """The exact point, multipliers and edges of a basis, and the confirmation of proposals."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -200,7 +199,7 @@ def _flaws(system: System) -> Flaws:
 
 
 def _dot(numbers: Array, x: SparseVector) -> int:
-    factors: Sequence[int] = numbers[list(x.entries)].tolist()
+    factors: list[int] = numbers[list(x.entries)].tolist()
     return sum([a * b for a, b in zip(factors, x.entries.values())])
 
 

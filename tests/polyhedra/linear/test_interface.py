@@ -122,7 +122,7 @@ def test_a_deadline_stops_highs():
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs interval timers")
-def ctrl_c_stops_highs():
+def test_ctrl_c_stops_highs():
     lp, objective = slow_program()
     previous = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     try:
@@ -130,7 +130,7 @@ def ctrl_c_stops_highs():
         with pytest.raises(KeyboardInterrupt):
             signal.setitimer(signal.ITIMER_VIRTUAL, 0.3)
             lp.minimum(objective)
-        assert time.thread_time() - start < 1.3
+        assert time.thread_time() - start < 2
     finally:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, previous)

@@ -40,6 +40,7 @@ def path(request, monkeypatch):
     if name == "sparse":
         monkeypatch.setattr("polyhedra.linear.matrices.stored", lambda *a: stored(*a).sparse())
         monkeypatch.setattr("polyhedra.linear.equations.FEW", 0)
+        monkeypatch.setattr("polyhedra.linear.singletons.ENOUGH", 1)
     if name == "sifting":
         monkeypatch.setattr(sifting, "_sample", one_of_many)
     if name in ("refinement", "revised"):

@@ -98,10 +98,8 @@ class Layer(ModelFile):
     @cached_property
     def _is_family(self) -> bool:
         """Whether the model is parametric. A standard one keeps its closed form if it can."""
-        return self._is_plain and (
-            "standard" not in self.document
-            or any(isinstance(x, ParametricAssessment) for x in self.assessments)
-        )
+        is_listed = bool(self.document.get("assessments")) or getattr(self, "has_parameter", True)
+        return self._is_plain and is_listed
 
     def _bounds(self, text: str, term: Term, slope: Any, sides: Sequence[str]) -> Finding:
         """Formulas by natural extension, and also by regular extension where that differs."""

@@ -85,6 +85,12 @@ def test_a_standard_model(solved, epsilon, threshold):
     assert maximin["optimal_for"]["win"] == f"Interval(0, {threshold})"
 
 
+def test_a_parametric_bound_beside_a_standard_model(solved):
+    table = '[standard]\nkind = "linear-vacuous"\nmasses = [0.5, 0.25, 0.25]\nepsilon = 0.2'
+    data = solved(EPS + 'assessments = ["P(win) >= eps"]\n' + table)[1]
+    assert data["avoids_sure_loss_for"] == "Interval(0, 3/5)"
+
+
 def test_a_saved_model_loads_back(tmp_path):
     win, draw, loss = Space(["win", "draw", "loss"]).singletons()
     eps = Parameter("eps", between=("-1/3", 1))

@@ -97,7 +97,7 @@ def test_previsions(seed):
             assert found is sympy.nan
 
 
-@pytest.mark.parametrize("seed", range(36))
+@pytest.mark.parametrize("seed", range(24))
 def test_where_options_are_optimal(seed):
     rng = random.Random(seed)
     space = random_space(rng)

@@ -83,7 +83,7 @@ def core(lower: SetFunction, form: str, upper: SetFunction) -> Core:
     if not isinstance(upper, SetFunction) or upper.space != space:
         raise InputError("the upper values are a set function on the same space")
     require_small_core(space)
-    floor, ceiling = ([value for _, value in table.items()] for table in (lower, upper))
+    floor, ceiling = list(lower.values()), list(upper.values())
     if form == "dominating":
         ceiling = [*[Fraction(1)] * (len(floor) - 1), floor[-1]]
     elif form == "dominated":

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 from exact.core.errors import InputError
 from exact.core.gambles import Event
 from exact.core.spaces import Space
-from exact.core.subsets import members
 
 LEAF_BITS, BRANCH_BITS = 9, 4
 LEAF, BRANCH = (1 << LEAF_BITS) - 1, (1 << BRANCH_BITS) - 1
@@ -38,8 +37,9 @@ class Discovered(NamedTuple):
     def event(self) -> Event:
         if not self.trie:
             return self.initial
-        added = dict.fromkeys(_positions(self.trie, 0, self._top()), 1)
-        return self.initial.union(Event.sparse(self.initial.space, added))
+        levels = list(self.initial.numerators)
+        _mark(levels, self.trie, 0, self._top())
+        return Event(self.initial.space, tuple(levels))
 
     def _top(self) -> int:
         """How far a position is shifted to choose a branch at the root."""
@@ -73,9 +73,13 @@ def _inserted(node: Any, position: int, shift: int) -> Any:
     return tuple(branches)
 
 
-def _positions(node: Any, start: int, shift: int) -> Iterator[int]:
-    if shift < LEAF_BITS:
-        yield from (start + bit for bit in members(node))
-    elif node:
+def _mark(levels: list[int], node: Any, start: int, shift: int) -> None:
+    if shift >= LEAF_BITS:
         for branch, child in enumerate(node):
-            yield from _positions(child, start + (branch << shift), shift - BRANCH_BITS)
+            if child:
+                _mark(levels, child, start + (branch << shift), shift - BRANCH_BITS)
+        return
+    while node:
+        bit = node.bit_length() - 1
+        levels[start + bit] = 1
+        node ^= 1 << bit

@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import product
+from math import comb
 from operator import sub
 from typing import cast
 
@@ -19,11 +20,14 @@ from exact.extended.masses import SignedMasses
 from exact.extended.models import ExtendedModel
 from exact.extended.priors import PriorList
 from exact.extended.probabilities import ExtendedProbability
+from exact.previsions.credal_sets import CredalSet
 from exact.previsions.hulls import Hull
+from exact.previsions.models import Interval
 from polyhedra.linear import LinearProgram, Optimal
 from polyhedra.numbers import over_one_denominator
 from polyhedra.progress import progress
 
+FEW_VERTICES = 100_000
 MAX_BRANCHES = 20_000
 """The most linear programs that look for the member of a convex set furthest from a list."""
 
@@ -31,17 +35,32 @@ MAX_BRANCHES = 20_000
 def hausdorff_distance(first: ExtendedModel, second: ExtendedModel) -> Fraction:
     if isinstance(first, ExtendedProbability) and isinstance(second, ExtendedProbability):
         return first.masses.distance(second.masses)
-    least = Fraction(0)
-    if first.priors is second.priors:
-        # No member is further from the other set than from its own update; and on any event the
-        # sets' lower values, and their upper values, differ by no more than the distance.
-        changes = first.actual & second.latent, second.actual & first.latent
-        most = 2 * max(map(first.priors.upper, changes))
-        for event in (first.space.everything(), *changes):
-            gaps = map(sub, first.interval(event), second.interval(event))
-            if (least := max(least, *map(abs, gaps))) == most:
-                return most
-    return _directed(second, first, _directed(first, second, least))
+    least, most = quick_bounds(first, second)
+    return most if least == most else _directed(second, first, _directed(first, second, least))
+
+
+def quick_bounds(first: ExtendedModel, second: ExtendedModel) -> Interval:
+    """Bounds on the distance between two states of one discovery, from a few queries.
+
+    No member is further from the other set than from its own update; and on any event the sets'
+    lower values, and their upper values, differ by no more than the distance.
+    """
+    if first.priors is not second.priors:
+        return Interval(Fraction(0), Fraction(2))
+    changes = first.actual & second.latent, second.actual & first.latent
+    least, most = Fraction(0), 2 * max(map(first.priors.upper, changes))
+    for event in (first.space.everything(), *changes):
+        if least < most:
+            least = max(least, *map(abs, map(sub, first.interval(event), second.interval(event))))
+    return Interval(least, most)
+
+
+def has_few_vertices(credal: CredalSet) -> bool:
+    """Whether the vertices are known, or surely few by McMullen's upper bound theorem."""
+    if isinstance(credal, Hull):
+        return True
+    dimension, facets = credal.space.size - 1, credal.space.size + len(credal.items)
+    return 2 * comb(facets - (dimension + 1) // 2, dimension // 2) <= FEW_VERTICES
 
 
 def _directed(source: ExtendedModel, target: ExtendedModel, best: Fraction) -> Fraction:

@@ -13,6 +13,7 @@ from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event, Gamble
 from exact.core.set_functions import braced
 from exact.core.spaces import Space
+from exact.core.vectors import Vector
 from exact.extended.discovery import Discovered, observed_positions
 from exact.extended.errors import no_actual_mass
 from exact.extended.priors import PriorList
@@ -47,7 +48,8 @@ class ExtendedModel(Model):
     @cached_property
     def signs(self) -> Gamble:
         """1 on the actual outcomes and -1 on the latent ones."""
-        return 2 * self.actual - 1
+        actual = self.actual
+        return Gamble(self.space, tuple([2 * x - 1 for x in actual.levels]), 1, actual.ends)
 
     def observe(self, *observations: Any) -> Self:
         """The model in which these outcomes are actual: equations (10) and (13).
@@ -189,7 +191,12 @@ class ExtendedModel(Model):
         return Query(sign, self.space.gamble(gamble), self.space.condition(given), rule)
 
     def _signed(self, query: Query) -> Query:
-        return Query(query.sign, query.gamble * self.signs)
+        return Query(query.sign, self._with_signs(query.gamble))
+
+    def _with_signs(self, vector: Vector) -> Gamble:
+        ends, levels, actual = vector.aligned(self.actual)
+        signed = tuple([x if is_actual else -x for x, is_actual in zip(levels, actual)])
+        return Gamble(self.space, signed, vector.denominator, ends)
 
     def _value(self, query: Query) -> Fraction:
         if query.given is None:

@@ -14,8 +14,8 @@ from exact.core.errors import InputError
 from exact.core.gambles import Event, MassFunction
 from exact.core.set_functions import braced
 from exact.core.spaces import Space, as_space
-from exact.extended.masses import SignedMasses
 from exact.extended.errors import zero_condition
+from exact.extended.masses import SignedMasses
 from exact.extended.models import ExtendedModel
 from exact.extended.priors import PriorList
 from exact.previsions.models import Query
@@ -60,7 +60,7 @@ class ExtendedProbability(ExtendedModel):
     @cached_property
     def masses(self) -> SignedMasses:
         """The value of each outcome."""
-        return SignedMasses.of(self.signs * self.prior.as_gamble())
+        return SignedMasses.of(self._with_signs(self.prior))
 
     def __call__(self, gamble: Any, given: Any = None) -> Fraction:
         """The value of an event or gamble. Given an event it is the ratio in equation (2), which

@@ -75,8 +75,7 @@ class ExtendedSetFunction(SetFunction):
             listed = {event for event, _ in read_event_values(space, values)}
             if space.everything() not in listed:
                 raise InputError("the whole space needs a value too, since that need not be 1")
-        plain = SetFunction.from_values(space, values)
-        return cls(space, plain.numerators, plain.denominator)
+        return cls(space, list(SetFunction.from_values(space, values).values()))
 
     @classmethod
     def lower_envelope(cls, space: Space, members: Iterable[Any]) -> ExtendedSetFunction:
@@ -133,6 +132,11 @@ class ExtendedSetFunction(SetFunction):
         """Every pair of disjoint events whose union has more than the sum of their values."""
         return self._excesses("subadditivity", [-value for value in self.numerators])
 
+    def conjugate(self) -> ExtendedSetFunction:
+        """The value of the space less that of the complement. For an envelope this is the upper
+        envelope only if all members share their total."""
+        return ExtendedSetFunction(self.space, list(super().conjugate().values()))
+
     def geometric_rule(self, event: Any, given: Any) -> Fraction:
         """The value of both events over that of the condition, equation (22)."""
         return geometric_rule(self, self.space.event(event), self.space.condition(given))
@@ -176,11 +180,7 @@ class ExtendedSetFunction(SetFunction):
 
     def statement(self) -> dict[str, Any]:
         """The keys by which a certificate's claim states this function."""
-        values = [Fraction(value, self.denominator) for value in self.numerators]
-        return {"outcomes": self.space, "values": values}
-
-    def _with(self, numerators: Sequence[int]) -> ExtendedSetFunction:
-        return ExtendedSetFunction(self.space, numerators, self.denominator)
+        return {"outcomes": self.space, "values": list(self.values())}
 
     def _subsets(self) -> Iterator[tuple[int, list[int]]]:
         """Each event's mask, with those of its subsets in increasing order."""

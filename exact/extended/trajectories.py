@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import accumulate, repeat
@@ -15,6 +15,7 @@ from exact.core.errors import InputError
 from exact.core.gambles import Event
 from exact.core.immutable import Immutable
 from exact.extended.discovery import observed_positions
+from exact.extended.distances import has_few_vertices, quick_bounds
 from exact.extended.models import ExtendedModel
 from exact.extended.priors import PriorList
 from exact.extended.probabilities import ExtendedProbability
@@ -67,7 +68,7 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
     def totals(self) -> Sequence[Any]:
         """The value of the whole space at each time; for a set, its lower and upper value."""
         if not isinstance(self.start.priors, PriorList):
-            return self._lazily(partial(_total, self._states))
+            return self._lazily(partial(_once, _total, self._states, {}))
         totals, scale = self._totals, self._scale
         if isinstance(self.start, ExtendedProbability):
             return self._by_time([Fraction(total, scale) for total in totals[0]])
@@ -78,7 +79,7 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
     def distances(self) -> Sequence[Fraction]:
         """The distance to the limit at each time; for a set, the Hausdorff distance."""
         if not isinstance(self.start.priors, PriorList):
-            return self._lazily(partial(_distance, self._states, self.limit, {}))
+            return self._lazily(partial(_once, self.limit.distance, self._states, {}))
         members, times = range(len(self._weights)), len(self._found) + 1
         furthest, from_limits = [0] * times, [[4 * self._scale] * times for _ in members]
         for i in members:
@@ -87,6 +88,14 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
             from_limits = [list(map(min, *both)) for both in zip(from_limits, to_limits)]
         doubled = map(max, furthest, *from_limits)
         return self._by_time(list(map(Fraction, doubled, repeat(2 * self._scale))))
+
+    def distance_or_bounds(self, time: int) -> Fraction | Interval:
+        """What the table shows: the distance to the limit, or two bounds on it where the exact
+        value in `distances` could take a long enumeration of the priors' vertices."""
+        if has_few_vertices(self.start.priors.credal_set()):
+            return self.distances[time]
+        bounds = quick_bounds(self[time], self.limit)
+        return bounds.lower if bounds.lower == bounds.upper else bounds
 
     def describe(self) -> Iterable[Block]:
         header = ["time", "observed", *map(self.start.space.label, self._columns), "total"]
@@ -97,10 +106,11 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
         for time in range(len(self)):
             seen = observed_positions(space, self.observations[time - 1]) if time else ()
             outcomes = list(map(space.outcome, seen))
-            state, total = state.observe(outcomes), self.totals[time]
+            state = state.observe(outcomes)
             masses = [state.lower(space.event([outcome])) for outcome in self._columns]
-            shown = total.formula() if isinstance(total, Interval) else total
-            yield [time, joined(map(space.label, outcomes)), *masses, shown, self.distances[time]]
+            figures = self.totals[time], self.distance_or_bounds(time)
+            shown = [x.formula() if isinstance(x, Interval) else x for x in figures]
+            yield [time, joined(map(space.label, outcomes)), *masses, *shown]
 
     @property
     def _columns(self) -> Sequence[Any]:
@@ -163,13 +173,14 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
         return hash((self.start, len(self)))
 
 
-def _total(states: Sequence[ExtendedModel], count: int) -> Interval:
-    return states[count].interval(states[count].space.everything())
+def _total(state: ExtendedModel) -> Interval:
+    return state.interval(state.space.everything())
 
 
-def _distance(
-    states: Sequence[ExtendedModel], limit: ExtendedModel, known: dict[int, Fraction], count: int
-) -> Fraction:
+def _once(
+    ask: Callable[[Any], Any], states: Sequence[ExtendedModel], known: dict[int, Any], count: int
+) -> Any:
+    """The answer about the state after so many discoveries, which repeated observations share."""
     if count not in known:
-        known[count] = states[count].distance(limit)
+        known[count] = ask(states[count])
     return known[count]

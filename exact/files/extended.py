@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, ClassVar, NoReturn
 
 from exact import extended
 from exact.core.display import Inline, Items, Paragraph, Table, abridged, abridged_table, plain
@@ -24,6 +25,7 @@ from exact.files.values import expected, read_list, read_number, read_table
 from exact.language import only_argument, tree
 from exact.previsions.models import Interval
 from polyhedra.numbers import rational
+from polyhedra.progress import progress
 
 SOURCES = "prior", "priors", "masses"
 POOLING = "persuader", "weights", "actual_weight", "latent_weight", "steps"
@@ -32,7 +34,7 @@ POOLING = "persuader", "weights", "actual_weight", "latent_weight", "steps"
 class Discovery(ModelFile):
     """The model is the state after the last observation, and the queries are about that."""
 
-    keys = ("actual", "observations", "bets", "pooling")
+    keys: ClassVar[Sequence[str]] = ("actual", "observations", "bets", "pooling")
 
     def __init__(self, document: Mapping[str, Any]) -> None:
         super().__init__(document)
@@ -53,12 +55,12 @@ class Discovery(ModelFile):
 
     def verdicts(self) -> Iterable[Finding]:
         events = self.read("bets", partial(_open_events, self), "actual")
-        with located("bets"):
-            yield Finding.of(self.model.avoids_sure_loss(events), "avoids_sure_loss")
-        if hasattr(self.model, "is_coherent"):
+        avoids = Finding.of(self.model.avoids_sure_loss(events), "avoids_sure_loss")
+        if isinstance(self.model, extended.ExtendedProbability):
+            yield replace(avoids, blocks=())  # the next verdict says more
             yield Finding.of(self.model.is_coherent(events), "coherent", Status.NEGATIVE)
         else:  # an envelope's values are attained by its members
-            yield Finding(data={"coherent": True})
+            yield replace(avoids, data={**avoids.data, "coherent": True})
 
     def question(self, text: str, node: tree.Node) -> Question:
         match node:
@@ -76,12 +78,16 @@ class Discovery(ModelFile):
     def results(self) -> Iterable[Finding]:
         path = self.trajectory
         seen = [None, *map(partial(_labels, self.space), path.observations)]
-        totals = (x._asdict() if isinstance(x, Interval) else x for x in path.totals)
         states = [
-            {"time": time, "observed": observed, "total": total, "distance_to_limit": distance}
-            for time, (observed, total, distance) in enumerate(zip(seen, totals, path.distances))
+            {
+                "time": time,
+                "observed": seen[time],
+                "total": _ends(path.totals[time]),
+                "distance_to_limit": _ends(path.distance_or_bounds(time)),
+            }
+            for time in progress(range(len(path)), "states", len(path))
         ]
-        yield Finding(list(path.describe()), {"trajectory": states})
+        yield Finding(list(path.describe()), {"trajectory": states}, explained=[path])
         if isinstance(self.model, extended.ExtendedProbability):
             yield self._limit()
         if "pooling" in self.document:
@@ -255,6 +261,10 @@ class SpeciesFile(ModelFile):
         induced, ones = self.model.induced(), [1] * self.space.size
         return self.read("likelihood", lambda data: induced.posterior(self.gamble(data)), ones)
 
+    @property
+    def trajectory(self) -> NoReturn:
+        raise InputError("there is no figure of the geometric family, whose states are formulas")
+
     def build(self) -> Any:
         return self.states[-1]
 
@@ -268,7 +278,7 @@ class SpeciesFile(ModelFile):
         from exact.polynomials.algebraic import number_formula
 
         limit, seen = self.model.actual, [None, *self.document.get("observations", [])]
-        rows = [
+        rows: list[list[Any]] = [
             [time, seen[time], x.expression(extended.NATURALS), x.distance_to_limit(limit)]
             for time, x in enumerate(self.states)
         ]
@@ -292,7 +302,7 @@ class SpeciesFile(ModelFile):
 VARIANTS = {"set function": SetFunctionFile, "species": SpeciesFile}
 
 
-def write(model: Any, writer: Writer) -> dict[str, Any]:
+def write(model: Any, writer: Writer) -> dict[str, Any] | None:
     if isinstance(model, extended.ExtendedProbability):
         return {"prior": writer.values(model.prior), "actual": writer.outcomes(model.actual)}
     if isinstance(model, extended.ExtendedCredalSet):
@@ -306,7 +316,7 @@ def write(model: Any, writer: Writer) -> dict[str, Any]:
     if isinstance(model, extended.GeometricFamily) and model.actual.is_finite():
         actual = {"actual": list(model.actual.outcomes)}
         return {"extended": "species", "p": [model.low, model.high]} | actual
-    raise writer.refusal(model)
+    return None
 
 
 def _written(event: Event) -> str:
@@ -320,7 +330,7 @@ def _term(file: ModelFile, node: tree.Node) -> tuple[Any, Any, Iterable[str]]:
     so arithmetic stays inside the brackets."""
     if not isinstance(node, tree.Call) or node.function not in ("P", "E", *BOTH):
         raise InputError("expected a query such as P(a), E(f + 1 | a) or lower(f)")
-    function = "P" if isinstance(only_argument(node), tree.Number) else "E"
+    function = "E" if node.function == "E" else "P"  # where a number alone names an outcome
     term: Term = file.scope.value(tree.Call(function, node.arguments, place=node.place))
     sides = [node.function] if node.function in BOTH else BOTH
     return term.gamble, file.scope.condition(node), sides
@@ -332,6 +342,10 @@ def _open_events(file: ModelFile, data: Any) -> Any:
 
 def _labels(space: Space, seen: Any) -> Any:
     return [_labels(space, x) for x in seen] if isinstance(seen, list) else space.label(seen)
+
+
+def _ends(value: Fraction | Interval) -> Any:
+    return value._asdict() if isinstance(value, Interval) else value
 
 
 def _finite(value: Fraction | float) -> Fraction | str:

@@ -56,6 +56,13 @@ def test_the_empty_event_must_have_the_value_zero():
     assert not checked(table.avoids_sure_loss())
 
 
+def test_values_without_a_short_common_denominator():
+    values = [0, *(Fraction(1, 10**900 + k) for k in range(7))]
+    table = ExtendedSetFunction(THREE, values)
+    assert list(table.conjugate().values()) == [values[-1] - x for x in reversed(values)]
+    assert not checked(table.is_superadditive()) and checked(table.conjugate().avoids_sure_loss())
+
+
 GRID = [
     THREE.gamble([Fraction(x, 4) for x in point])
     for point in product(range(-4, 5), repeat=3)

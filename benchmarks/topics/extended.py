@@ -19,13 +19,13 @@ def cases(seed: int) -> Iterator[Case]:
         space, rows = Space(range(outcomes)), families.dense(outcomes, count, seed)
         assessments = [E(space.gamble(gamble)) >= price for gamble, price in rows]
         build = partial(CredalSet, space, assessments)
-        yield _queries(f"dense {outcomes}×{count}", space, build, seed)
+        yield from _queries(f"dense {outcomes}×{count}", space, build, seed)
     for outcomes, count in ((10, 3), (1000, 8)):
         space = Space(range(outcomes))
         weights = families.random_weights(random.Random(seed), outcomes, count)
         priors = [space.gamble(w) / sum(w) for w in weights]
         build = partial(CredalSet.from_vertices, space, priors)
-        yield _queries(f"{count} priors on {outcomes}", space, build, seed)
+        yield from _queries(f"{count} priors on {outcomes}", space, build, seed)
     for name, task in (("trajectory", _trajectory), ("chain of observations", _chain)):
         small, large = (partial(task, *_urn(size, seed)) for size in (10_000, 100_000))
         yield Case(f"{name}, 10,000", small)
@@ -34,29 +34,36 @@ def cases(seed: int) -> Iterator[Case]:
             large,
             {"ten times a tenth": partial(_tenfold, small)},
             target=1 / 2,
-            agree=lambda ours, _: True,
             note="1× is linear",
         )
     for species in (10, 100):
         yield Case(f"posterior bound, {species} species", partial(_posterior, species))
 
 
-def _queries(name, space, build, seed) -> Case:
-    """A query after each update, beside the same signed gambles asked of the priors."""
+def _queries(name, space, build, seed) -> Iterator[Case]:
+    """Queries with and without updates, beside the same signed gambles asked of the priors."""
     gambles = [space.gamble(families.query(space.size, seed + k)) for k in range(QUERIES)]
     seen = random.Random(seed).choices(space.outcomes, k=QUERIES)
     path = ExtendedCredalSet(build(), 0).trajectory(seen)
     signed = [gamble * state.signs for gamble, state in zip(gambles, path[1:])]
+    last = [gamble * path.limit.signs for gamble in gambles]
 
-    def ours():
+    def at_the_limit():
+        return list(map(ExtendedCredalSet(build(), path.limit.actual).lower, gambles))
+
+    def updating():
         state = ExtendedCredalSet(build(), 0)
         return [(state := state.observe(x)).lower(gamble) for x, gamble in zip(seen, gambles)]
 
-    def ordinary():
-        return list(map(build().lower, signed))
+    def ordinary(asked):
+        return list(map(build().lower, asked))
 
-    title = f"{QUERIES} updates and queries, {name}"
-    return Case(title, ours, {"ordinary queries": ordinary}, WITHIN_A_FIFTH)
+    for title, ours, asked in (
+        ("queries", at_the_limit, last),
+        ("updates and queries", updating, signed),
+    ):
+        peers = {"ordinary queries": partial(ordinary, asked)}
+        yield Case(f"{QUERIES} {title}, {name}", ours, peers, WITHIN_A_FIFTH)
 
 
 def _urn(size: int, seed: int) -> tuple[list[Fraction], list[int]]:
@@ -68,7 +75,7 @@ def _urn(size: int, seed: int) -> tuple[list[Fraction], list[int]]:
 
 def _trajectory(prior, seen):
     path = ExtendedProbability(Space(range(len(prior))), prior, 0).trajectory(seen)
-    return path.totals[-1], path.distances[0], path[-1].total()
+    return path.totals[-1], path.distances[-1], path[-1].total()
 
 
 def _chain(prior, seen):
@@ -77,7 +84,9 @@ def _chain(prior, seen):
 
 
 def _tenfold(task) -> Timed:
-    return Timed(None, 10 * measure(task).seconds)
+    """A full discovery ends at the total 1 whatever its size, so the answers must agree."""
+    run = measure(task)
+    return Timed(run.answer, 10 * run.seconds)
 
 
 def _posterior(species: int):

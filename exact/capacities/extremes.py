@@ -10,8 +10,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import combinations
+from math import isqrt
 from typing import Any, TypeVar
 
+from exact.capacities.redundancy import essential
 from exact.core.assessments import Assessment
 from exact.core.display import Block, Displayable, Inline, Paragraph, abridged_table, counted
 from exact.core.errors import InputError, LimitError, unknown
@@ -22,12 +24,12 @@ from exact.core.set_functions import SetFunction, braced, event_count, event_of
 from exact.core.spaces import Space
 from exact.core.subsets import members, subset_sums
 from exact.previsions.lower_previsions import LowerPrevision
+from polyhedra.numbers import over_one_denominator
 from polyhedra.polyhedron import Polyhedron
 from polyhedra.progress import progress
 
 T = TypeVar("T")
 Row = tuple[Fraction | int, ...]
-"""An inequality: the constant and then the coefficients of a sum that is not negative."""
 
 COHERENT, AVOIDING_SURE_LOSS = KINDS = ("coherent", "avoiding sure loss")
 MAX_OUTCOMES, MAX_SYMMETRIC_OUTCOMES, MAX_GAMBLES = 5, 16, 64
@@ -36,24 +38,29 @@ MAX_OUTCOMES, MAX_SYMMETRIC_OUTCOMES, MAX_GAMBLES = 5, 16, 64
 class Extremes(Immutable, Displayable, Sequence[T]):
     """The extreme points of a polytope of models, which are enumerated when first read.
 
-    `polyhedron` has a coordinate for each of the `labels`; its inequalities characterise the class.
+    There is a coordinate for each of the `labels`. The `inequalities` are a minimal list that
+    characterises the class: each is a constant and coefficients whose sum is not negative.
 
     >>> extremes = extreme_lower_probabilities(Space(["a", "b", "c"]))
-    >>> len(extremes), len(extremes.polyhedron.inequalities())
+    >>> len(extremes), len(extremes.inequalities)
     (8, 9)
     """
 
     def __init__(
-        self, rows: Iterable[Row], labels: Sequence[Inline], make: Callable[[Row], T]
+        self,
+        rows: Iterable[Row],
+        centre: Sequence[Fraction],
+        labels: Sequence[Inline],
+        make: Callable[[Row], T],
     ) -> None:
-        # Sparse inequalities come first: most of the dense ones then turn out to be redundant.
-        self._rows = sorted(dict.fromkeys(rows), key=lambda row: -row[1:].count(0))
+        integral = dict.fromkeys(over_one_denominator(row)[0] for row in rows)
+        self.inequalities = tuple(essential(list(integral), centre) if labels else ())
         self.labels = labels
         self._make = make
 
     @cached_property
     def polyhedron(self) -> Polyhedron:
-        return Polyhedron.from_inequalities(self._rows, ambient_dimension=len(self.labels))
+        return Polyhedron.from_inequalities(self.inequalities, ambient_dimension=len(self.labels))
 
     @cached_property
     def points(self) -> Sequence[Row]:
@@ -92,7 +99,8 @@ def extreme_lower_previsions(space: Space, gambles: Iterable[Any]) -> Extremes[L
     if len(distinct) > MAX_GAMBLES:
         raise LimitError(f"extreme lower previsions are listed for at most {MAX_GAMBLES} gambles")
     labels = [gamble.formula() for gamble in distinct]
-    return Extremes(_coherence(distinct), labels, partial(_lower_prevision, space, distinct))
+    make = partial(_lower_prevision, space, distinct)
+    return Extremes(_coherence(distinct), list(map(_central_price, distinct)), labels, make)
 
 
 def extreme_lower_probabilities(
@@ -128,7 +136,21 @@ def extreme_lower_probabilities(
     else:
         rows = _coherence(events) if kind == COHERENT else _no_sure_loss(events)
     labels = [["size ", k] for k in range(1, size)] if symmetric else list(map(braced, events))
-    return Extremes(rows, labels, partial(_set_function, space, places))
+    # The belief function with equal masses on all events is inside every one of these classes.
+    sizes = range(1, size) if symmetric else map(int.bit_count, range(1, count - 1))
+    centre = [Fraction(2**k - 1, count - 1) for k in sizes]
+    return Extremes(rows, centre, labels, partial(_set_function, space, places))
+
+
+def _central_price(gamble: Gamble) -> Fraction:
+    """The lower prevision under a small ball of mass functions, but for rounding.
+
+    It is strictly superadditive, and so lies deep among the coherent ones.
+    """
+    values, size = gamble.numerators, gamble.space.size
+    total = sum(values)
+    spread = Fraction(isqrt(sum((size * x - total) ** 2 for x in values) << 80), size << 40)
+    return (total - spread) / (size * gamble.denominator)
 
 
 def _coherence(gambles: Sequence[Gamble]) -> Iterator[Row]:

@@ -23,7 +23,7 @@ from exact.previsions.programs import Stakes
 from exact.previsions.sequences import LazySequence
 from polyhedra.linear import LinearProgram, Optimal, SparseVector
 
-MAX_APPROXIMATED_OUTCOMES = 10
+MAX_APPROXIMATED_OUTCOMES = 12
 
 
 class TwoMonotone(StandardModel):

@@ -210,7 +210,7 @@ class SetFunction(Immutable, Displayable):
         for position in sorted(range(len(values)), key=values.__getitem__, reverse=True):
             total += values[position] * (table[above | 1 << position] - table[above])
             above |= 1 << position
-        return self._value(total) / gamble.denominator
+        return Fraction(self._value(total), gamble.denominator)
 
     def is_monotone(self, order: int = 1) -> Verdict:
         """Whether it is k-monotone for every k up to `order`; if not, a `Violation` shows why.
@@ -242,7 +242,9 @@ class SetFunction(Immutable, Displayable):
         return self._value(self._levels[mask])
 
     def _value(self, level: Any) -> Fraction:
-        return Fraction(level, self._scale) if type(level) is int else rational(level) / self._scale
+        if type(level) is int:
+            return Fraction(level, self._scale)
+        return rational(level) / self._scale
 
     def _with(self, levels: Sequence[Any]) -> SetFunction:
         """Other levels on our scale; they are exact already, so need no reading."""

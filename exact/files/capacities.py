@@ -26,7 +26,6 @@ from exact.files.kinds import class_for
 from exact.files.reports import Finding
 from exact.files.values import read_list, read_number, read_table
 from exact.language import Labels, Scope, only_argument, tree
-from exact.previsions import LowerPrevision
 from polyhedra.errors import shorten
 
 if TYPE_CHECKING:
@@ -284,15 +283,11 @@ READERS: dict[str, Callable[[Scope, tree.Call], Answer]] = {
 # Saving
 
 
-def write(model: Any, writer: Writer) -> dict[str, Any]:
+def write(model: Any, writer: Writer) -> dict[str, Any] | None:
     if isinstance(model, StrongProduct):
         models = {name: _written_part(factor, writer) for name, factor in model.factors.items()}
         return {"standard": {"kind": "strong-product", "models": models}}
-    if isinstance(model, StandardModel):
-        return {"standard": _fields(model, writer)}
-    if isinstance(model, LowerPrevision):
-        return previsions.write(model, writer)
-    raise writer.refusal(model)
+    return {"standard": _fields(model, writer)} if isinstance(model, StandardModel) else None
 
 
 def _written_part(model: Any, writer: Writer) -> dict[str, Any]:

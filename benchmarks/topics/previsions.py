@@ -113,4 +113,5 @@ def cases(seed: int) -> Iterator[Case]:
             yield query(family.__name__, family(size, size, seed), seed, [QSOPT], 2)
     yield query("hairline", hairline(256, 256, seed), seed, [QSOPT], 2)
     yield query("100 digits", huge(32, 32, seed, 100), seed, [QSOPT], 2)
-    yield query("1,000 digits", huge(12, 20, seed, 1000), seed, [QSOPT], 2)
+    # QSopt_ex calls such programs unbounded, and pycddlib cannot return much longer answers.
+    yield query("300 digits", huge(12, 20, seed, 300), seed, [CDD], 2)

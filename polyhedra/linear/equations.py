@@ -19,8 +19,11 @@ Solution = tuple[list[int], int]
 FEW = 40
 """So many sparse equations are solved faster as dense ones."""
 
-PATIENCE = 3 * 10**9
-"""The largest k³·w² for k equations in numbers of w words that FLINT solves in one call."""
+PATIENCE = 10**8
+"""The largest k³·w² for k equations in numbers of w words that FLINT solves in one call.
+
+Up to six equations it always does: there it is far ahead of the interruptible method.
+"""
 
 
 def equations(matrix: Stored) -> "DenseEquations | SparseEquations":
@@ -44,7 +47,7 @@ class DenseEquations:
         if array.dtype == object:
             bits = [max(map(abs, row)).bit_length() for row in array.tolist()]
             self._bits = sum(bits) + len(bits) * len(bits).bit_length() // 2 + 1  # Hadamard
-            self._long = len(bits) * (sum(bits) // 64) ** 2 > PATIENCE
+            self._long = len(bits) > 6 and len(bits) * (sum(bits) // 64) ** 2 > PATIENCE
 
     def solve(self, right: list[int], transposed: bool = False) -> Solution:
         matrix, column = self._matrix, fmpz_mat(len(right), 1, right)

@@ -149,10 +149,10 @@ def proposal(
     basic: Array, at_upper: Array, n: int, row: Array | None, edge: Array | None
 ) -> Proposal:
     """What HiGHS claims, from masks and rays over all variables: n columns and then the slacks."""
-    columns, rows = np.flatnonzero(basic[:n]), np.flatnonzero(~basic[n:])
+    columns, rows, raised = (mask.nonzero()[0] for mask in (basic[:n], ~basic[n:], at_upper[:n]))
     if len(columns) != len(rows):
         return Proposal(Basis())
-    basis = Basis(*(tuple(x.tolist()) for x in (columns, rows, np.flatnonzero(at_upper[:n]))))
+    basis = Basis(*(tuple(x.tolist()) for x in (columns, rows, raised)))
     if row is not None:
         leaving, sign = strongest(row, basic)
         return Proposal(basis, leaving=leaving, sign=sign)

@@ -45,7 +45,7 @@ class Dense:
         return vector
 
     def row_maxima(self, initial: float) -> Array:
-        return np.max(self.values, axis=1, initial=initial)  # type: ignore[no-any-return]
+        return self.values.max(axis=1, initial=initial)  # type: ignore[no-any-return]
 
     def times(self, vector: Array) -> Array:
         return self.values @ vector
@@ -54,8 +54,10 @@ class Dense:
         return self.values
 
     def sparse(self) -> "Sparse":
-        rows, columns = self.values.nonzero()
-        return Sparse(self.shape, rows, columns, self.values[rows, columns])
+        flat = self.values.ravel()
+        places = (flat != 0).nonzero()[0]
+        rows = places // max(1, self.shape[1])
+        return Sparse(self.shape, rows, places - rows * self.shape[1], flat[places])
 
 
 class Sparse:

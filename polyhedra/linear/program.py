@@ -16,7 +16,7 @@ from polyhedra.numbers import over_one_denominator
 if TYPE_CHECKING:
     from polyhedra.linear.batch import Batch
 
-SMALL = 400
+SMALL = 330
 """Up to this many entries, exact pivoting is done before HiGHS would have started."""
 
 MANY, CHUNK, BATCH_COLUMNS, BATCH_ROWS = 48, 2048, 16, 250

@@ -44,7 +44,7 @@ def excess(matrix: Scaled, x: SparseVector, target: Target | None, solved: Array
         estimates -= target.floats.over(top - int(exponents[-1]), ceiling=900) * mantissas[-1]
     doubtful = np.abs(estimates) <= (len(columns) + 16) * 2.0**-51 * np.abs(floats[columns]).sum()
     doubtful[solved], estimates[solved] = False, 0
-    rows = np.flatnonzero(doubtful)
+    rows = doubtful.nonzero()[0]
     if len(rows):
         estimates[rows] = _faint(exact_excess(matrix, x, target, rows), matrix.row_shifts[rows])
     return estimates

@@ -143,7 +143,7 @@ class Proposer:
             row = np.append(-floats.take(sieve.rows, sieve.columns).transposed().times(y), y)
         if (x := ending.primal_ray) is not None:
             edge = np.append(x, floats.take(sieve.rows, sieve.columns).times(x))
-        part = proposal(np.append(columns, ~tight), at_upper, len(columns), row, edge)
+        part = proposal(np.concatenate([columns, ~tight]), at_upper, len(columns), row, edge)
         if sieve.is_whole:
             return part
         return renumbered(part, sieve.rows, sieve.columns, self.system.limits.columns)

@@ -36,6 +36,10 @@ class Dictionary(ABC):
     @abstractmethod
     def column(self, k: int) -> list[int]: ...
 
+    def distance(self, r: int, excess: int) -> int:
+        """A measure of how far row r is violated, by which the dual simplex method ranks rows."""
+        return excess
+
     def basis(self) -> Basis:
         n, upper = self.limits.columns, self.limits.upper
         return Basis(
@@ -49,12 +53,12 @@ class Dictionary(ABC):
 
     def make_feasible(self) -> int | None:
         """The dual simplex method. Return the row that shows there is no feasible point, if any."""
-        if self._leaving(least_index=False) is None:
-            return None
-        guide, stalls = self._dual_feasible_costs(), 0
+        guide, stalls = None, 0
         while (r := self._leaving(least_index := self._stalled(stalls))) is not None:
             if self.values[r] > 0:
                 self.flip_basic(r)
+            if guide is None:
+                guide = self._dual_feasible_costs()
             row, costs = self.row(r), guide or self.costs
             k = self.dual_ratio_test(row, costs, least_index)
             if k is None:
@@ -155,7 +159,7 @@ class Dictionary(ABC):
             if excess > 0 and variable in widths:
                 excess = self.determinant * widths[variable] - excess
             if excess < 0 and variable not in unlimited:
-                rank = variable if least_index else excess
+                rank = variable if least_index else self.distance(r, excess)
                 if best is None or rank < worst:
                     best, worst = r, rank
         return best

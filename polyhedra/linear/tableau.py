@@ -57,6 +57,10 @@ class Tableau(Dictionary):
     def column(self, k: int) -> list[int]:
         return [row[k] for row in self.rows]
 
+    def distance(self, r: int, excess: int) -> int:
+        """The violation for the length of its row, as in steepest-edge pricing."""
+        return (excess << 16) // sum(map(abs, self.rows[r]), self.determinant)
+
     def pivot(self, r: int, k: int, row: list[int], column: list[int]) -> None:
         old, same_scale = self.determinant, abs(row[k]) == self.determinant
         self.rows = [

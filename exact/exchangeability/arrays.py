@@ -11,6 +11,8 @@ from polyhedra.progress import progress
 
 BLOCK = 1 << 17
 """About how many numbers are held at a time, besides the result."""
+PRODUCT = 1 << 18
+"""A matrix product of more terms wakes the threads of BLAS, which costs more than it gains."""
 
 
 def lift_together(gambles: Sequence[Any], length: int) -> Any:
@@ -32,14 +34,21 @@ def lift_together(gambles: Sequence[Any], length: int) -> Any:
     size = comb(length + parts - 1, length)
     rows = np.empty((len(gambles), size), object if kind is object else np.int64)
     width = max(BLOCK // (len(samples) + parts), 256)
+    stride = max(PRODUCT // values.size - 1, 64)
+    starts = [
+        np.array([comb(total + later - 1, later) for total in range(length + 1)])
+        for later in range(parts - 1, 1, -1)
+    ]
     for start in progress(range(0, size, width), "count vectors", -(-size // width)):
-        urns = _count_vectors(np.arange(start, min(start + width, size)), parts, length)
+        urns = _count_vectors(np.arange(start, min(start + width, size)), starts, length)
         columns = [_Column(table, counts) for counts in urns]
         weights = np.empty((len(samples), len(columns[0].counts)), kind)
         for row, sample in zip(weights, samples):
             drawn = [(column, count) for column, count in zip(columns, sample) if count]
             row[:] = ways(*zip(*drawn), _Column.__getitem__) if drawn else 1  # type: ignore[call-arg]
-        rows[:, start : start + width] = values @ weights
+        block = rows[:, start : start + width]
+        for first in range(0, block.shape[1], stride):
+            block[:, first : first + stride] = values @ weights[:, first : first + stride]
     return rows
 
 
@@ -63,15 +72,16 @@ def _binomials(length: int, own: int, kind: Any) -> Any:
     return table
 
 
-def _count_vectors(positions: Any, parts: int, length: int) -> Iterator[Any]:
-    """The counts of each category in turn, at these positions of the count space."""
+def _count_vectors(positions: Any, starts: Sequence[Any], length: int) -> Iterator[Any]:
+    """The counts of each of two or more categories in turn, at these positions of the count space.
+
+    For each but the last two, `starts` says where the later ones begin to have each total.
+    """
     left = length
-    for later in range(parts - 1, 1, -1):
-        below = np.array([comb(total + later - 1, later) for total in range(length + 1)])
+    for below in starts:
         rest = below.searchsorted(positions, "right") - 1
         positions = positions - below.take(rest)
         yield left - rest
         left = rest
     yield left - positions
-    if parts > 1:
-        yield positions
+    yield positions

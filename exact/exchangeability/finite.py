@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from exact.core.assessments import LOWER, SIDES, Assessment, Bound, Pair, assessments_in
+from exact.core.assessments import LOWER, SIDES, Assessment, Bound, Pair
 from exact.core.certificates import Certificate
-from exact.core.display import Block, Items, Paragraph, abridged
 from exact.core.errors import InputError
 from exact.core.gambles import Gamble, MassFunction
 from exact.core.products import CountSpace
 from exact.core.spaces import Space
 from exact.exchangeability.models import (
+    Assessed,
     Exchangeable,
     checked_categories,
     impossible_condition,
     is_conditional,
 )
-from exact.exchangeability.operators import marginalise, terms
+from exact.exchangeability.operators import marginalise
 from exact.exchangeability.reduction import Draws, lifted, lifted_rows
-from exact.polynomials.counts import Counts, atom_size, count_space
+from exact.polynomials.counts import Counts, atom_size, count_space, terms
 from exact.previsions.assessed import BoundedModel
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.inference import Inference
@@ -60,21 +60,14 @@ class CountInference(Inference):
         return CredalProgram(self.space, constraints)
 
 
-class FiniteExchangeable(BoundedModel, Exchangeable):
+class FiniteExchangeable(BoundedModel, Assessed):
     """The exchangeable natural extension for a finite length; `Exchangeable` makes one."""
 
-    title = "Exchangeable lower prevision"
-
     def __init__(self, space: Space, length: int, assessments: Iterable[Assessment] = ()) -> None:
-        self.space = checked_categories(space)
-        self.counts = count_space(space, length)
-        self.length = self.counts.length
-        if not self.length:
+        self.counts = count_space(checked_categories(space), length)
+        if not self.counts.length:
             raise InputError("the length is at least 1")
-        self.assessments = assessments_in(assessments)
-        for assessment in self.assessments:
-            self._gamble(assessment.gamble)
-        self.items = tuple(bound for a in self.assessments for bound in a.bounds())
+        super().__init__(space, self.counts.length, assessments)
 
     @cached_property
     def inference(self) -> CountInference:
@@ -95,20 +88,11 @@ class FiniteExchangeable(BoundedModel, Exchangeable):
             ),
         )
 
-    def statement(self) -> dict[str, Any]:
-        bounds = [self._stated_bound(bound) for bound in self.items]
-        return {"outcomes": self.space, "length": self.length, "assessments": bounds}
-
-    def describe(self) -> Iterable[Block]:
-        yield Paragraph([self._heading(self.title), ", from" if self.items else ", vacuous"])
-        if self.items:
-            yield Items(abridged(self.assessments, Assessment.formula))
+    statement, describe = Assessed.statement, Assessed.describe
+    _certify, _identity = Assessed._certify, Assessed._identity
 
     def _lift(self, gamble: Gamble) -> Gamble:
         return self.inference.lift(gamble)
-
-    def _certify(self, query: Query) -> Certificate:
-        return self._prove(query, ())
 
     def _answer(self, query: Query, observed: Counts) -> Fraction:
         if not is_conditional(query, observed):
@@ -141,9 +125,6 @@ class FiniteExchangeable(BoundedModel, Exchangeable):
     def _attaining(self, gamble: Gamble, length: int, observed: Counts, rule: str) -> MassFunction:
         masses = next(self._extend_each([Query(LOWER, gamble, None, rule)], observed)).mass
         return marginalise(_remaining(masses, observed) if any(observed) else masses, length)
-
-    def _identity(self) -> Hashable:
-        return self.length, super()._identity()
 
 
 def _unconditional(assessments: Iterable[Assessment]) -> Iterator[Assessment]:

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from exact.core.assessments import Assessment, Bound, assessments_in, tightest
+from exact.core.assessments import Assessment, Bound, tightest
 from exact.core.certificates import Certificate, Verdict, conjunction
-from exact.core.display import Block, Inline, Items, Paragraph, abridged, joined, plain
+from exact.core.display import Inline, abridged, joined, plain
 from exact.core.errors import LossError, Undecided
 from exact.core.spaces import Space
 from exact.exchangeability.mixtures import Loss, Mixtures
-from exact.exchangeability.models import checked_categories
+from exact.exchangeability.models import Assessed
 from exact.exchangeability.moments import Mixture, integral
-from exact.exchangeability.represented import Piece, Ratio, Represented, rational_points, stated
+from exact.exchangeability.ratios import Ratio, rational_points, stated
+from exact.exchangeability.represented import Piece, Represented
 from exact.polynomials.algebraic import Algebraic, number_formula
 from exact.polynomials.budget import WIDTH, Budget
 from exact.polynomials.polynomial import Polynomial
@@ -26,14 +27,12 @@ from polyhedra.numbers import over_one_denominator, rational
 NO_CERTIFICATE = " This has no certificate, as the witnesses that were found are irrational."
 
 
-class InfiniteExchangeable(Represented):
+class InfiniteExchangeable(Represented, Assessed):
     """The assessments, as constraints on the mixtures of independent draws; `Exchangeable` makes
     one when the length is `math.inf`."""
 
     def __init__(self, space: Space, length: Any, assessments: Iterable[Assessment] = ()) -> None:
-        self.space = checked_categories(space)
-        self.assessments = assessments_in(assessments)
-        self.items = tuple(bound for a in self.assessments for bound in a.bounds())
+        super().__init__(space, length, assessments)
         self.gains = [self.polynomial(bound.pair().gamble) for bound in self.items]
 
     @cached_property
@@ -104,16 +103,6 @@ class InfiniteExchangeable(Represented):
             verdict = self.avoids_sure_loss()
             raise LossError(plain(verdict.reason), verdict.certificate)
         _ = self._inner_member
-
-    def statement(self) -> dict[str, Any]:
-        bounds = [self._stated_bound(bound) for bound in self.items]
-        return {"outcomes": self.space, "length": "infinite", "assessments": bounds}
-
-    def describe(self) -> Iterable[Block]:
-        title = self._heading("Exchangeable lower prevision")
-        yield Paragraph([title, ", from" if self.items else ", vacuous"])
-        if self.items:
-            yield Items(abridged(self.assessments, Assessment.formula))
 
     @cached_property
     def _conditions(self) -> list[Polynomial]:
@@ -194,10 +183,6 @@ class InfiniteExchangeable(Represented):
 
     def _consistency(self) -> dict[str, Any]:
         return {"consistency": stated(self._inner_member)} if self._conditions else {}
-
-    def _identity(self) -> Hashable:
-        bounds = tightest(self.items).items()
-        return self.space, frozenset((subject, b.sign * b.price) for subject, b in bounds)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, InfiniteExchangeable) and self._identity() == other._identity()

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from exact.core.assessments import LOWER, SIDES, UPPER, Assessment, Bound
+from exact.core.assessments import LOWER, SIDES, UPPER, Assessment, Bound, assessments_in, tightest
 from exact.core.certificates import Certificate, Verdict
-from exact.core.display import Inline
+from exact.core.display import Block, Inline, Items, Paragraph, abridged
 from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.products import CountSpace, natural_number
@@ -57,7 +57,11 @@ class Exchangeable(Model):
         return super().__new__(FiniteExchangeable)
 
     def __init__(self, space: Space, length: Any, assessments: Iterable[Assessment] = ()) -> None:
-        raise NotImplementedError
+        self.space = checked_categories(space)
+        self.length = length
+        self.assessments = assessments_in(assessments)
+        for assessment in self.assessments:
+            self._gamble(assessment.gamble)
 
     @staticmethod
     def from_counts(distribution: Any) -> Exchangeable:
@@ -289,9 +293,6 @@ class Exchangeable(Model):
             return data
         return data | {"given on": self._draws.described(given), "given": given}
 
-    def _stated_bound(self, bound: Bound) -> dict[str, Any]:
-        return self._stated(bound.gamble, bound.given) | {SIDES[bound.sign]: bound.price}
-
     def _stated_query(self, query: Query, observed: Counts) -> dict[str, Any]:
         data = self._stated(query.gamble, query.given)
         if any(observed):
@@ -301,6 +302,30 @@ class Exchangeable(Model):
     def _heading(self, title: str) -> Inline:
         length = "infinite length" if is_infinite(self.length) else ["length ", self.length]
         return [title, " of ", length, " on ", self.space.formula()]
+
+
+class Assessed(Exchangeable):
+    """What the natural extensions of finite and of infinite length share."""
+
+    title = "Exchangeable lower prevision"
+
+    def __init__(self, space: Space, length: Any, assessments: Iterable[Assessment] = ()) -> None:
+        super().__init__(space, length, assessments)
+        self.items: Sequence[Bound] = tuple(x for a in self.assessments for x in a.bounds())
+
+    def statement(self) -> dict[str, Any]:
+        bounds = [self._stated(x.gamble, x.given) | {SIDES[x.sign]: x.price} for x in self.items]
+        length = "infinite" if is_infinite(self.length) else self.length
+        return {"outcomes": self.space, "length": length, "assessments": bounds}
+
+    def describe(self) -> Iterable[Block]:
+        yield Paragraph([self._heading(self.title), ", from" if self.items else ", vacuous"])
+        if self.items:
+            yield Items(abridged(self.assessments, Assessment.formula))
+
+    def _identity(self) -> Hashable:
+        bounds = tightest(self.items).items()
+        return self.space, self.length, frozenset((x, b.sign * b.price) for x, b in bounds)
 
 
 def is_infinite(length: Any) -> bool:

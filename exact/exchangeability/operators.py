@@ -21,7 +21,16 @@ from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.products import CountSpace, ProductSpace, natural_number
 from exact.core.spaces import Space
 from exact.core.vectors import widths
-from exact.polynomials.counts import Counts, atom_size, count_space, positions
+from exact.polynomials.counts import (
+    SPARSE,
+    Counts,
+    atom_size,
+    atom_sizes,
+    count_space,
+    locator,
+    positions,
+    terms,
+)
 from polyhedra.progress import progress
 
 FEW_SEQUENCES = 5_000
@@ -151,13 +160,14 @@ def hypergeometric_mean(gamble: G) -> G:
     if isinstance(gamble, Gamble) and (usual := _usual_value(gamble)):
         return cast(G, hypergeometric_mean(gamble - usual) + usual)
     space, totals = categories.counts(length), dict[int, Any]()
-    is_few = gamble.space.size <= FEW_SEQUENCES
-    atoms = _atom_positions(categories.size, length) if is_few else ()
-    for z, value in gamble.entries().items():
-        m = atoms[z] if atoms else space.index(_counts_at(z, categories.size, length))
+    entries = gamble.entries()
+    is_listed = gamble.space.size <= max(FEW_SEQUENCES, SPARSE * len(entries))
+    atoms = _atom_positions(categories.size, length) if is_listed else ()
+    for z, value in entries.items():
+        m = atoms[z] if is_listed else space.index(_counts_at(z, categories.size, length))
         totals[m] = totals[m] + value if m in totals else value
-    listed = list(positions(categories.size, length)) if is_few else None
-    sizes = {m: atom_size(listed[m] if listed else space.outcome(m)) for m in totals}
+    listed = atom_sizes(categories.size, length) if is_listed else ()
+    sizes = {m: listed[m] if is_listed else atom_size(space.outcome(m)) for m in totals}
     common = lcm(*sizes.values())
     return _like(gamble, space, {m: x * (common // sizes[m]) for m, x in totals.items()}, common)
 
@@ -173,12 +183,16 @@ def lift(gamble: G, length: int) -> G:
     space = count_space(categories, _at_least(own, length))
     if own == length:
         return gamble
-    places, totals = positions(categories.size, length), dict[int, Any]()
-    rests = positions(categories.size, length - own)
-    for counts, value in progress(terms(gamble), "count vectors"):
+    rests, samples, totals = (
+        positions(categories.size, length - own),
+        terms(gamble),
+        dict[int, Any](),
+    )
+    place_of = locator(space, len(rests) * len(samples))
+    for counts, value in progress(samples, "count vectors"):
         for rest in rests:
             urn = tuple(map(add, counts, rest))
-            place, term = places[urn], value * ways(urn, counts)
+            place, term = place_of(urn), value * ways(urn, counts)
             totals[place] = totals[place] + term if place in totals else term
     return _like(gamble, space, totals, comb(length, own))
 
@@ -227,14 +241,6 @@ def count_multinomial(gamble: Gamble | SymbolicGamble, chances: Iterable[Any]) -
     theta = _chances(_count_shape(gamble)[0], chances)
     total = sum(value * (atom_size(m) * prod(map(pow, theta, m))) for m, value in terms(gamble))
     return _divided(total, gamble.denominator)
-
-
-def terms(gamble: Any) -> list[tuple[Counts, Any]]:
-    """The count vectors at which a gamble may be non-zero, each with its numerator."""
-    space, entries = gamble.space, gamble.entries()
-    if 16 * len(entries) < space.size:
-        return [(space.outcome(m), value) for m, value in entries.items()]
-    return [(counts, entries[m]) for m, counts in enumerate(space) if m in entries]
 
 
 def _like(gamble: G, space: Space, numerators: Mapping[int, Any], denominator: int = 1) -> G:

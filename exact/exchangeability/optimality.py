@@ -18,7 +18,7 @@ from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
 from gmpy2 import mpq
 
 from exact.exchangeability.moments import Mixture, MomentProblem, Solution, integral
-from exact.polynomials.algebraic import Algebraic, to_fmpq
+from exact.polynomials.algebraic import Algebraic, simplified, to_fmpq
 from exact.polynomials.budget import Budget
 from exact.polynomials.recognition import PRECISIONS, recognised
 from exact.polynomials.subdivision import Cell, Point, Search, prove_nonnegative
@@ -179,7 +179,7 @@ class Equations:
             if not self.refine(bits + 16, budget):
                 return None
             if (known := recognised(self.values[: self.split], bits, budget)) is not None:
-                values = [_plain(x) for x in self._completed(known, budget)]
+                values = [simplified(x) for x in self._completed(known, budget)]
                 return self._read(values, mpq(0))
         return None
 
@@ -189,7 +189,7 @@ class Equations:
 
     def _read(self, values: Sequence[Any], nothing: Any) -> tuple[Mixture, list[Any]]:
         """The mixture and the multipliers that values of the unknowns stand for."""
-        units = map(_plain, self.units) if isinstance(nothing, mpq) else self.units
+        units = map(simplified, self.units) if isinstance(nothing, mpq) else self.units
         unknowns = map(mul, values, units)
         points = [self._point(z, [next(unknowns) for _ in z.face[1:]], nothing) for z in self.zeros]
         weights = [next(unknowns) if zero.weight else nothing for zero in self.zeros]
@@ -265,12 +265,6 @@ def _value(polynomial: Any, point: Sequence[Algebraic]) -> Any:
         for powers, coefficient in polynomial.terms()
     )
     return sum(terms, Algebraic.of(0))
-
-
-def _plain(number: Any) -> Any:
-    """A rational as the subdivision takes it, or else the algebraic number."""
-    number = Algebraic.of(number)
-    return mpq(number.exact()) if number.is_rational() else number
 
 
 def _size(polynomial: Any) -> Fraction:

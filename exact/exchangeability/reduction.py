@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import comb, lcm
-from operator import add
+from operator import add, mul
 from typing import Any, NamedTuple
 
 from exact.core.display import plain
@@ -18,13 +18,12 @@ from exact.exchangeability.operators import (
     hypergeometric_mean,
     lift,
     on_sequences,
-    terms,
 )
-from exact.polynomials.counts import Counts, atom_size, count_space
+from exact.polynomials.counts import SPARSE, Counts, atom_size, count_space, terms
 from polyhedra.linear import Row
 
 LIGHT_WORK = 1_500
-"""A lift with at most this many terms in all is not worth an import."""
+"""Lifts with at most this many terms in all are not worth an import."""
 MOST_ARRAY_TERMS, MOST_ARRAY_LENGTH = 256, 32
 
 
@@ -147,10 +146,13 @@ def lifted_rows(gambles: Sequence[Any], length: int) -> Iterator[tuple[Row, int]
     """The lift of each gamble on counts, as a row of integers and their denominator."""
     wide: dict[int, list[int]] = {}
     rows: dict[int, tuple[Row, int]] = {}
-    for k, gamble in enumerate(gambles):
-        own, support = length_of(gamble), gamble.support_size()
-        rests = count_space(gamble.space.categories, length - own).size
-        if own == length or support * rests <= LIGHT_WORK or (own > MOST_ARRAY_LENGTH > support):
+    supports = [gamble.support_size() for gamble in gambles]
+    rests = [count_space(x.space.categories, length - length_of(x)).size for x in gambles]
+    is_light = sum(map(mul, supports, rests)) <= LIGHT_WORK
+    for k, (gamble, support, rest) in enumerate(zip(gambles, supports, rests)):
+        own, size = length_of(gamble), gamble.space.categories.counts(length).size
+        is_sparse = SPARSE * support * rest < size or own > MOST_ARRAY_LENGTH > support
+        if is_light or is_sparse or rest == 1:
             result = lift(gamble, length)
         elif own > MOST_ARRAY_LENGTH or support > MOST_ARRAY_TERMS:
             from exact.polynomials.polynomial import Polynomial

@@ -9,6 +9,7 @@ from math import floor
 from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_poly
+from gmpy2 import mpq
 
 from exact.core.display import Block, Displayable, Inline, Math, Paragraph
 from exact.core.immutable import Immutable
@@ -263,6 +264,12 @@ def number_formula(number: Any) -> Inline:
     from sympy import latex
 
     return Math(str(number), latex(number))
+
+
+def simplified(number: Any) -> Any:
+    """A rational as gmpy2's, which is quicker; any other algebraic number as it is."""
+    number = Algebraic.of(number)
+    return mpq(number.exact()) if number.is_rational() else number
 
 
 def to_fmpq(number: Any) -> Any:

@@ -1,9 +1,9 @@
 """Count vectors, which are the exponents of the Bernstein basis."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from math import comb
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from exact.core.errors import LimitError
 from exact.core.products import CountSpace, natural_number
@@ -14,6 +14,8 @@ from polyhedra.numbers import spell
 Counts: TypeAlias = tuple[int, ...]
 
 MAX_COUNT_VECTORS = 6_000_000
+SPARSE = 16
+"""Listing a space pays only if at least one outcome in so many is wanted."""
 MOST_REMEMBERED = 5_000
 """Tables of up to this many count vectors are kept for later calls."""
 
@@ -25,7 +27,7 @@ def atom_size(counts: Iterable[int]) -> int:
     (12, 0)
     """
     size, length = 1, 0
-    for count in counts:
+    for count in filter(None, counts):
         if count < 0:
             return 0
         length += count
@@ -58,6 +60,21 @@ def atom_sizes(parts: int, total: int) -> tuple[int, ...]:
     """ν(m) for each of those count vectors."""
     is_small = comb(total + parts - 1, total) <= MOST_REMEMBERED
     return (_atom_sizes if is_small else _atom_sizes.__wrapped__)(parts, total)
+
+
+def locator(space: CountSpace, uses: int) -> Callable[[Counts], int]:
+    """What finds the position of a count vector, by a table if it will be used enough."""
+    if SPARSE * uses < space.size:
+        return space.index
+    return positions(space.categories.size, space.length).__getitem__
+
+
+def terms(gamble: Any) -> list[tuple[Counts, Any]]:
+    """The count vectors at which a gamble may be non-zero, each with its numerator."""
+    space, entries = gamble.space, gamble.entries()
+    if SPARSE * len(entries) < space.size:
+        return [(space.outcome(m), value) for m, value in entries.items()]
+    return [(counts, entries[m]) for m, counts in enumerate(space) if m in entries]
 
 
 @lru_cache(256)

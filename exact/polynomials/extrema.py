@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq_mat, fmpq_mpoly_ctx, fmpq_poly
 
 from exact.core.errors import Undecided
-from exact.polynomials.algebraic import Algebraic, real_roots
+from exact.polynomials.algebraic import Algebraic, real_roots, simplified
 from exact.polynomials.budget import Budget
 from exact.polynomials.recognition import PRECISIONS, recognised
 from exact.polynomials.subdivision import Point, Search
@@ -45,7 +45,7 @@ def roots_on_edge(polynomial: Polynomial, budget: Budget) -> list[Point]:
         if (
             found := recognised([x.enclosure(bits + 16)[0] for x in roots], bits, budget)
         ) is not None:
-            return [(x, 1 - x) for x in found]
+            return [(x, 1 - x) for x in map(simplified, found)]
     return []
 
 

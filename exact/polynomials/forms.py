@@ -10,7 +10,16 @@ from flint import fmpz_mpoly_ctx
 
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
-from exact.polynomials.counts import Counts, atom_size, atom_sizes, count_space, positions
+from exact.polynomials.counts import (
+    SPARSE,
+    Counts,
+    atom_size,
+    atom_sizes,
+    count_space,
+    locator,
+    positions,
+    terms,
+)
 
 
 @lru_cache(64)
@@ -29,9 +38,8 @@ def form_of(coefficients: Any) -> Any:
     """Σ h(m)·ν(m)·θ^m, for the numerators h of a gamble on counts."""
     space = coefficients.space
     parts = space.categories.size
-    if 16 * coefficients.support_size() < space.size:
-        terms = {space.outcome(k): x for k, x in coefficients.entries().items()}
-        return ring(parts).from_dict({m: x * atom_size(m) for m, x in terms.items()})
+    if SPARSE * coefficients.support_size() < space.size:
+        return ring(parts).from_dict({m: x * atom_size(m) for m, x in terms(coefficients)})
     values = map(mul, coefficients.numerators, atom_sizes(parts, space.length))
     return ring(parts).from_dict(dict(zip(positions(parts, space.length), values)))
 
@@ -45,18 +53,16 @@ def coefficients_of(categories: Space, form: Any, degree: int, denominator: int)
         levels = tuple([x * (common // size) for x, size in zip(values, sizes)])
         return Gamble(space, levels, denominator * common)
     exponents = [tuple(map(int, monomial)) for monomial in form.monoms()]
-    is_sparse = 16 * len(values) < space.size
-    place = space.index if is_sparse else positions(categories.size, degree).__getitem__
-    sizes = tuple(map(atom_size, exponents))
+    place, sizes = locator(space, len(values)), tuple(map(atom_size, exponents))
     common = lcm(*set(sizes))
     entries = {place(m): x * (common // size) for m, x, size in zip(exponents, values, sizes)}
     return Gamble.sparse(space, entries, denominator * common)
 
 
-def homogenised(parts: int, terms: Mapping[Counts, int], degree: int) -> Any:
+def homogenised(parts: int, powers: Mapping[Counts, int], degree: int) -> Any:
     """The form of this degree that equals a sum of terms on the simplex."""
     layers: dict[int, dict[Counts, int]] = {}
-    for exponents, value in terms.items():
+    for exponents, value in powers.items():
         layers.setdefault(sum(exponents), {})[exponents] = value
     form, reached = ring(parts).constant(0), min(layers, default=0)
     for own in sorted(layers):

@@ -165,6 +165,12 @@ def test_long_sequences(length):
     assert bound(model, "upper", most) == Fraction(2, 3)
 
 
+def test_many_categories_are_not_listed_for_a_sparse_gamble():
+    many = Space(range(300))
+    model = Exchangeable(many, 2, [P(many.event([7])) >= "3/4"])
+    assert model.lower((many**2).event([(7, 7)])) == Fraction(1, 2)
+
+
 def test_a_long_observation_of_a_known_urn():
     urn = Exchangeable.from_counts(COIN.counts(200).mass_function({(120, 80): 1}))
     assert bound(urn.observe({"H": 40, "T": 30}), "lower", HEADS) == Fraction(80, 130)

@@ -1,0 +1,162 @@
+"""One question to the mixtures: the least ratio of two expectations, and the evidence for it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from exact.core.errors import Undecided
+from exact.exchangeability.mixtures import Bounds, Mixtures, coefficient_bounds
+from exact.exchangeability.moments import Mixture
+from exact.polynomials import extrema
+from exact.polynomials.algebraic import Algebraic, simplified
+from exact.polynomials.budget import WIDTH, Budget
+from exact.polynomials.forms import coefficients_of
+from exact.polynomials.polynomial import Polynomial
+from exact.polynomials.subdivision import Point
+from polyhedra.numbers import rational
+
+
+class Ratio(NamedTuple):
+    """The least ∫weighted / ∫weights over the members with positive weights. The `points` carry a
+    rational one, if there are any."""
+
+    mixtures: Mixtures
+    weighted: Polynomial
+    weights: Polynomial
+    points: Sequence[Point]
+
+    def exactly(self, budget: Budget) -> Bounds:
+        """The value by the surest route, which may leave no witnesses."""
+        if self.mixtures.extremes:
+            return self.mixtures.among_extremes(self.weighted, self.weights) or self._vacuous()
+        ratio = self._simplest()
+        if ratio.weights.degree or ratio.mixtures.gains:
+            return ratio.witnessed(budget)
+        value = extrema.minimum(ratio.weighted / ratio.weights.coefficients.min(), budget)
+        return Bounds(value, value)
+
+    def roughly(self, budget: Budget, width: Fraction) -> Bounds:
+        return (
+            self.exactly(budget)
+            if self.mixtures.extremes
+            else self._simplest().witnessed(budget, width)
+        )
+
+    def witnessed(
+        self, budget: Budget, width: Fraction | None = None, enough: Fraction | None = None
+    ) -> Bounds:
+        """Bounds within a width, or else the exact value, with their witnesses. A low end above
+        `enough` will also do."""
+        best = self._vacuous()
+        try:
+            for best in self.stages(budget, width):
+                if enough is not None and best.low > enough:
+                    return best
+        except Undecided as error:
+            raise Undecided(str(error), outwards(best, rational(WIDTH) / 4)) from None
+        if width is None and best.low != best.high:
+            reason = "no algebraic points and multipliers that attain the value were found"
+            raise Undecided(reason, outwards(best, (best.high - best.low) / 4))
+        return best
+
+    def stages(self, budget: Budget, width: Fraction | None = None) -> Iterator[Bounds]:
+        if self.mixtures.gains and not self.points:
+            raise Undecided("only irrational mixtures were found to meet the assessments")
+        return self.mixtures.bounds(self.weighted, self.weights, budget, width, self.points)
+
+    def sign(self, budget: Budget) -> Bounds:
+        """Bounds that are above zero, below it, or both zero."""
+        if self.mixtures.extremes:
+            return self.exactly(budget)
+        least = self.weighted.coefficients.min()
+        for width in None, Fraction(1, 2**4096):
+            for bounds in self.stages(budget, width):
+                if bounds.low > 0 or bounds.high < 0 or bounds.low == bounds.high:
+                    return bounds
+                if bounds.high == 0 <= least:
+                    return Bounds(bounds.high, bounds.high, bounds.mixture)
+        raise Undecided("it is open whether a probability is zero")
+
+    def _simplest(self) -> Ratio:
+        """Where the assessments say nothing, do without them and cancel common factors, so that a
+        limit at the boundary becomes a value there."""
+        if self.mixtures.gains and not (
+            self.weights.degree and self.mixtures.is_idle_given(self.weights)
+        ):
+            return self
+        space, common = self.mixtures.space, self.weighted.form.gcd(self.weights.form)
+        common *= 1 if common(*[1] * space.size) > 0 else -1
+        weighted, weights = (
+            Polynomial(
+                coefficients_of(
+                    space,
+                    x.form / common,
+                    max(x.degree - int(common.total_degree()), 0),
+                    x.coefficients.denominator,
+                )
+            ).reduced()
+            for x in (self.weighted, self.weights)
+        )
+        return Ratio(Mixtures(space), weighted, weights, ())
+
+    def _vacuous(self) -> Bounds:
+        return Bounds(*coefficient_bounds(self.weighted, self.weights))
+
+
+def no_certificate() -> Undecided:
+    return Undecided("the answer has no certificate, as its only known witnesses are irrational")
+
+
+def rational_points(mixture: Any) -> list[Point]:
+    """The points of a mixture, or none if it is irrational."""
+    numbers = (x for weight, point in mixture for x in (weight, *point))
+    if not all(Algebraic.of(x).is_rational() for x in numbers):
+        return []
+    return [tuple(map(simplified, point)) for _, point in mixture]
+
+
+def stated(mixture: Mixture, prior: int = 0) -> list[dict[str, Any]]:
+    """A mixture with total weight 1, as a certificate states it."""
+    total = sum(weight for weight, _ in mixture)
+    return [
+        {"weight": _fraction(weight / total), "chances": list(map(_fraction, point))}
+        | ({"prior": prior} if prior else {})
+        for weight, point in mixture
+    ]
+
+
+def forcing(bounds: Bounds) -> dict[str, Any]:
+    """The evidence for the low end."""
+    cell = bounds.subdivision
+    if cell is None or any(isinstance(x, Algebraic) for part in cell.walk() for x in part.step):
+        raise no_certificate()
+    stakes = list(map(_fraction, bounds.stakes))
+    return {"price": _fraction(bounds.low), "stakes": stakes, "subdivision": cell.steps()}
+
+
+def positivity(question: Ratio, found: Bounds) -> Bounds:
+    """Rational witnesses that a lower prevision, known to be positive, is so."""
+    if found.subdivision and not isinstance(found.low, Algebraic):
+        return found
+    width = Fraction(1, 2)
+    while found.low <= width:
+        width *= width
+    return question.witnessed(Budget(), width)
+
+
+def _fraction(number: Any) -> Fraction:
+    if not (number := Algebraic.of(number)).is_rational():
+        raise no_certificate()
+    return rational(number.exact())
+
+
+def outwards(bounds: Bounds, step: Fraction) -> tuple[Fraction, Fraction]:
+    """Short rationals around the bounds, each at most a step further out."""
+    low, high = Algebraic.of(bounds.low), Algebraic.of(bounds.high)
+    if low == high:
+        return low.bracket(step)
+    scale = 10 ** math.ceil(math.ceil(1 / step).bit_length() * 0.302)
+    return Fraction(math.floor(low * scale), scale), -Fraction(math.floor(-high * scale), scale)

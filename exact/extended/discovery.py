@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
+from itertools import islice
+from math import inf
 from typing import Any, NamedTuple
 
 from exact.core.errors import InputError
@@ -18,13 +20,16 @@ class Discovered(NamedTuple):
     """An event and the positions added to it since, in a trie whose leaves are bit masks.
 
     Adding a position copies one short path, so the states of a discovery share the rest.
+    The states of a trajectory need no trie: each has the first `found` of the shared `ranks`.
     """
 
     initial: Event
     trie: Any = 0
+    ranks: Mapping[int, int] = {}
+    found: int = 0
 
     def has(self, position: int) -> bool:
-        if self.initial.numerator_at(position):
+        if self.initial.numerator_at(position) or self.ranks.get(position, inf) < self.found:
             return True
         node, shift = self.trie, self._top()
         while node and shift >= LEAF_BITS:
@@ -32,13 +37,17 @@ class Discovered(NamedTuple):
         return bool(node >> (position & LEAF) & 1)
 
     def adding(self, position: int) -> Discovered:
-        return Discovered(self.initial, _inserted(self.trie, position, self._top()))
+        trie = _inserted(self.trie, position, self._top())
+        return Discovered(self.initial, trie, self.ranks, self.found)
 
     def event(self) -> Event:
-        if not self.trie:
+        if not self.trie and not self.found:
             return self.initial
         levels = list(self.initial.numerators)
-        _mark(levels, self.trie, 0, self._top())
+        for position in islice(self.ranks, self.found):
+            levels[position] = 1
+        if self.trie:
+            _mark(levels, self.trie, 0, self._top())
         return Event(self.initial.space, tuple(levels))
 
     def _top(self) -> int:

@@ -165,9 +165,6 @@ class ExtendedModel(Model):
         theirs["_discovered"] = discovered
         return state
 
-    def _knowing(self, actual: Event) -> Self:
-        return self._with(Discovered(actual))
-
     def _discovering(self, position: int) -> Self:
         return self._with(self._discovered.adding(position))
 

@@ -14,7 +14,7 @@ from exact.core.display import Block, Displayable, Inline, abridged_table, joine
 from exact.core.errors import InputError
 from exact.core.gambles import Event
 from exact.core.immutable import Immutable
-from exact.extended.discovery import observed_positions
+from exact.extended.discovery import Discovered, observed_positions
 from exact.extended.distances import has_few_vertices, quick_bounds
 from exact.extended.models import ExtendedModel
 from exact.extended.priors import PriorList
@@ -50,25 +50,24 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
             raise InputError("expected a list of observations, in the order in which they are made")
         self.start = start
         self.observations = tuple(observations)
-        self._found: dict[int, None] = {}  # the positions discovered, in order
+        self._found: dict[int, int] = {}  # the positions discovered, with their ranks
         self._counts = [0]  # how many those are at each time
         is_actual = start.actual.numerators
         for observation in self.observations:
             for position in observed_positions(start.space, observation):
                 if not is_actual[position]:
-                    self._found[position] = None
+                    self._found.setdefault(position, len(self._found))
             self._counts.append(len(self._found))
 
     @cached_property
     def limit(self) -> State:
-        found = Event.sparse(self.start.space, dict.fromkeys(self._found, 1))
-        return self.start._knowing(self.start.actual.union(found))
+        return self._state(len(self._found))
 
     @cached_property
     def totals(self) -> Sequence[Any]:
         """The value of the whole space at each time; for a set, its lower and upper value."""
         if not isinstance(self.start.priors, PriorList):
-            return self._lazily(partial(_once, _total, self._states, {}))
+            return self._lazily(partial(_once, _total, self._state, {}))
         totals, scale = self._totals, self._scale
         if isinstance(self.start, ExtendedProbability):
             return self._by_time([Fraction(total, scale) for total in totals[0]])
@@ -79,7 +78,7 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
     def distances(self) -> Sequence[Fraction]:
         """The distance to the limit at each time; for a set, the Hausdorff distance."""
         if not isinstance(self.start.priors, PriorList):
-            return self._lazily(partial(_once, self.limit.distance, self._states, {}))
+            return self._lazily(partial(_once, self.limit.distance, self._state, {}))
         members, times = range(len(self._weights)), len(self._found) + 1
         furthest, from_limits = [0] * times, [[4 * self._scale] * times for _ in members]
         for i in members:
@@ -118,10 +117,12 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
         is_precise = isinstance(self.start, ExtendedProbability)
         return self.start.space.outcomes if is_small and is_precise else ()
 
-    @cached_property
-    def _states(self) -> list[State]:
-        """The state after each discovery."""
-        return list(accumulate(self._found, type(self.start)._discovering, initial=self.start))
+    def _state(self, count: int) -> State:
+        """The state after so many discoveries, in constant time."""
+        state = self.start._with(Discovered(self.start.actual, 0, self._found, count))
+        if isinstance(state, ExtendedProbability):
+            vars(state)["_actual_weight"] = (self._totals[0][count] + self._scale) // 2
+        return state
 
     @cached_property
     def _scale(self) -> int:
@@ -162,7 +163,7 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
         return len(self._counts)
 
     def __getitem__(self, time: Any) -> Any:
-        return self._lazily(self._states.__getitem__)[time]
+        return self._lazily(self._state)[time]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Trajectory):
@@ -178,9 +179,9 @@ def _total(state: ExtendedModel) -> Interval:
 
 
 def _once(
-    ask: Callable[[Any], Any], states: Sequence[ExtendedModel], known: dict[int, Any], count: int
+    ask: Callable[[Any], Any], state: Callable[[int], Any], known: dict[int, Any], count: int
 ) -> Any:
     """The answer about the state after so many discoveries, which repeated observations share."""
     if count not in known:
-        known[count] = ask(states[count])
+        known[count] = ask(state(count))
     return known[count]

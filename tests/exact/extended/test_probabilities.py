@@ -74,6 +74,8 @@ def test_against_the_recursion_on_all_events(seed):
         assert state.total() == path.totals[time] == table[events[-1]]
         assert path.distances[time] == max(abs(table[e] - tables[-1][e]) for e in events)
         assert {e.outcomes for e in state.critical_events()} == {e for e in events if not table[e]}
+        assert state.observe(*seen[time:]) == path.limit
+        assert state.observe(*seen).total() == path.totals[-1]
         barred = {x for e in events if table[e] < 0 for x in e}
         assert set(state.bettable().outcomes) == set(space) - barred
         assert ExtendedCredalSet(state.priors, state.actual).bettable() == state.bettable()

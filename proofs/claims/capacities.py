@@ -10,7 +10,7 @@ from fractions import Fraction
 from functools import partial, reduce
 from itertools import combinations, pairwise
 from operator import and_
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from exact.core.errors import LimitError
 from polyhedra.linear import SparseVector
@@ -20,7 +20,11 @@ from proofs.claims.steps import Fact, Lemma
 from proofs.claims.syntax import BELIEF
 from proofs.claims.translation import Translation
 
-MAX_FOCAL_SETS, MAX_LATTICE = 5000, 256
+MAX_FOCAL_SETS, MAX_LATTICE = 20_000, 256
+
+Values: TypeAlias = tuple[Fraction | int, ...]
+State: TypeAlias = tuple[frozenset[int], int]
+"""A focal set of cells, and the one among them to which P sends its mass."""
 
 
 class Capacity(NamedTuple):
@@ -55,23 +59,7 @@ def _add_belief_function(
     All members arise so (Dempster, Upper and lower probabilities induced by a multivalued mapping).
     The terms see only their minima on a focal set, so one set stands for all with those minima.
     """
-    lows, highs = (
-        {cell: tuple(program.terms[k].tables[()][cell] for k in numbers) for cell in program.cells}
-        for numbers in (lowers, members)
-    )
-    focal: dict[tuple[Fraction | int, ...], frozenset[int]] = {}
-    for cell, values in lows.items():
-        for minima, cells in [(values, frozenset[int]()), *focal.items()]:
-            met = tuple(map(min, minima, values))
-            if met not in focal or len(cells) + 1 < len(focal[met]):
-                focal[met] = cells | {cell}
-        _require_few(len(focal))
-    states: dict[tuple[Fraction | int, ...], tuple[frozenset[int], int]] = {}
-    for minima, cells in focal.items():
-        for cell in (*sorted(cells), *(program.cells if members else ())):
-            if all(x <= y for x, y in zip(minima, lows[cell])):
-                states.setdefault(minima + highs[cell], (cells | {cell}, cell))
-        _require_few(len(states))
+    states = _focal_sets(program, lowers, members)
     columns = {values: program.new_column() for values in states}
     total = program.add_row(dict.fromkeys(columns.values(), 1), 1, True)
     program.blocks.append(block := Block(program.translation.member, None, {}, total))
@@ -81,17 +69,37 @@ def _add_belief_function(
     return partial(_belief_function, {columns[values]: state for values, state in states.items()})
 
 
-def _require_few(count: int) -> None:
-    if count > MAX_FOCAL_SETS:
-        raise LimitError(
-            f"the terms tell apart more than {MAX_FOCAL_SETS:,} focal sets,"
-            " which is past the limit for belief functions"
-        )
+def _focal_sets(program: Program, lowers: list[int], members: list[int]) -> dict[Values, State]:
+    """For each list of values that the terms can take on one focal set, such a set."""
+    tables = {k: program.terms[k].tables[()] for k in lowers + members}
+    # With each value's rank written in unary, a minimum is a bitwise `and`.
+    codes = dict.fromkeys(program.cells, 0)
+    for k in lowers:
+        ranks = {x: rank for rank, x in enumerate(sorted({tables[k][cell] for cell in codes}))}
+        codes = {
+            a: code << len(ranks) | (1 << ranks[tables[k][a]]) - 1 for a, code in codes.items()
+        }
+    payoffs = {cell: tuple(tables[k][cell] for k in members) for cell in codes}
+    states = {(codes[cell], payoffs[cell]): (frozenset([cell]), cell) for cell in codes}
+    minima: set[int] = set()
+    for cell in sorted(codes, key=codes.__getitem__, reverse=True):
+        if (code := codes[cell]) not in minima:  # otherwise some earlier cells do as much together
+            minima |= {code, *(code & other for other in minima)}
+            for (other, payoff), (cells, chosen) in list(states.items()):
+                if (code & other, payoff) not in states:
+                    states[code & other, payoff] = cells | {cell}, chosen
+        if len(states) > MAX_FOCAL_SETS:
+            raise LimitError(
+                f"the terms tell apart more than {MAX_FOCAL_SETS:,} focal sets,"
+                " which is past the limit for belief functions"
+            )
+    return {
+        (*(min(tables[k][a] for a in cells) for k in lowers), *payoffs[chosen]): (cells, chosen)
+        for cells, chosen in states.values()
+    }
 
 
-def _belief_function(
-    states: dict[int, tuple[frozenset[int], int]], point: SparseVector
-) -> Capacity:
+def _belief_function(states: dict[int, State], point: SparseVector) -> Capacity:
     capacity = Capacity({}, {})
     for column, (cells, cell) in states.items():
         if column in point.entries:

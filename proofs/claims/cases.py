@@ -14,7 +14,7 @@ from proofs.claims.capacities import Capacity, capacity_program
 from proofs.claims.polynomials import ONE, Polynomial
 from proofs.claims.products import product_contradiction
 from proofs.claims.programs import Program, coherent_program
-from proofs.claims.realisation import atoms_of, stray_cells, worlds_at
+from proofs.claims.realisation import atoms_of, stray_cells, world_at, worlds_at
 from proofs.claims.steps import Closed, Fact, Proof, Split
 from proofs.claims.syntax import CAPACITIES, Claim
 from proofs.claims.translation import Formula, Translation
@@ -81,8 +81,9 @@ class Cases:
     def __init__(self, claim: Claim) -> None:
         self.claim = claim
         self.translation = Translation(claim)
-        self.is_conditional = any(term.is_conditional for term in self.translation.terms)
         self.programs = 0
+        self.near_miss: World | None = None
+        """A world that meets the linear facts of a case, from which a search can start."""
         self.is_provable, self.tried_products = True, False
 
     def explore(self, facts: tuple[Fact, ...] = (), guesses: int = GUESSES) -> Finding:
@@ -121,9 +122,12 @@ class Cases:
         return solution
 
     def realise(self, solution: Solution) -> World | None:
-        """A real counterexample at or near a solution. Conditional terms are left to the search."""
-        worlds = () if self.is_conditional else worlds_at(*solution)
-        return next((world for world in worlds if world.refutes(self.claim)), None)
+        """A real counterexample at or near a solution."""
+        for world in worlds_at(*solution):
+            if world.refutes(self.claim, allow_null=False):
+                return world
+            self.near_miss = self.near_miss or world
+        return None
 
     def _split(self, facts: tuple[Fact, ...], fact: Fact, guesses: int) -> Finding:
         if len(facts) >= MAX_DEPTH:
@@ -160,8 +164,8 @@ class Cases:
     def _level_cut(self, solution: Solution) -> Fact | None:
         """If the point puts a minimum above an atom that it uses: is that atom empty, or not?"""
         program, point, _ = solution
-        atoms = atoms_of(next(worlds_at(*solution)), self.translation.events)
-        for k in program.high:
+        atoms = atoms_of(world_at(*solution), self.translation.events)
+        for k in dict.fromkeys(program.high + program.low):
             if (term := program.terms[k]).kind == "min" and term.is_on_events:
                 table, supposed = term.tables[()], point[program.column_of(k)]
                 least = min(table[a] for a in atoms)

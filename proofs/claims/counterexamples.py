@@ -53,6 +53,11 @@ class Counterexample(Model):
             raise unknown("name", name, self.values)
         return self.values[name]
 
+    def __getattr__(self, name: str) -> Any:
+        if name == "model" or name.startswith("_"):
+            raise AttributeError(name)
+        return getattr(self.model, name)
+
     def save(self, path: Any) -> None:
         """Write a model file with the claim's events and gambles, and its bounds as queries."""
         from exact.files import save

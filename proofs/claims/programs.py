@@ -12,13 +12,13 @@ from fractions import Fraction
 from math import lcm
 from typing import NamedTuple, TypeAlias
 
-from exact.core.errors import Undecided
+from exact.core.errors import LimitError
 from polyhedra.linear import Infeasible, LinearProgram, Optimal, Outcome, SparseVector
 from proofs.claims.polynomials import ONE, Monomial, Polynomial
 from proofs.claims.steps import Closed, Fact, Lemma, Summand
 from proofs.claims.translation import Table, Term, Translation, tables_of
 
-MAX_ENTRIES = 1_000_000
+MAX_ENTRIES = 2_500_000
 
 Entries: TypeAlias = Mapping[int, Fraction | int]
 
@@ -107,7 +107,10 @@ class Program:
     ) -> int:
         self.entries += len(entries)
         if self.entries > MAX_ENTRIES:
-            raise Undecided(f"a linear program would have more than {MAX_ENTRIES:,} entries")
+            raise LimitError(
+                f"the claim's linear program is past the limit of {MAX_ENTRIES:,} entries:"
+                " use fewer terms or events"
+            )
         self.rows.append(Row.of(entries, bound, is_equation))
         return len(self.rows) - 1
 
@@ -259,6 +262,10 @@ def coherent_program(
     """The program for coherent models, and so for precise and extended ones."""
     program = Program(translation, facts, atoms)
     program.add_witnesses(["lower", "min"])
+    for k in program.high:  # a conditional model has a member too, even if no term needs one
+        term = program.terms[k]
+        if term.is_conditional and all(block.head.given != term.given for block in program.blocks):
+            program.add_mass_function(term, (k,), program.high)
     is_inhabited = any(b.head.kind == "lower" and not b.head.is_conditional for b in program.blocks)
     if not is_inhabited or any(program.terms[k].kind == "P" for k in program.seen):
         program.add_member(program.high)

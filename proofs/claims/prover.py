@@ -23,7 +23,7 @@ from proofs.claims.certificates import certify_proof, certify_world
 from proofs.claims.counterexamples import Counterexample
 from proofs.claims.explanation import explanation
 from proofs.claims.notation import formula, source
-from proofs.claims.search import MAX_OUTCOMES, batch_length, batches, search
+from proofs.claims.search import batch_length, batches, search
 from proofs.claims.shrinking import smallest
 from proofs.claims.steps import Proof
 from proofs.claims.syntax import COHERENT, Claim, read_claim
@@ -69,7 +69,7 @@ def prove(
                 return Refuted(read, seconds, finding)
             if finding:
                 return Proved(read, seconds, cases.translation, finding)
-            planned = batches(read)
+            planned = batches(read, cases.near_miss)
             with closing(search(read, planned, executor)) as found:
                 for world in progress(found, "small models", len(planned)):
                     if world:
@@ -85,7 +85,7 @@ def prove(
     if cases.tried_products:
         attempts.append("polynomial identities and products of inequalities")
     if tried:
-        attempts.append([counted(tried, "exact model"), " on up to ", MAX_OUTCOMES, " outcomes"])
+        attempts.append(counted(tried, "small exact model"))
     return Unsettled(
         read, seconds, [reason[0].upper() + reason[1:], ". Tried: ", joined(attempts), "."]
     )

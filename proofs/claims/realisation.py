@@ -51,8 +51,8 @@ def world_at(program: Program, point: SparseVector, capacity: Capacity | None) -
     claim = program.translation.claim
     events, gambles = program.translation.events, claim.gambles
     blocks = sorted(program.blocks, key=lambda block: block.head.kind != "P")
-    spreads = [(b.head.kind, _masses(b, point, gambles)) for b in blocks if b.columns]
-    points = [masses for kind, masses in spreads if kind != "min"]
+    spreads = [(b.head, _masses(b, point, gambles)) for b in blocks if b.columns]
+    points = [masses for head, masses in spreads if head.kind != "min" and not head.is_conditional]
     outcomes = {outcome for _, masses in spreads for outcome in masses}
     focal: dict[frozenset[Outcome], Fraction] = {}
     if capacity:

@@ -9,29 +9,36 @@ from random import Random
 from typing import NamedTuple
 
 from exact.core.subsets import members, mobius, subset_sums
-from proofs.claims.syntax import CAPACITIES, PRECISE, TWO_MONOTONE, Claim, walk
+from proofs.claims.syntax import CAPACITIES, PRECISE, TWO_MONOTONE, Claim, is_event, walk
 from proofs.claims.worlds import World, allocation
 
 SYMBOLS_A_BATCH, BATCHES_AT_ONCE, MAX_OUTCOMES = 6000, 16, 6
 
 
 class Batch(NamedTuple):
-    """Random worlds of one shape, whose weights and payoffs are at most `height`."""
+    """Random worlds with weights and payoffs up to `height`: of one shape, or `near` a world."""
 
     size: int
     points: int
     height: int
     allow_null: bool
+    near: World | None = None
 
 
-def batches(claim: Claim) -> list[Batch]:
+def batches(claim: Claim, near: World | None = None) -> list[Batch]:
     """Small worlds come first, and conditions of lower probability zero last."""
     has_condition = any(len(term) > 2 and term[0] in ("lower", "upper") for term in claim.terms)
-    return [
-        Batch(size, points, height, allow_null)
-        for allow_null in ((False, True) if has_condition else (False,))
+    shapes: list[tuple[int, int, World | None]] = [
+        (size, points, None)
         for size in range(1, MAX_OUTCOMES + 1)
         for points in range(1, 2 if claim.models == PRECISE else min(size, 3) + 1)
+    ]
+    if near and near.size <= 2 * MAX_OUTCOMES:
+        shapes.append((near.size, len(near.points), near))
+    return [
+        Batch(size, points, height, allow_null, start)
+        for allow_null in ((False, True) if has_condition else (False,))
+        for size, points, start in shapes
         for height in (1, 2, 3, 8)
     ]
 
@@ -51,9 +58,12 @@ def search(
 
 
 def _first_counterexample(claim: Claim, batch: Batch) -> World | None:
-    random, events, gambles = Random(repr(tuple(batch))), claim.events, claim.gambles
+    random, events, gambles = Random(repr(batch[:4])), claim.events, claim.gambles
     for _ in range(batch_length(claim)):
-        world = _random_world(random, batch, claim.models, events, gambles)
+        if batch.near:
+            world = _variation(random, batch.near, batch.height)
+        else:
+            world = _random_world(random, batch, claim.models, events, gambles)
         if world.refutes(claim, batch.allow_null):
             return world
     return None
@@ -75,6 +85,23 @@ def _random_world(
     focal = [(frozenset(members(mask)), mass) for mask, mass in masses if mass]
     vertices = [allocation(focal, random.sample(range(size), size)) for _ in range(2)]
     return World.of(values, [[*map(sum, zip(*vertices))]], focal)
+
+
+def _variation(random: Random, world: World, height: int) -> World:
+    """Each outcome is split in two, and one name gets new values.
+
+    Terms without that name keep their values, which chance alone would seldom hit.
+    """
+    values = {name: [*row, *row] for name, row in world.values.items()}
+    for name in random.sample(list(values), min(len(values), random.randrange(4), 1)):
+        payoffs = range(2) if is_event(name) else range(-height, height + 1)
+        values[name] = [*random.choices(payoffs, k=2 * world.size)]
+    points = []
+    for point in world.points:
+        shares = [x * random.randint(0, height) for x in point]
+        points.append([*shares, *(x * height - share for x, share in zip(point, shares))])
+    mobius = [(s | {k + world.size for k in s}, mass) for s, mass in world.mobius]
+    return World.of(values, points, mobius)
 
 
 def _weights(random: Random, size: int, height: int) -> list[int]:

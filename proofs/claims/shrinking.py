@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import combinations, islice, permutations
 from math import lcm
 
-from exact.core.errors import Undecided
+from exact.core.errors import LimitError
 from proofs.claims.cases import Cases, Refutation, Solution
 from proofs.claims.realisation import atoms_of
 from proofs.claims.search import batches, search
@@ -48,7 +48,7 @@ def _on_fewer_atoms(cases: Cases, refutation: Refutation) -> World:
     stated = cases.translation.stated
     facts = [x for x in refutation.facts if all(k < stated for m in x.polynomial for k in m)]
     atoms = set(atoms_of(world, events))
-    with suppress(TimeoutError, Undecided):
+    with suppress(TimeoutError, LimitError):
         for atom in sorted(atoms) if facts else ():
             if atom in atoms and len(atoms) > 1:
                 solution = cases.solve(facts, sorted(atoms - {atom}))

@@ -48,15 +48,22 @@ class Extremes(Immutable, Displayable, Sequence[T]):
 
     def __init__(
         self,
-        rows: Iterable[Row],
+        conditions: Callable[[], Iterable[Row]],
         centre: Sequence[Fraction],
         labels: Sequence[Inline],
         make: Callable[[Row], T],
+        is_listable: bool = True,
     ) -> None:
-        integral = dict.fromkeys(over_one_denominator(row)[0] for row in rows)
-        self.inequalities = tuple(essential(list(integral), centre) if labels else ())
+        self._conditions = conditions
+        self._centre = centre
         self.labels = labels
         self._make = make
+        self._is_listable = is_listable
+
+    @cached_property
+    def inequalities(self) -> Sequence[Row]:
+        rows = dict.fromkeys(over_one_denominator(row)[0] for row in self._conditions())
+        return tuple(essential(list(rows), self._centre) if self.labels else ())
 
     @cached_property
     def polyhedron(self) -> Polyhedron:
@@ -65,9 +72,17 @@ class Extremes(Immutable, Displayable, Sequence[T]):
     @cached_property
     def points(self) -> Sequence[Row]:
         """The coordinates of the extreme points."""
+        if not self._is_listable:
+            raise LimitError(
+                f"the extreme points of this class are listed for at most {MAX_OUTCOMES - 1}"
+                " outcomes; its `inequalities` are known"
+            )
         return self.polyhedron.vertices() if self.labels else [()]
 
     def describe(self) -> Iterable[Block]:
+        if not self._is_listable:
+            yield Paragraph("Too many extreme points to list; see `inequalities`.")
+            return
         yield Paragraph(counted(len(self), "extreme point"))
         if self.labels:
             yield abridged_table(self.labels, self.points)
@@ -100,7 +115,8 @@ def extreme_lower_previsions(space: Space, gambles: Iterable[Any]) -> Extremes[L
         raise LimitError(f"extreme lower previsions are listed for at most {MAX_GAMBLES} gambles")
     labels = [gamble.formula() for gamble in distinct]
     make = partial(_lower_prevision, space, distinct)
-    return Extremes(_coherence(distinct), list(map(_central_price, distinct)), labels, make)
+    centre = list(map(_central_price, distinct))
+    return Extremes(partial(_coherence, distinct), centre, labels, make)
 
 
 def extreme_lower_probabilities(
@@ -130,16 +146,17 @@ def extreme_lower_probabilities(
     # For each event, its place in the list (0, the coordinates, 1).
     places = [mask.bit_count() for mask in range(count)] if symmetric else list(range(count))
     if not isinstance(kind, str):
-        rows = _monotonicity(size, kind, places, symmetric)
+        rows = partial(_monotonicity, size, kind, places, symmetric)
     elif symmetric:
-        rows = _symmetric_coherence(size, kind == COHERENT)
+        rows = partial(_symmetric_coherence, size, kind == COHERENT)
     else:
-        rows = _coherence(events) if kind == COHERENT else _no_sure_loss(events)
+        rows = partial(_coherence if kind == COHERENT else _no_sure_loss, events)
     labels = [["size ", k] for k in range(1, size)] if symmetric else list(map(braced, events))
     # The belief function with equal masses on all events is inside every one of these classes.
     sizes = range(1, size) if symmetric else map(int.bit_count, range(1, count - 1))
     centre = [Fraction(2**k - 1, count - 1) for k in sizes]
-    return Extremes(rows, centre, labels, partial(_set_function, space, places))
+    is_listable = symmetric or size < MAX_OUTCOMES or kind not in KINDS
+    return Extremes(rows, centre, labels, partial(_set_function, space, places), is_listable)
 
 
 def _central_price(gamble: Gamble) -> Fraction:

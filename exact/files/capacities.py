@@ -283,11 +283,13 @@ READERS: dict[str, Callable[[Scope, tree.Call], Answer]] = {
 # Saving
 
 
-def write(model: Any, writer: Writer) -> dict[str, Any] | None:
+def write(model: Any, writer: Writer) -> Any:
     if isinstance(model, StrongProduct):
         models = {name: _written_part(factor, writer) for name, factor in model.factors.items()}
         return {"standard": {"kind": "strong-product", "models": models}}
-    return {"standard": _fields(model, writer)} if isinstance(model, StandardModel) else None
+    if isinstance(model, StandardModel):
+        return {"standard": _fields(model, writer)}
+    return previsions.write(model, writer)
 
 
 def _written_part(model: Any, writer: Writer) -> dict[str, Any]:

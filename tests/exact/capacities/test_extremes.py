@@ -127,6 +127,13 @@ def test_classes_with_one_member():
         assert list(extreme_lower_probabilities(one, kind, symmetric)) == [SetFunction(one, [0, 1])]
 
 
+def test_too_many_extreme_points_are_refused():
+    found = extreme_lower_probabilities(Space(range(5)), "avoiding sure loss")
+    assert "Too many" in repr(found)
+    with pytest.raises(LimitError, match="at most 4 outcomes"):
+        len(found)
+
+
 def test_bad_input():
     three = Space(["a", "b", "c"])
     with pytest.raises(InputError, match="did you mean 'coherent'"):

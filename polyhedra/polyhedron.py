@@ -1,59 +1,65 @@
 """Convex polyhedra with rational data."""
 
+from __future__ import annotations
+
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from operator import mul
-from typing import Any
+from typing import Any, NamedTuple, TypeAlias
 
-from polyhedra.enumeration import Row, generate, primitive
-from polyhedra.errors import InputError
+from polyhedra import redundancy
+from polyhedra.cones import Cone, Vector, echelon_form, negated, primitive, products, unit
+from polyhedra.enumeration import check_settings, extreme_rays
+from polyhedra.errors import InputError, LimitError
 from polyhedra.numbers import Number, over_one_denominator
+from polyhedra.progress import progress
+from polyhedra.rows import IntegerMatrix, Listed, Rows
 
-Table = Iterable[Iterable[Number]]
+Table: TypeAlias = Iterable[Iterable[Number]]
 
-
-class Rows(Sequence[tuple[Fraction, ...]]):
-    """Rows of integers, each with its denominator in front."""
-
-    def __init__(self, rows: Iterable[Row]) -> None:
-        self._rows = tuple(rows)
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice):
-            return Rows(self._rows[index])
-        tops, bottom = self.integers(index)
-        return tuple(Fraction(top, bottom) for top in tops)
-
-    def integers(self, index: int) -> tuple[Row, int]:
-        return self._rows[index][1:], self._rows[index][0] or 1
+MAX_DIMENSION = 10_000
 
 
-def _integral(table: Table, *front: int) -> list[Row]:
-    return [primitive(over_one_denominator([*front, *row])[0]) for row in table]
+class Generators(NamedTuple):
+    vertices: Rows
+    rays: Rows
+    lines: Rows
+
+
+class Constraints(NamedTuple):
+    inequalities: Rows
+    equalities: Rows
 
 
 class Polyhedron:
-    """A convex polyhedron."""
+    """An immutable polyhedron, given by constraints or by generators.
 
-    def __init__(
-        self, rows: list[Row], linear: list[Row], dimension: int | None, generated: bool
-    ) -> None:
-        widths = {len(row) - 1 for row in rows + linear} | ({dimension} - {None})
-        if len(widths) != 1:
-            raise InputError("the rows must have one length")
-        self.ambient_dimension: int = widths.pop()  # type: ignore[assignment]
-        self._rows, self._linear, self._generated = rows, linear, generated
-        self._one = (1,) + (0,) * self.ambient_dimension
-        self._v: tuple[list[Row], list[Row]] | None = None
+    Either description is computed when first asked for. It is minimal, and it depends on the set
+    alone: not on the input or the engine. Inside, the polyhedron is the slice x0 = 1 of a cone.
+
+    >>> wedge = Polyhedron.from_inequalities([[0, 1, 0], [0, 0, 1], ["-1/2", 1, 1]])
+    >>> wedge.vertices(), wedge.rays(), wedge.dimension()
+    ([(0, 1/2), (1/2, 0)], [(0, 1), (1, 0)], 2)
+    >>> Polyhedron.from_generators([[0], [1], [2]]).inequalities()
+    [(0, 1), (2, -1)]
+    """
+
+    __slots__ = ("_cone", "_constraints", "_generators", "_is_generated", "_options")
+
+    def __init__(self, cone: Cone, is_generated: bool, options: Sequence[str] = ()) -> None:
+        """From primitive integer rows; users go through the two constructors below."""
+        rows = cone.rows if is_generated else [unit(0, cone.width), *cone.rows]
+        self._cone = cone._replace(rows=[row for row in dict.fromkeys(rows) if any(row)])
+        self._is_generated, self._options = is_generated, tuple(options)
+        self._generators: Generators | None = None
+        self._constraints: Constraints | None = None
 
     @classmethod
     def from_inequalities(
         cls, inequalities: Table, equalities: Table = (), *, ambient_dimension: int | None = None
-    ) -> "Polyhedron":
-        return cls(_integral(inequalities), _integral(equalities), ambient_dimension, False)
+    ) -> Polyhedron:
+        """The x with b + a·x >= 0, or = 0, for each row [b, a…]."""
+        return cls(_cone(_read(inequalities), _read(equalities), ambient_dimension), False)
 
     @classmethod
     def from_generators(
@@ -63,36 +69,243 @@ class Polyhedron:
         lines: Table = (),
         *,
         ambient_dimension: int | None = None,
-    ) -> "Polyhedron":
-        return cls(
-            _integral(points, 1) + _integral(rays, 0), _integral(lines, 0), ambient_dimension, True
-        )
+    ) -> Polyhedron:
+        """The hull of the points, plus the cone of the rays and the span of the lines."""
+        rows = _read(points, 1) + _read(rays, 0)
+        return cls(_cone(rows, _read(lines, 0), ambient_dimension), True)
 
-    def _constraints(self) -> tuple[list[Row], list[Row]]:
-        rows, linear = (self._rows, self._linear) if self._generated else self._generators()
-        if not any(row[0] for row in rows):
-            return [(-1, *self._one[1:])], []
-        facets, equations = generate(rows, linear, len(self._one))
-        return [f for f in facets if any(r[0] and not sum(map(mul, f, r)) for r in rows)], equations
+    @property
+    def ambient_dimension(self) -> int:
+        return self._cone.width - 1
 
-    def _generators(self) -> tuple[list[Row], list[Row]]:
-        if self._v is None:
-            rows, linear = self._constraints() if self._generated else (self._rows, self._linear)
-            rays, lines = generate([self._one, *rows], linear, len(self._one))
-            self._v = (rays, lines) if any(ray[0] for ray in rays) else ([], [])
-        return self._v
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The lines after `end` in the file that this was read from. None has been applied."""
+        return self._options
 
     def vertices(self, engine: str = "auto", memory: int | None = None) -> Rows:
-        return Rows(row for row in self._generators()[0] if row[0])
+        """The extreme points, or one point of each minimal face if there are lines.
+
+        The `engine` is `"auto"`, `"tuned"` or `"cdd"`, and `memory` a budget in bytes.
+        """
+        return self.generators(engine, memory).vertices
 
     def rays(self, engine: str = "auto", memory: int | None = None) -> Rows:
-        return Rows(row for row in self._generators()[0] if not row[0])
+        return self.generators(engine, memory).rays
 
     def lines(self, engine: str = "auto", memory: int | None = None) -> Rows:
-        return Rows(self._generators()[1])
+        return self.generators(engine, memory).lines
 
     def inequalities(self, engine: str = "auto", memory: int | None = None) -> Rows:
-        return Rows((1, *row) for row in self._constraints()[0])
+        """One row [b, a…] for each facet; the empty set has the one row -1 >= 0."""
+        return self.constraints(engine, memory).inequalities
 
     def equalities(self, engine: str = "auto", memory: int | None = None) -> Rows:
-        return Rows((1, *row) for row in self._constraints()[1])
+        return self.constraints(engine, memory).equalities
+
+    def generators(self, engine: str = "auto", memory: int | None = None) -> Generators:
+        check_settings(engine, memory)
+        if self._generators is None:
+            rays, lines = self._minimal(self._is_generated, engine, memory)
+            # Directions have x0 = 0, and so come first.
+            count = bisect_left(range(len(rays)), 1, key=lambda k: _vector(rays, k)[0])
+            if count == len(rays):
+                rays, lines, count = Listed(), Listed(), 0
+            self._generators = Generators(
+                Rows(rays, "points")[count:],
+                Rows(rays, "directions")[:count],
+                Rows(lines, "directions"),
+            )
+        return self._generators
+
+    def constraints(self, engine: str = "auto", memory: int | None = None) -> Constraints:
+        check_settings(engine, memory)
+        if self._constraints is None:
+            one = unit(0, self._cone.width)
+            facets: IntegerMatrix = Listed([negated(one)])
+            equations = Listed()
+            if not self.is_empty():
+                facets, equations = self._minimal(not self._is_generated, engine, memory)
+            self._constraints = Constraints(_without(one, facets), Rows(equations, "constraints"))
+        return self._constraints
+
+    def is_empty(self) -> bool:
+        if self._is_generated:
+            return not any(row[0] for row in self._cone.rows)
+        return redundancy.generates(self._cone, [negated(unit(0, self._cone.width))])
+
+    def is_bounded(self) -> bool:
+        if self._is_generated:
+            directions = [*self._cone.linear, *(row for row in self._cone.rows if not row[0])]
+            return self.is_empty() or not any(map(any, directions))
+        width = self._cone.width
+        axes = Cone((), [unit(j, width) for j in range(1, width)], width)
+        at_infinity = self._cone._replace(linear=[unit(0, width), *self._cone.linear])
+        return self.is_empty() or redundancy.generates(at_infinity, redundancy.as_rays(axes))
+
+    def dimension(self) -> int:
+        """That of the affine hull, or -1 for the empty set."""
+        if self.is_empty():
+            return -1
+        if self._is_generated:
+            return len(echelon_form([*self._cone.linear, *self._cone.rows])) - 1
+        return self.ambient_dimension - len(redundancy.pointed(self._cone).linear)
+
+    def without_redundancy(self) -> Polyhedron:
+        """The same set, given by the minimal form of the description that it was given by."""
+        return Polyhedron(self._described(self._is_generated, minimal=True), self._is_generated)
+
+    def edges(self) -> list[tuple[int, int]]:
+        """The positions in `vertices()` of the ends of each bounded edge.
+
+        >>> Polyhedron.from_generators([[0, 0], [0, 1], [1, 0], [1, 1]]).edges()
+        [(0, 1), (0, 2), (1, 3), (2, 3)]
+        """
+        from polyhedra.enumeration.adjacency import adjacent_pairs
+
+        count, rays = len(self.vertices()), self._described(True, minimal=True)
+        rows, tight = [unit(0, rays.width), *self._described(False).rows], [0] * len(rays.rows)
+        for k, row in enumerate(progress(dict.fromkeys(rows), "incidences")):
+            tight = [t if x else t | 1 << k for t, x in zip(tight, products(row, rays.rows))]
+        dimension = self.dimension() + 1 - len(rays.linear)
+        return [pair for pair in adjacent_pairs(tight, dimension) if pair[1] < count]
+
+    def issubset(self, other: Polyhedron) -> bool:
+        """Only a set given by constraints, inside one given by generators, needs an enumeration."""
+        self._require_peer(other)
+        if self.is_empty() or other.is_empty():
+            return self.is_empty()
+        if not self._is_generated and not other._is_generated:
+            return redundancy.generates(self._cone, redundancy.as_rays(other._cone))
+        mine = redundancy.as_rays(self._described(True))
+        if other._is_generated:
+            return redundancy.generates(other._cone, set(mine).difference(other._cone.rows))
+        return all(min(products(row, mine)) >= 0 for row in redundancy.as_rays(other._cone))
+
+    def intersection(self, *others: Polyhedron) -> Polyhedron:
+        return self._joined(others, is_generated=False)
+
+    def hull(self, *others: Polyhedron) -> Polyhedron:
+        """The closed convex hull of the union."""
+        return self._joined(others, is_generated=True)
+
+    def image(self, matrix: Table, offset: Iterable[Number] | None = None) -> Polyhedron:
+        """The points matrix·x + offset.
+
+        >>> Polyhedron.from_generators([[0, 0], [1, 0], [0, 1]]).image([[1, 2]], [1]).vertices()
+        [(1), (3)]
+        """
+        table = [list(row) for row in matrix]
+        shifts = [0] * len(table) if offset is None else list(offset)
+        if len(shifts) != len(table) or any(len(row) != self.ambient_dimension for row in table):
+            raise InputError(
+                "the matrix has a column for each coordinate, and an offset for each row"
+            )
+        width, cone = self._cone.width, self._described(True)
+        entries, scale = over_one_denominator(x for b, row in zip(shifts, table) for x in (b, *row))
+        rows = [(scale,), *(entries[k : k + width] for k in range(0, len(entries), width))]
+        images = (
+            [primitive([sum(map(mul, row, x)) for row in rows]) for x in part] for part in cone[:2]
+        )
+        return Polyhedron(Cone(next(images), next(images), len(rows)), True)
+
+    def _minimal(
+        self, is_given: bool, engine: str, memory: int | None
+    ) -> tuple[IntegerMatrix, Listed]:
+        """The extreme rays and lines of the given cone, or else of its dual."""
+        if not is_given:
+            return extreme_rays(self._cone, engine, memory)
+        rows, linear, _ = redundancy.minimal(self._cone)
+        return Listed(rows), Listed(linear)
+
+    def _described(self, is_generated: bool, minimal: bool = False) -> Cone:
+        """The cone by generators or by constraints; the given one if that will do."""
+        if (
+            is_generated == self._is_generated
+            and not minimal
+            and not (is_generated and self.is_empty())
+        ):
+            return self._cone
+        *plain, linear = self.generators() if is_generated else self.constraints()
+        rows = [row for part in plain for row in part.homogeneous()]
+        return Cone(rows, list(linear.homogeneous()), self._cone.width)
+
+    def _joined(self, others: Sequence[Polyhedron], is_generated: bool) -> Polyhedron:
+        cones = [self._require_peer(shape)._described(is_generated) for shape in (self, *others)]
+        rows, linear = [x for c in cones for x in c.rows], [x for c in cones for x in c.linear]
+        return Polyhedron(Cone(rows, linear, self._cone.width), is_generated)
+
+    def _require_peer(self, other: Polyhedron) -> Polyhedron:
+        if not isinstance(other, Polyhedron) or other.ambient_dimension != self.ambient_dimension:
+            raise InputError(f"expected a polyhedron with {self.ambient_dimension} coordinates")
+        return other
+
+    def __contains__(self, point: Iterable[Number]) -> bool:
+        single = Polyhedron.from_generators([point], ambient_dimension=self.ambient_dimension)
+        return single.issubset(self)
+
+    def __and__(self, other: Polyhedron) -> Polyhedron:
+        return self.intersection(other)
+
+    def __le__(self, other: Polyhedron) -> bool:
+        return self.issubset(other)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Polyhedron):
+            return NotImplemented
+        return self.ambient_dimension == other.ambient_dimension and self <= other <= self
+
+    def __hash__(self) -> int:
+        return hash(self.ambient_dimension)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Polyhedron, (self._cone, self._is_generated, self._options)
+
+    def __repr__(self) -> str:
+        count = len(self._cone.rows) + len(self._cone.linear) - (not self._is_generated)
+        given = "generators" if self._is_generated else "constraints"
+        return f"Polyhedron with {self.ambient_dimension} coordinates, from {count:,} {given}"
+
+
+def _read(table: Table, *front: int) -> list[Vector]:
+    try:
+        rows = list(table)
+        if any(isinstance(row, str) for row in rows):
+            raise TypeError
+        return [primitive(over_one_denominator((*front, *row))[0]) for row in rows]
+    except TypeError:
+        raise InputError("expected a list of rows, each a list of numbers") from None
+
+
+def _cone(rows: list[Vector], linear: list[Vector], dimension: int | None) -> Cone:
+    widths = {*map(len, rows), *map(len, linear)}
+    if dimension is not None:
+        if type(dimension) is not int:
+            raise InputError("the ambient dimension is a whole number")
+        widths.add(dimension + 1)
+    if not widths:
+        raise InputError("without any rows, give the ambient_dimension")
+    if len(widths) > 1 or min(widths) < 1:
+        raise InputError("the rows must all have the same number of coordinates")
+    if max(widths) > MAX_DIMENSION + 1:
+        raise LimitError(f"a polyhedron has at most {MAX_DIMENSION:,} coordinates")
+    return Cone(rows, linear, widths.pop())
+
+
+def _vector(matrix: IntegerMatrix, index: int) -> Sequence[int]:
+    (vector,) = matrix.vectors([index])
+    return vector
+
+
+def _without(one: Vector, facets: IntegerMatrix) -> Rows:
+    """The facets but for 1 >= 0, the face at infinity. They are in order, so bisection finds it."""
+    indices = range(len(facets))
+
+    def side(index: int) -> tuple[bool, int]:
+        constant, *rest = _vector(facets, index)
+        return constant > 0, next((1 if x > 0 else -1 for x in rest if x), 0)
+
+    place = bisect_left(indices, (True, 0), key=side)
+    if place < len(facets) and primitive(_vector(facets, place)) == one:
+        return Rows(facets, "constraints", [*indices[:place], *indices[place + 1 :]])
+    return Rows(facets, "constraints")

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from exact.core.assessments import LOWER, Assessment, Bound, assessments_in
 from exact.core.certificates import Verdict
 from exact.core.errors import InputError
-from exact.core.gambles import Event, Gamble, MassFunction
+from exact.core.gambles import Event, MassFunction
 from exact.core.spaces import Space, as_space
 from exact.core.terms import P
 from exact.previsions.assessed import AssessedModel, BoundedModel, bounds_on
 from exact.previsions.inference import Item
 from exact.previsions.models import NATURAL, REGULAR, no_regular_extension
-from exact.previsions.sequences import LazySequence
+from exact.previsions.sequences import Vertices
+from polyhedra.cones import Cone, primitive, unit
 from polyhedra.numbers import Number, rational
 
 if TYPE_CHECKING:
@@ -79,14 +80,13 @@ class CredalSet(BoundedModel):
         from polyhedra.polyhedron import Polyhedron
 
         size = self.space.size
-        signs = [(0,) * k + (1,) + (0,) * (size - k) for k in range(1, size + 1)]
+        signs = [unit(k, size + 1) for k in range(1, size + 1)]
         rows = [*signs, *map(_inequality, self.items)]
-        return Polyhedron.from_inequalities(rows, [(-1,) + (1,) * size])
+        return Polyhedron(Cone(rows, [(-1,) + (1,) * size], size + 1), is_generated=False)
 
     def vertices(self, engine: str = "auto", memory: int | None = None) -> Sequence[MassFunction]:
         """The extreme points, in a stable order. The options are those of `Polyhedron.vertices`."""
-        rows = self.polyhedron.vertices(engine=engine, memory=memory)
-        return LazySequence(partial(_vertex, self.space, rows), range(len(rows)))
+        return Vertices(self.space, self.polyhedron.vertices(engine=engine, memory=memory))
 
     def facets(self, engine: str = "auto", memory: int | None = None) -> Sequence[Assessment]:
         """A minimal list of assessments that gives the same set.
@@ -230,10 +230,7 @@ def _as_assessment(item: Item) -> Assessment:
     return Assessment(item.pair().gamble, None, Fraction(0), None)
 
 
-def _inequality(bound: Bound) -> tuple[Fraction | int, ...]:
-    gamble: Gamble = bound.gamble if bound.sign == LOWER else -bound.gamble
-    return (-bound.sign * gamble.denominator * bound.price, *gamble.numerators)
-
-
-def _vertex(space: Space, rows: Any, index: int) -> MassFunction:
-    return MassFunction(space, *rows.integers(index))
+def _inequality(bound: Bound) -> tuple[int, ...]:
+    top, bottom = bound.price.as_integer_ratio()
+    constant, factor = -bound.sign * top * bound.gamble.denominator, bound.sign * bottom
+    return primitive([constant, *[factor * x for x in bound.gamble.numerators]])

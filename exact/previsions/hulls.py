@@ -16,6 +16,7 @@ from exact.core.spaces import Space
 from exact.previsions.assessed import bounds_on
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.models import REGULAR, Model, Query, no_regular_extension
+from polyhedra.cones import Cone
 from polyhedra.linear import SparseVector
 
 if TYPE_CHECKING:
@@ -45,7 +46,8 @@ class Hull(CredalSet):
     def polyhedron(self) -> Polyhedron:
         from polyhedra.polyhedron import Polyhedron
 
-        return Polyhedron.from_generators(self.points)
+        rows = [(point.denominator, *point.numerators) for point in self.points]
+        return Polyhedron(Cone(rows, (), self.space.size + 1), is_generated=True)
 
     def generators(self) -> Sequence[MassFunction]:
         return self.points

@@ -1,9 +1,17 @@
 """Long results that stay integers until an item is read."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from exact.core.display import Block, Displayable, Paragraph, abridged, joined
+from exact.core.gambles import MassFunction
+from exact.core.spaces import Space
+
+if TYPE_CHECKING:
+    from polyhedra.rows import Rows
 
 T = TypeVar("T")
 
@@ -38,3 +46,18 @@ class LazySequence(Displayable, Sequence[T]):
     def describe(self) -> Iterable[Block]:
         items: Iterable[Any] = self
         yield Paragraph(["[", joined(abridged(items, lambda item: item.formula())), "]"])
+
+
+class Vertices(LazySequence[MassFunction]):
+    """The vertices of a polyhedron as mass functions."""
+
+    def __init__(self, space: Space, rows: Rows) -> None:
+        super().__init__(partial(_vertex, space, rows), range(len(rows)))
+        self._space, self._rows = space, rows
+
+    def __iter__(self) -> Iterator[MassFunction]:
+        return (MassFunction(self._space, *row) for row in self._rows.all_integers())
+
+
+def _vertex(space: Space, rows: Rows, index: int) -> MassFunction:
+    return MassFunction(space, *rows.integers(index))

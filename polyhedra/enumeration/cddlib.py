@@ -1,0 +1,82 @@
+"""The adapter to `cdd.gmp`, the exact half of pycddlib.
+
+cdd ignores Ctrl-C, has no memory budget, and passes numbers as decimal text, of which Python reads
+only so many digits. Work that is not sure to be short and small therefore runs in a child process.
+"""
+
+import pickle
+import subprocess
+import sys
+from importlib.util import find_spec
+from math import comb
+from pathlib import Path
+
+from polyhedra.cones import Cone, Simplex, Vector, bit_length, primitive, unit
+from polyhedra.enumeration.budget import over_budget
+from polyhedra.errors import ExactError, InputError
+from polyhedra.numbers import over_one_denominator
+
+_CHILD = (
+    "import sys; sys.path[0] = sys.argv[1]; import polyhedra.enumeration.cddlib as c; c.serve()"
+)
+_INTERPRETER_BYTES = 100_000_000
+
+
+def cdd_rays(cone: Cone, start: Simplex, memory: int) -> list[Vector]:
+    """The extreme rays, as the other engine gives them but in no order."""
+    if find_spec("cdd") is None:
+        raise InputError("the engine 'cdd' needs the package pycddlib: install it, or use 'auto'")
+    if not start.rays:
+        return []
+    # Fixing the free coordinate of each line leaves a pointed cone, whose rays are unique.
+    free = [max(j for j, x in enumerate(line) if x) for line in start.lines]
+    pointed = cone._replace(linear=[*cone.linear, *[unit(j, cone.width) for j in free]])
+    if _is_short(pointed, len(start.rays)):
+        return _enumerate(pointed)
+    child = subprocess.run(
+        [sys.executable, "-c", _CHILD, str(Path(__file__).parents[2])],
+        input=pickle.dumps((pointed, memory)),
+        capture_output=True,
+    )
+    if child.returncode < 0 or b"MemoryError" in child.stderr:
+        raise over_budget(memory)  # cdd and GMP end by a signal when they cannot allocate
+    if child.returncode:
+        raise ExactError(f"cdd failed: {child.stderr.decode().strip().splitlines()[-1]}")
+    rays: list[Vector] = pickle.loads(child.stdout)
+    return rays
+
+
+def serve() -> None:
+    """The child's side: a cone on standard input, its rays on standard output."""
+    cone, memory = pickle.load(sys.stdin.buffer)
+    sys.set_int_max_str_digits(0)
+    if sys.platform == "linux":
+        import resource
+
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        limit = min(memory + _INTERPRETER_BYTES, sys.maxsize if hard < 0 else hard)
+        resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
+    pickle.dump(_enumerate(cone), sys.stdout.buffer)
+
+
+def _is_short(cone: Cone, dimension: int) -> bool:
+    """By McMullen's upper bound theorem for the rays, and Hadamard's bound for their digits."""
+    rows = len(cone.rows)
+    if rows > 64 or cone.width > 32:
+        return False
+    most_rays = 2 * comb(rows - dimension // 2, (dimension - 1) // 2)
+    bits = cone.width * (bit_length([*cone.rows, *cone.linear]) + 3)
+    return most_rays <= 1000 and bits <= 2000
+
+
+def _enumerate(cone: Cone) -> list[Vector]:
+    import cdd
+    import cdd.gmp
+
+    rows = [(0, *row) for row in (*cone.linear, *cone.rows)]
+    matrix = cdd.gmp.matrix_from_array(
+        rows, lin_set=set(range(len(cone.linear))), rep_type=cdd.RepType.INEQUALITY
+    )
+    generators = cdd.gmp.copy_generators(cdd.gmp.polyhedron_from_matrix(matrix)).array
+    # cdd lists the apex only when it is the whole cone.
+    return [primitive(over_one_denominator(row[1:])[0]) for row in generators if not row[0]]

@@ -1,0 +1,66 @@
+"""The order of `polyhedra.cones.in_order`, for many rays at once."""
+
+import numpy as np
+
+from polyhedra.cones import separating_shift
+from polyhedra.enumeration.arithmetic import Array, Big, Integers
+
+# A ratio of two doubles that are each within 3·2**-53 is itself within 2**-50. So ratios that are
+# further apart than this, relatively, are in their true order; the others truly are within 2**-47.
+_CLOSE = 2.0**-48
+# Unequal ratios p/q and r/s differ by at least 1/|ps| of the first: below this, they are not close.
+_SMALL = 2.0**46
+
+
+def lexicographic_order(rays: Integers) -> Array:
+    """The permutation that sorts the columns, each scaled so that its first entry is ±1 or 0."""
+    width, count = rays.leading.shape
+    order = tied = np.arange(count)  # `tied` are the places in `order` that are still open
+    order, groups = order.copy(), np.zeros(count, np.int64)
+    leads = rays[(rays.leading != 0).argmax(axis=0), tied]
+    for coordinate in range(width):
+        if not len(tied):
+            break
+        members = order[tied]
+        keys = groups * count + _ranks(rays[coordinate].take(members), leads.take(members))
+        within = keys.argsort()
+        order[tied], keys = members[within], keys[within]
+        parted = np.ones(len(keys) + 1, bool)
+        np.not_equal(keys[1:], keys[:-1], out=parted[1:-1])
+        still = ~(parted[1:] & parted[:-1])
+        tied, groups = tied[still], parted[:-1].cumsum()[still]
+    return order
+
+
+def _ranks(tops: Integers, bottoms: Integers) -> Array:
+    """For each ratio top / |bottom|, the number of different ratios below it."""
+    if not isinstance(tops, Big):
+        ratios = tops.leading / np.abs(bottoms.leading)
+        order = ratios.argsort()
+        ratios = ratios[order]
+        apart = ratios[1:] - ratios[:-1] > _CLOSE * np.abs(ratios[1:])
+        if np.abs(tops.leading).max() * np.abs(bottoms.leading).max() < _SMALL or _are_equal(
+            tops, bottoms, order, (~apart & (ratios[1:] != 0)).nonzero()[0]
+        ):
+            return _counted(order, apart)
+    denominators = np.abs(bottoms.objects())
+    shift = separating_shift(denominators.max())
+    # A Python loop, so that Ctrl-C is heard.
+    keys = [(top << shift) // bottom for top, bottom in zip(tops.objects(), denominators)]
+    rank = {key: place for place, key in enumerate(sorted(set(keys)))}
+    return np.array([rank[key] for key in keys])
+
+
+def _are_equal(tops: Integers, bottoms: Integers, order: Array, places: Array) -> bool:
+    """Whether the ratio at each of these places in the order is exactly the next."""
+    p, q, r, s = (x.take(order[at]) for at in (places, places + 1) for x in (tops, bottoms))
+    alike = [a == b for x, y in ((p, r), (q, s)) for a, b in zip(x.parts, y.parts)]
+    rest = (~np.logical_and.reduce(alike)).nonzero()[0]
+    a, b, c, d = (x.take(rest).objects() for x in (p, q, r, s))
+    return bool((a * np.abs(d) == c * np.abs(b)).all())
+
+
+def _counted(order: Array, apart: Array) -> Array:
+    ranks = np.zeros(len(order), np.int64)
+    ranks[order[1:]] = apart.cumsum()
+    return ranks

@@ -1,0 +1,112 @@
+"""Polynomials in indeterminates, which do arithmetic and nothing else."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import Any, NoReturn
+
+from flint import fmpq
+
+from exact.core.errors import InputError, LimitError
+from exact.core.gambles import Gamble
+from exact.exchangeability.operators import SymbolicGamble
+from polyhedra.numbers import rational
+
+MAX_EXPONENT = 1_000
+MAX_WORK = 2 * 10**9
+"""The most pairs of terms in one product, times the indeterminates that each term lists."""
+
+
+class Expression:
+    """A FLINT polynomial that mixes with every rational, and refuses to be compared.
+
+    Code that branched on a value would take one branch for all values, and prove nothing.
+    """
+
+    __slots__ = ("polynomial",)
+
+    def __init__(self, polynomial: Any) -> None:
+        self.polynomial = polynomial
+
+    def __add__(self, other: Any) -> Any:
+        if type(other) is Expression:
+            return Expression(self.polynomial + other.polynomial)
+        if isinstance(other, SymbolicGamble):
+            return NotImplemented
+        return Expression(self.polynomial + operand(other))
+
+    def __mul__(self, other: Any) -> Any:
+        if type(other) is int:
+            return Expression(self.polynomial * other)
+        if type(other) is Expression:
+            mine, theirs = self.polynomial, other.polynomial
+            if (pairs := len(mine) * len(theirs)) > 1000:
+                _require_small(pairs * (mine.context().nvars() + 32))
+            return Expression(mine * theirs)
+        if isinstance(other, SymbolicGamble):
+            return NotImplemented
+        if isinstance(other, Gamble):
+            return SymbolicGamble(other.space, (self * value for value in other))
+        return Expression(self.polynomial * operand(other))
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> Expression:
+        return Expression(-self.polynomial)
+
+    def __sub__(self, other: Any) -> Any:
+        return -(-self + other)
+
+    def __rsub__(self, other: Any) -> Any:
+        return -self + other
+
+    def __truediv__(self, other: Any) -> Expression:
+        if isinstance(other, Expression):
+            self.__rtruediv__(other)
+        if not (divisor := operand(other)):
+            raise InputError("the identity divides by zero")
+        return Expression(self.polynomial / divisor)
+
+    def __rtruediv__(self, other: Any) -> NoReturn:
+        raise InputError("an unknown cannot be a divisor: multiply both sides by it")
+
+    def __pow__(self, exponent: int) -> Any:
+        if not isinstance(exponent, int) or not 0 <= exponent <= MAX_EXPONENT:
+            raise InputError(f"an exponent is a whole number from 0 to {MAX_EXPONENT:,}")
+        if exponent < 2 or len(self.polynomial) < 2:
+            return Expression(self.polynomial**exponent)
+        half = self ** (exponent // 2)
+        return half * half * self ** (exponent % 2)
+
+    def _refuse(self, other: object = None) -> NoReturn:
+        raise InputError(
+            "an identity may only add, subtract and multiply its unknowns, not compare them:"
+            " return the two sides as a pair, and use `prove` for min, max and lower previsions"
+        )
+
+    __bool__ = __abs__ = __eq__ = __ne__ = __lt__ = __le__ = __gt__ = __ge__ = _refuse
+
+    def __hash__(self) -> NoReturn:
+        self._refuse()
+
+    def __repr__(self) -> str:
+        return str(self.polynomial)
+
+
+def operand(value: Any) -> Any:
+    """An expression or a number, as FLINT takes it."""
+    if isinstance(value, Expression):
+        return value.polynomial
+    if type(value) is int:
+        return value
+    number = rational(value)
+    return fmpq(number.numerator, number.denominator)
+
+
+def as_fraction(number: Any) -> Fraction:
+    return Fraction(int(number.p), int(number.q))
+
+
+def _require_small(work: int) -> None:
+    if work > MAX_WORK:
+        raise LimitError("a product in this identity has too many terms to expand")

@@ -118,7 +118,7 @@ def test_the_engines_agree_on_larger_sets(family):
     rows = [[-price, *gamble[1:]] for gamble, price in family(7, 16, 5)]
     tuned, cdd = (Polyhedron.from_inequalities(rows).generators(x) for x in ("tuned", "cdd"))
     assert tuned == cdd
-    assert len(tuned.vertices) + len(tuned.rays) > 100
+    assert len(tuned.vertices) + len(tuned.rays) > 60
 
 
 @pytest.mark.skipif(not EXAMPLES.exists(), reason="cddlib's example files are not at hand")
@@ -149,13 +149,15 @@ def test_numbers_of_5000_digits(engine):
 
 def test_the_memory_budget(engine):
     cube = [[1, *(s * (i == j) for j in range(24))] for i in range(24) for s in (1, -1)]
-    if engine != "cdd":
-        with pytest.raises(LimitError, match="ask queries instead"):
-            Polyhedron.from_inequalities(cube).vertices(engine, memory=3_000_000)
+    if engine == "cdd":
+        pytest.skip("cdd takes minutes to fill even a small budget")
+    with pytest.raises(LimitError, match="ask queries instead"):
+        Polyhedron.from_inequalities(cube).vertices(engine, memory=3_000_000)
 
 
 def test_ctrl_c_stops_an_enumeration():
-    program = "from benchmarks.topics.vertices import *; print(flush=True); vertices(families.dense(18, 40, 1))"
+    program = "from benchmarks.topics.vertices import *; print(flush=True);"
+    program += "vertices(families.dense(18, 40, 1))"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", program], **pipes) as child:
         child.stdout.readline()

@@ -22,7 +22,8 @@ from polyhedra.progress import progress
 
 T = TypeVar("T")
 
-NEVER_NAMES = frozenset({"assessments", "outcomes", "queries"})
+TABLES_OF_NAMES = "events", "gambles", "variables"
+NEVER_NAMES = frozenset({"assessments", "queries"})
 """Inside any table, these are keys that were meant to stand above it."""
 
 
@@ -141,13 +142,11 @@ class ModelFile:
         return [x.named(str(data.get("name", ""))) if hasattr(x, "named") else x for x in found]
 
     def _check_keys(self, known: set[str]) -> None:
-        for key, table, name in self._nested_keys():
-            suspects = NEVER_NAMES | (known | MARKS if key in ("events", "gambles") else set())
-            if name in suspects and (name in NEVER_NAMES or name not in self.document):
-                raise InputError(
-                    f"{name!r} stands below [{table}], so TOML puts it inside that table:"
-                    " move it above the first table, or rename it"
-                )
+        for table, name in self._stray_keys((known | MARKS) - self.document.keys()):
+            raise InputError(
+                f"{name!r} stands below [{table}], so TOML puts it inside that table:"
+                " move it above the first table, or rename it"
+            )
         for key in self.document:
             if key in MARKS - known:
                 marks = [repr(x) for x in self.document if x in MARKS & known]
@@ -156,13 +155,18 @@ class ModelFile:
             if key not in known:
                 raise unknown("key", key, [*sorted(known), *sorted(MARKS - known)])
 
-    def _nested_keys(self) -> Iterator[tuple[str, str, str]]:
-        """The keys inside tables: the top-level key, the table's dotted name, and the key."""
+    def _stray_keys(self, missing: set[str]) -> Iterator[tuple[str, str]]:
+        """Keys that were surely meant for the top level, each with the table that holds it."""
         for key, table in self.document.items():
-            for name, inner in table.items() if isinstance(table, dict) else ():
-                yield key, key, name
-                if isinstance(inner, dict) and isinstance(inner.get("queries"), list):
-                    yield key, f"{key}.{name}", "queries"
+            if key == "outcomes" or not isinstance(table, dict):
+                continue
+            suspects = NEVER_NAMES | missing if key in TABLES_OF_NAMES else NEVER_NAMES
+            for name, inner in table.items():
+                if name in suspects:
+                    yield key, name
+                if key == "gambles" and isinstance(inner, dict):
+                    lists = (x for x in NEVER_NAMES if isinstance(inner.get(x), list))
+                    yield from ((f"{key}.{name}", x) for x in lists)
 
 
 def _answer(text: str, question: Question) -> Finding:

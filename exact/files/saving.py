@@ -118,8 +118,10 @@ class Writer:
         return self._scope
 
     def space_keys(self) -> dict[str, Any]:
-        data = space_data(self.space)
-        return {"variables" if isinstance(self.space, ProductSpace) else "outcomes": data}
+        is_plain = isinstance(self.space, ProductSpace) and RESERVED.isdisjoint(
+            self.space.variables
+        )
+        return {"variables" if is_plain else "outcomes": space_data(self.space)}
 
     def assessment(self, assessment: Assessment) -> Any:
         """A statement, in a table with its name if it has one."""

@@ -29,6 +29,7 @@ from polyhedra.progress import progress
 DELIMITERS = {".csv": ",", ".tsv": "\t"}
 BOUNDS = "lower", "upper"
 ROLES = "name", *BOUNDS, "given"
+NOTES = re.compile("notes?|comments?|remarks?|sources?|description", re.IGNORECASE)
 
 SERIAL_DATES = range(40_000, 55_000)
 """The numbers under which spreadsheets store the days of 2009 to 2050."""
@@ -59,6 +60,8 @@ class TableFile(ModelFile):
         for line, cells in progress(self.rows, "reading", len(self.rows)):
             with located(f"line {line}"):
                 found.append(self._assessment(cells))
+        if len(found) > 2 and _is_total(self.rows[-1][1], [x.gamble for x in found]):
+            raise InputError(f"line {self.rows[-1][0]} totals the rows above it: delete it")
         for assessment in found:
             if assessment.name:
                 self.scope.name_row(assessment.name, assessment.gamble)  # type: ignore[attr-defined]
@@ -173,18 +176,28 @@ def _split(text: str) -> tuple[str, Row, list[Row]]:
 def _body(text: str, delimiter: str, header_line: int) -> list[Row]:
     rows: list[Row] = []
     try:
-        for row in _rows(text, delimiter):
+        for row in _rows(text, delimiter, strict=True):
             rows.append(row)
     except csv.Error as error:
-        raise InputError(f"after line {rows[-1][0]}: {error}") from None
+        line = rows[-1][0] + 1 if rows else 1
+        raise InputError(
+            f"line {line}: a cell is too long, or its quotes are wrong ({error})"
+        ) from None
     return [row for row in rows if row[0] > header_line]
 
 
-def _rows(text: str, delimiter: str) -> Iterator[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+def _rows(text: str, delimiter: str, strict: bool = False) -> Iterator[Row]:
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict
+    )
     for row in reader:
         if any(cells := list(map(unguarded, row))):
             yield reader.line_num, cells
+
+
+def _is_total(cells: list[str], gambles: list[Gamble]) -> bool:
+    is_called_so = any(re.fullmatch(r"(grand )?(totals?|sum):?", x.casefold()) for x in cells)
+    return is_called_so and sum(gambles[:-1], -gambles[-1]).is_zero()
 
 
 def _is_header(row: Row) -> bool:
@@ -200,6 +213,10 @@ def _columns(header: list[str], rows: list[Row]) -> tuple[dict[str, int], list[i
         if (role := title.casefold()) in ROLES:
             if roles.setdefault(role, position) != position:
                 raise InputError(f"two columns are named {role!r}")
+        elif NOTES.fullmatch(title) and not any(
+            re.fullmatch("[-+0-9./,]+", x) for x in _column(position, rows)
+        ):
+            continue
         elif title:
             outcomes.append(position)
         elif not _may_ignore(position, rows):
@@ -210,9 +227,13 @@ def _columns(header: list[str], rows: list[Row]) -> tuple[dict[str, int], list[i
     return roles, outcomes
 
 
+def _column(position: int, rows: list[Row]) -> list[str]:
+    return [cell for _, row in rows for cell in row[position : position + 1] if cell]
+
+
 def _may_ignore(column: int, rows: list[Row]) -> bool:
     """Whether a column is empty, or is the first and labels the rows as data frames do."""
-    cells = [cell for _, row in rows for cell in row[column : column + 1] if cell]
+    cells = _column(column, rows)
     counts = [[str(k + start) for k in range(len(cells))] for start in (0, 1)]
     return not cells or (column == 0 and (cells in counts or all(x[0].isalpha() for x in cells)))
 

@@ -8,8 +8,15 @@ from typing import TYPE_CHECKING
 from polyhedra.lazy import lazy_names
 
 if TYPE_CHECKING:
+    from proofs.catalogue import *  # noqa: F403
     from proofs.claims import *  # noqa: F403
+    from proofs.identities import *  # noqa: F403
 else:
     __all__, __getattr__, __dir__ = lazy_names(
-        __name__, {".claims": "CLASSES Counterexample Result prove"}
+        __name__,
+        {
+            ".claims": "CLASSES Counterexample Result prove",
+            ".identities": "Chances Identity verify verify_for_all",
+            ".catalogue": "Report theorems",
+        },
     )

@@ -6,6 +6,8 @@ Each subcommand imports what it needs, so that `proofs check` loads the checker 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 
+from proofs.catalogue.command import register
+
 EXIT_STATUS = {"proved": 0, "refuted": 1, "undecided": 3}
 
 
@@ -39,6 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     prove.add_argument("--latex", action="store_true", help="print the answer as LaTeX")
     prove.add_argument("--seconds", type=float, default=30, help="the time limit (default: 30)")
     prove.set_defaults(command=_prove)
+
+    register(commands)
 
     options = parser.parse_args(arguments)
     return int(options.command(options))

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import count
 from statistics import median_low
 from typing import NamedTuple, TypeAlias
 
 from exact.core.errors import Undecided
 from polyhedra.linear import SparseVector
 from polyhedra.linear.deadlines import seconds_left
+from polyhedra.progress import progress
 from proofs.claims.capacities import Capacity, capacity_program
 from proofs.claims.polynomials import ONE, Polynomial
 from proofs.claims.products import product_contradiction
@@ -86,8 +88,16 @@ class Cases:
         """A world that meets the linear facts of a case, from which a search can start."""
         self.is_provable, self.tried_products = True, False
 
-    def explore(self, facts: tuple[Fact, ...] = (), guesses: int = GUESSES) -> Finding:
+    def explore(self) -> Finding:
+        self._steps = progress(count(), "cases")
+        try:
+            return self._explore((), GUESSES)
+        finally:
+            del self._steps  # which takes the progress bar away
+
+    def _explore(self, facts: tuple[Fact, ...], guesses: int) -> Finding:
         seconds_left()
+        next(self._steps)
         ways, needed, obstacles = prospect(self.translation.counterexample, True, frozenset(facts))
         if not ways:
             return Closed(obstacles)
@@ -134,7 +144,7 @@ class Cases:
             raise Undecided(f"the cases are nested more than {MAX_DEPTH} deep")
         proofs = {}
         for side in fact, fact.negation():
-            finding = self.explore((*facts, side), guesses)
+            finding = self._explore((*facts, side), guesses)
             if isinstance(finding, Refutation) or (finding and side not in finding.uses):
                 return finding  # a proof that does without the fact serves for both cases
             if finding:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from itertools import count, islice
 from typing import Any
 
 from exact.core.certificates import Certificate
@@ -36,7 +37,8 @@ class Counterexample(Model):
 
     def __init__(self, claim: Claim, world: World) -> None:
         self._claim, self._world = claim, world
-        self.space = space = Space([f"w{k}" for k in range(1, world.size + 1)])
+        labels = (f"w{k}" for k in count(1) if f"w{k}" not in world.values)
+        self.space = space = Space(list(islice(labels, world.size)))
         gambles = {name: space.gamble(row) for name, row in world.values.items()}
         self.values = {
             name: (space.event(x) if is_event(name) else x).named(name)
@@ -78,7 +80,8 @@ class Counterexample(Model):
             label = MEMBER if k == 0 and has_member else f"member {k + 1}"
             rows.append([label, *(point.as_gamble() * signs)])
         yield Paragraph(["A counterexample on ", counted(world.size, "outcome"), ":"])
-        yield Table(["", *self.space], rows)
+        if rows:
+            yield Table(["", *self.space], rows)
         if world.mobius:
             yield Paragraph(["The Möbius masses of ", LOWER_P, ":"])
             yield Items([[braced(event), ": ", mass] for event, mass in self._mobius().items()])

@@ -74,6 +74,8 @@ class _Explainer:
             return (
                 "as it is a divisor" if -fact.comparison in translation.divisors else "in this case"
             )
+        if fact.polynomial.degree == 0:
+            return "as no outcome is left to carry mass"
         if fact.attaining is None:
             return "as on each focal set"
         kinds = {translation.terms[k].kind for k in fact.attaining}
@@ -81,9 +83,7 @@ class _Explainer:
             is_about_member = any(
                 translation.terms[k].kind == "P" for k in fact.polynomial.linear_part()
             )
-            return (
-                ["by the linearity of ", MEMBER] if is_about_member else "as for any mass function"
-            )
+            return ["by the linearity of ", MEMBER] if is_about_member else "as for any member"
         attained = joined((formula(self.notation.term(k)) for k in fact.attaining), " and ")
         if len(fact.attaining) > 1:
             return ["by 2-monotonicity, as one member attains ", attained]

@@ -88,12 +88,13 @@ def _random_world(
 
 
 def _variation(random: Random, world: World, height: int) -> World:
-    """Each outcome is split in two, and one name gets new values.
+    """Each outcome is split in two, and most often one name gets new values.
 
     Terms without that name keep their values, which chance alone would seldom hit.
     """
     values = {name: [*row, *row] for name, row in world.values.items()}
-    for name in random.sample(list(values), min(len(values), random.randrange(4), 1)):
+    if values and random.random() < 0.75:
+        name = random.choice(list(values))
         payoffs = range(2) if is_event(name) else range(-height, height + 1)
         values[name] = [*random.choices(payoffs, k=2 * world.size)]
     points = []

@@ -54,7 +54,7 @@ def best_bound(claim: Claim) -> BestBound | None:
 
     The constant is the number added on the right, or on the left if only that side has one.
     """
-    if claim.conclusion[0] not in ("<=", ">=", "<", ">"):
+    if claim.conclusion[0] not in ("<=", ">=", "<", ">") or not claim.names:
         return None
     relation, *sides = claim.conclusion
     moved = 0 if _split(sides[0])[1] and not _split(sides[1])[1] else 1
@@ -85,7 +85,7 @@ def _infimum(claim: Claim, gap: Tree) -> tuple[Fraction, bool] | None:
     """The infimum and whether it is attained: go to the bottom of each case that gets lower."""
     cases = Cases(_denied(claim))
     top, bottom = cases.translation.value(("min", gap))
-    if top.degree != 1 or bottom != ONE or not isinstance(finding := cases.explore(), Refutation):
+    if top.degree > 1 or bottom != ONE or not isinstance(finding := cases.explore(), Refutation):
         return None
     least, is_exact = Fraction(finding.world.evaluate(("min", gap), claim.models)), True
     doubts = 0

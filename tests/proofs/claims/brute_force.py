@@ -211,7 +211,7 @@ def random_setting(rng, models):
     if models == "extended":
         members = [tuple(x if b else -x for x, b in zip(p, values["Actual"])) for p in members]
     mixed = zip(rng.choice(members), rng.choice(members))
-    return Setting(values, members, tuple((x + y) / 2 for x, y in mixed))
+    return Setting(values, members, tuple(Fraction(x + y, 2) for x, y in mixed))
 
 
 def setting_of(counterexample, models):

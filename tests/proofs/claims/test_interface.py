@@ -75,7 +75,7 @@ def many(pattern, count, between=" + "):
         (f"({many('lower(f{})', 9)})^16 >= 0", "coherent"),
         (f"{many('1e199999', 9, '*')} >= 0", "coherent"),
         (f"{many('lower(A{})', 5)} >= 1", "2-monotone"),
-        (f"{many('lower(A{0}) + upper(A{0})', 10)} >= 1", "belief"),
+        (f"{many('lower(A{0}) + lower(A{0} or B) + upper(A{0})', 8)} >= 1", "belief"),
     ],
     ids=range(8),
 )

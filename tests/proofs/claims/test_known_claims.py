@@ -208,6 +208,7 @@ def test_counterexamples_are_as_small_as_can_be(claim, models, outcomes, points)
         ("0 <= f <= 3 implies upper(f) - lower(f) <= 1", "coherent", 3),
         ("f > 1 implies lower(f) >= 0", "coherent", 1),
         ("(A and B) == 0 implies A + B <= 5", "coherent", 1),
+        ("upper(f) - lower(f) <= 1", "precise", 0),
         ("lower(f) >= 0", "coherent", None),
         ("lower(A) == 0", "coherent", None),
         ("P(A)*P(not A) <= 0", "coherent", None),

@@ -140,7 +140,7 @@ def test_forged_lemmas_that_pass_are_true(models):
     """Any inequality may be offered as its own lemma, perhaps under one hypothesis."""
     rng, tried, passed = Random(models), settings(models), 0
     gambles = ["A", "B", ["and", "A", "B"], ["or", "A", "B"], ["-", "A"], ["*", "f", "A"]]
-    for _ in range(300):
+    for _ in range(400):
         kinds = rng.choices([["lower"], ["lower"], ["P"], ["min"], ["lower", "B"]], k=3)
         terms = [[kind[0], g, *kind[1:]] for kind, g in zip(kinds, rng.sample(gambles, 3))]
         factors, offset = [str(rng.randint(-1, 1)) for _ in terms], str(rng.randint(0, 1))

@@ -38,7 +38,7 @@ def register(commands: Any) -> None:
         parser.add_argument(
             "-o", "--output", metavar="OUT", help="write to a file, in the format of its suffix"
         )
-        parser.add_argument("--engine", default="auto", help="the method of enumeration")
+        parser.add_argument("--engine", default="auto", help="auto (the default), tuned or cdd")
         parser.add_argument("--memory", metavar="MIB", type=int, help="the budget, in MiB")
 
 

@@ -150,7 +150,8 @@ def test_files_as_editors_save_them(saved):
 
 
 def test_definitions_use_those_above_them(saved):
-    text = 'outcomes = [1, 2, 3]\nassessments = ["P(big) >= 1/2"]\n[gambles]\nx = [1, 2, 3]\n[events]\nbig = "x > 1"'
+    text = 'outcomes = [1, 2, 3]\nassessments = ["P(big) >= 1/2"]\n'
+    text += '[gambles]\nx = [1, 2, 3]\n[events]\nbig = "x > 1"'
     space = Space([1, 2, 3])
     assert load(saved(text)) == LowerPrevision(space, [P(space.event([2, 3])) >= "1/2"])
 

@@ -52,7 +52,7 @@ def question(scope: Scope, text: str, node: tree.Node) -> Answer:
     if isinstance(node, tree.Call) and node.function not in scope.functions:
         if node.function in BOTH:
             return partial(bounds, text, _term(scope, node), [node.function])
-        readers: dict[str, Callable[[Scope, tree.Call], Answer]] = _READERS
+        readers = _READERS
         if node.function not in readers:
             readers = readers | kinds.module("capacities").READERS
         if node.function not in readers:
@@ -190,4 +190,8 @@ def _membership(scope: Scope, call: tree.Call) -> Answer:
     return answer
 
 
-_READERS = {"desirable": _desirability, "dilation": _dilation, "contains": _membership}
+_READERS: dict[str, Callable[[Scope, tree.Call], Answer]] = {
+    "desirable": _desirability,
+    "dilation": _dilation,
+    "contains": _membership,
+}

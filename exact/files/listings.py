@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import polyhedra
 from exact.core.display import Block, Displayable, Paragraph, Table, counted, joined
 from exact.core.errors import InputError
 from exact.files.cells import as_csv
 from exact.files.disk import FileName
 from exact.files.loading import POLYHEDRON_SUFFIXES, opened
+from polyhedra.formats import read
 from polyhedra.numbers import spell
 from polyhedra.progress import progress
 
@@ -82,7 +82,7 @@ class _FacetListing(Listing):
 def vertices_of(path: FileName, **options: Any) -> Listing:
     """The extreme points of a model's credal set, or the generators of an `.ine` or `.ext` file."""
     if _is_polyhedron(path):
-        shape = polyhedra.read(path)
+        shape = read(path)
         groups = {name: getattr(shape, name)(**options) for name in ("vertices", "rays", "lines")}
         return Listing(shape, _coordinates(shape), groups)
     credal = _credal_set(path)
@@ -94,7 +94,7 @@ def vertices_of(path: FileName, **options: Any) -> Listing:
 def facets_of(path: FileName, **options: Any) -> Listing:
     """A minimal list of assessments, or of rows `b, a` that stand for b + a·x ≥ 0 or = 0."""
     if _is_polyhedron(path):
-        shape = polyhedra.read(path)
+        shape = read(path)
         groups = {name: getattr(shape, name)(**options) for name in ("inequalities", "equalities")}
         return Listing(shape, ["constant", *_coordinates(shape)], groups)
     credal = _credal_set(path)

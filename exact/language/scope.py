@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property
@@ -67,6 +68,8 @@ class Scope:
         """The value of a text, or what `meaning`, such as `self.event`, makes of its tree."""
         with reading(text):
             root = parse(text)
+            if "-" in text and self._has_hyphens:
+                self._require_quotes(normalize("NFC", text))
             try:
                 return (meaning or self.value)(root)
             except InputError as error:
@@ -275,9 +278,20 @@ class Scope:
             raise InputError(f"say which value is meant, as in {name} = {example}") from None
         return self.space.extend(values.named(name), name)  # type: ignore[attr-defined]
 
+    def _require_quotes(self, text: str) -> None:
+        """A bare `a-b` must not be read as a difference if it is also a name."""
+        for word in re.finditer(r"""([\w-]+)|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|“[^”]*”""", text):
+            bare = (word[1] or "").lstrip("-")
+            if "-" in bare and bare in self.labels.positions:
+                raise StatementError(f"the outcome {shorten(bare)!r} needs quotes", word.start())
+
     def _is_outcome(self, name: str) -> bool:
         # The outcomes of a product are listed only for a name that could be one.
         return name.count(",") >= len(self.variables) - 1 and name in self.labels.positions
+
+    @cached_property
+    def _has_hyphens(self) -> bool:
+        return not self.variables and any("-" in label for label in self.labels.positions)
 
     @cached_property
     def _has_numeric_labels(self) -> bool:

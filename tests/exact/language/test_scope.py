@@ -70,6 +70,8 @@ def test_outcomes_may_be_called_anything():
         (game, "E(P(win)) >= 0", "without P or E"),
         (game, "P(1) >= 0", "unknown outcome '1'"),
         (Space(["1-0", "1"]), "P(1-0) >= 0", "needs quotes"),
+        (Space(["a", "b", "a-b"]), "P(a-b) >= 0", "'a-b' needs quotes"),
+        (Space(["a", "1-0"]), "E(a + 2*1-0) >= 0", "'1-0' needs quotes"),
         (Space([1, 2, 3]), "E(1 + 2) >= 0", "needs quotes"),
         (Space([1, "1"]), "P(1) >= 0", "both written '1'"),
         (day, "P(sky = rian) >= 0", "did you mean 'rain'"),

@@ -15,8 +15,7 @@ from flint import fmpz
 from exact.core.errors import InputError, LimitError
 from exact.core.products import natural_number
 from exact.core.spaces import Space
-from exact.exchangeability import operators
-from exact.exchangeability.operators import SymbolicGamble
+from exact.exchangeability import SymbolicGamble, operators
 from exact.polynomials.counts import atom_size
 from proofs.identities.results import Identity
 from proofs.identities.sized import Chances, verify

@@ -8,8 +8,8 @@ from typing import Any, NoReturn
 from flint import fmpq
 
 from exact.core.errors import InputError, LimitError
-from exact.core.gambles import Gamble
-from exact.exchangeability.operators import SymbolicGamble
+from exact.core.gambles import Gamble, Symbolic
+from exact.exchangeability import SymbolicGamble
 from polyhedra.numbers import rational
 
 MAX_EXPONENT = 1_000
@@ -17,7 +17,7 @@ MAX_WORK = 2 * 10**9
 """The most pairs of terms in one product, times the indeterminates that each term lists."""
 
 
-class Expression:
+class Expression(Symbolic):
     """A FLINT polynomial that mixes with every rational, and refuses to be compared.
 
     Code that branched on a value would take one branch for all values, and prove nothing.
@@ -33,11 +33,13 @@ class Expression:
             return Expression(self.polynomial + other.polynomial)
         if isinstance(other, SymbolicGamble):
             return NotImplemented
+        if isinstance(other, Gamble):
+            return SymbolicGamble(other.space, (self + value for value in other))
         return Expression(self.polynomial + operand(other))
 
     def __mul__(self, other: Any) -> Any:
         if type(other) is int:
-            return Expression(self.polynomial * other)
+            return self if other == 1 else Expression(self.polynomial * other)
         if type(other) is Expression:
             mine, theirs = self.polynomial, other.polynomial
             if (pairs := len(mine) * len(theirs)) > 1000:
@@ -73,7 +75,9 @@ class Expression:
     def __pow__(self, exponent: int) -> Any:
         if not isinstance(exponent, int) or not 0 <= exponent <= MAX_EXPONENT:
             raise InputError(f"an exponent is a whole number from 0 to {MAX_EXPONENT:,}")
-        if exponent < 2 or len(self.polynomial) < 2:
+        if exponent < 2:
+            return self if exponent else 1
+        if len(self.polynomial) < 2:
             return Expression(self.polynomial**exponent)
         half = self ** (exponent // 2)
         return half * half * self ** (exponent % 2)

@@ -14,7 +14,7 @@ from exact.core.display import MOST_SHOWN, plain
 from exact.core.errors import InputError, LimitError
 from exact.core.gambles import Gamble, MassFunction
 from exact.core.spaces import Space
-from exact.exchangeability.operators import SymbolicGamble
+from exact.exchangeability import SymbolicGamble
 from polyhedra.numbers import spell
 from proofs.identities.expressions import Expression, as_fraction, operand
 from proofs.identities.results import REFUTED, VERIFIED, Identity

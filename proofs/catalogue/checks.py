@@ -1,0 +1,161 @@
+"""The ways to check a statement. Each tries the statement itself, and can end in `refuted`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from exact.core.certificates import Certificate, to_json
+from exact.core.errors import ExactError
+from proofs import checker
+from proofs.catalogue.reports import OUTSIDE, TESTED, Finding
+from proofs.catalogue.trials import Irrelevant, Trial
+from proofs.claims import prove
+from proofs.claims.syntax import COHERENT
+from proofs.identities.results import PROVED, REFUTED, UNDECIDED, VERIFIED, Identity
+
+Test = Callable[[Trial], object]
+"""True if the statement holds on the trial."""
+
+DRAWS_AN_INSTANCE = 40
+"""How many draws may miss the hypotheses for each that meets them."""
+
+
+class Check(Protocol):
+    @property
+    def what(self) -> str: ...
+
+    def run(self) -> Finding: ...
+
+
+def finding(check: Check) -> Finding:
+    """Run a check. An error, or a certificate that the checker rejects, settles nothing."""
+    try:
+        found = check.run()
+        _pass_checker(found.certificates)
+    except (ExactError, checker.Rejected) as error:
+        return Finding(UNDECIDED, check.what, details=[str(error)])
+    return found
+
+
+class Claim:
+    """A claim for the prover, about every finite space and every model of a class."""
+
+    def __init__(self, conclusion: str, *assuming: str, models: str = COHERENT) -> None:
+        self.conclusion, self.assuming, self.models = conclusion, assuming, models
+
+    @property
+    def what(self) -> str:
+        return self.conclusion + f", assuming {' and '.join(self.assuming)}" * bool(self.assuming)
+
+    def run(self) -> Finding:
+        # With no time limit, a status does not depend on the machine.
+        result = prove(self.conclusion, self.assuming, self.models, seconds=None)
+        details = repr(result.counterexample).splitlines() if result.counterexample else []
+        certificates = [result.certificate] if result.certificate else []
+        scope = "for all" if result.status == PROVED else "for"
+        extent = f"{scope} {self.models} models"
+        return Finding(result.status, self.what, extent, details, certificates)
+
+
+@dataclass(frozen=True)
+class Fails:
+    """That a claim is not true of every model, which one counterexample verifies."""
+
+    claim: Claim
+
+    @property
+    def what(self) -> str:
+        return f"it can fail that {self.claim.what}"
+
+    def run(self) -> Finding:
+        found = self.claim.run()
+        status = {REFUTED: VERIFIED, PROVED: REFUTED}.get(found.status, found.status)
+        return found._replace(status=status, what=self.what)
+
+
+class Identities:
+    """An identity of `proofs.identities`, at each of some sizes. `extent` names their parts.
+
+    Even one that is proved at symbolic lengths is only verified if some size had to be given.
+    """
+
+    def __init__(
+        self, what: str, identity: Callable[..., Identity], extent: str = "", *sizes: Sequence[int]
+    ) -> None:
+        self.what, self.identity, self.extent, self.sizes = what, identity, extent, sizes
+
+    def run(self) -> Finding:
+        for size in self.sizes or [()]:
+            if not (found := self.identity(*size)):
+                extent = self._at([size]) if size else ""
+                return Finding(found.status, self.what, extent, repr(found).splitlines())
+        if self.sizes:
+            return Finding(VERIFIED, self.what, self._at(self.sizes))
+        return Finding(found.status, self.what, found.scope)
+
+    def _at(self, sizes: Sequence[Sequence[int]]) -> str:
+        listed = (str(tuple(size) if len(size) > 1 else size[0]) for size in sizes)
+        return f"for {self.extent} = {', '.join(listed)}"
+
+
+@dataclass(frozen=True)
+class Example:
+    """One exact instance. It verifies a statement about that instance, and may refute any."""
+
+    what: str
+    test: Test
+    is_whole_statement: bool = True
+
+    def run(self) -> Finding:
+        holds = self.test(trial := Trial())
+        status = (VERIFIED if self.is_whole_statement else TESTED) if holds else REFUTED
+        return Finding(status, self.what, "by example", trial.lines(), trial.certificates)
+
+
+def Instance(what: str, test: Test) -> Example:
+    """One instance of a general statement, which is only tested if it holds there."""
+    return Example(what, test, is_whole_statement=False)
+
+
+@dataclass(frozen=True)
+class Sampled:
+    """Seeded random instances. Only those that meet the hypotheses are counted."""
+
+    what: str
+    test: Test
+    instances: int = 100
+
+    def run(self) -> Finding:
+        held, sizes = 0, set[int]()
+        for draw in range(self.instances * DRAWS_AN_INSTANCE):
+            trial = Trial(f"{self.what} {draw}")
+            try:
+                if not self.test(trial):
+                    extent = "on a random instance"
+                    return Finding(REFUTED, self.what, extent, trial.lines(), trial.certificates)
+            except Irrelevant:
+                continue
+            _pass_checker(trial.certificates)
+            held, sizes = held + 1, sizes | trial.sizes
+            if held == self.instances:
+                spread = " to ".join(map(str, sorted({min(sizes), max(sizes)})))
+                extent = f"on {held} random instances with {spread} outcomes"
+                return Finding(TESTED, self.what, extent)
+        return Finding(UNDECIDED, self.what, details=[f"only {held} instances met the hypotheses"])
+
+
+@dataclass(frozen=True)
+class Outside:
+    """Beyond computation, for the reason given."""
+
+    what: str
+
+    def run(self) -> Finding:
+        return Finding(OUTSIDE, self.what)
+
+
+def _pass_checker(certificates: Sequence[Certificate]) -> None:
+    if certificates:
+        checker.check(to_json(certificates))

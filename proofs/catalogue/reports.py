@@ -1,0 +1,132 @@
+"""What a run found, as data that pickles and prints."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from exact.core.certificates import Certificate
+from exact.core.display import Block, Displayable, Heading, Items, Paragraph, Table, joined
+from proofs.identities.results import PROVED, REFUTED, UNDECIDED, VERIFIED
+
+TESTED, OUTSIDE = "tested", "outside"
+STATUSES = PROVED, VERIFIED, TESTED, OUTSIDE, UNDECIDED, REFUTED
+"""From the most that a check can show to the least. A statement has the last of its checks'."""
+
+
+class Finding(NamedTuple):
+    """The outcome of one check: on `what`, over which `extent`, and any values that it noted."""
+
+    status: str
+    what: str
+    extent: str = ""
+    details: Sequence[str] = ()
+    certificates: Sequence[Certificate] = ()
+
+    @property
+    def holds(self) -> bool:
+        return self.status in (PROVED, VERIFIED, TESTED)
+
+    def sentence(self) -> str:
+        return f"{self.status}{f' {self.extent}' * bool(self.extent)}: {self.what}"
+
+    def as_data(self) -> dict[str, Any]:
+        data = {"status": self.status, "what": self.what, "extent": self.extent}
+        return data | {"details": list(self.details), "certificates": len(self.certificates)}
+
+
+@dataclass(frozen=True, repr=False)
+class Report(Displayable):
+    """A statement, and how much of it a run has shown.
+
+    The `status` comes from the `findings`. `support` holds lemmas and cross-checks, which never
+    raise it. A refuted statement has a `counterexample`, `repairs` that are reports themselves, and
+    the `reading` under which its authors are right.
+
+    >>> from proofs.catalogue import theorems
+    >>> [report] = theorems("ext.eq2-range")
+    >>> report.status, [repair.status for repair in report.repairs]
+    ('refuted', ['proved'])
+    """
+
+    id: str
+    source: str
+    place: str
+    statement: str
+    findings: Sequence[Finding]
+    support: Sequence[Finding] = ()
+    argument: str = ""
+    repairs: Sequence[Report] = ()
+    reading: str = ""
+
+    @property
+    def status(self) -> str:
+        doubts = [UNDECIDED for finding in self.support if finding.status in (UNDECIDED, REFUTED)]
+        return max([finding.status for finding in self.findings] + doubts, key=STATUSES.index)
+
+    @property
+    def is_undecided(self) -> bool:
+        """Whether this or a repair of it is left open."""
+        return any(report.status == UNDECIDED for report in (self, *self.repairs))
+
+    @property
+    def counterexample(self) -> Finding | None:
+        return next((finding for finding in self.findings if finding.status == REFUTED), None)
+
+    @property
+    def certificates(self) -> list[Certificate]:
+        """Those of the findings, the support and the repairs. The checker has passed each."""
+        own = [proof for x in (*self.findings, *self.support) for proof in x.certificates]
+        return own + [proof for repair in self.repairs for proof in repair.certificates]
+
+    def as_data(self) -> dict[str, Any]:
+        """The report as `proofs theorems --json` prints it."""
+        data = {
+            "id": self.id,
+            "status": self.status,
+            "source": self.source,
+            "place": self.place,
+            "statement": self.statement,
+            "argument": self.argument,
+            "findings": [finding.as_data() for finding in self.findings],
+            "support": [finding.as_data() for finding in self.support],
+            "counterexample": self.counterexample and self.counterexample.as_data(),
+            "repairs": [repair.as_data() for repair in self.repairs],
+            "reading": self.reading,
+        }
+        return {key: value for key, value in data.items() if value}
+
+    def describe(self) -> Iterable[Block]:
+        yield Heading([self.id, ": ", self.status])
+        yield Paragraph([self.source, ". ", self.place, "."])
+        yield Paragraph(self.statement)
+        yield from self._evidence()
+        for repair in self.repairs:
+            yield Paragraph(["Repair (", repair.status, "): ", repair.statement])
+            yield from repair._evidence()
+        if self.reading:
+            yield Paragraph(["Reading: ", self.reading])
+
+    def _evidence(self) -> Iterator[Block]:
+        yield _listed(self.findings)
+        if self.argument:
+            yield Paragraph(self.argument)
+        if self.support:
+            yield Paragraph("In support:")
+            yield _listed(self.support)
+
+
+def summary(reports: Sequence[Report]) -> Iterator[Block]:
+    """A row for each report, and how many have each status."""
+    if reports:
+        rows = [[x.id, x.status, joined(repair.status for repair in x.repairs)] for x in reports]
+        yield Table(["id", "status", "repairs"], rows)
+        counts = Counter(report.status for report in reports)
+        yield Heading(joined([counts[x], " ", x] for x in STATUSES if counts[x]))
+
+
+def _listed(findings: Iterable[Finding]) -> Items:
+    lines = ([finding.sentence(), *(f"  {x}" for x in finding.details)] for finding in findings)
+    return Items([line for group in lines for line in group])

@@ -1,0 +1,1 @@
+"""The declarations, by source. Each module has its `STATEMENTS`."""

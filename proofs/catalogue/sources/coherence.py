@@ -1,0 +1,155 @@
+"""Walley's standard consequences of coherence, for gambles, for events and under conditioning."""
+
+from exact import CredalSet
+from proofs.catalogue.checks import Claim, Fails, Sampled
+from proofs.catalogue.statements import WALLEY, Statement
+from proofs.catalogue.trials import Trial
+
+
+def _gambles(name: str, words: str, *claims: Claim, argument: str = "") -> Statement:
+    return WALLEY.states(name, "Coherent previsions", words, *claims, argument=argument)
+
+
+def _events(name: str, words: str, *claims: Claim) -> Statement:
+    return WALLEY.states(name, "Coherent probabilities", words, *claims)
+
+
+def generalised_bayes(trial: Trial) -> bool:
+    space = trial.space()
+    model = CredalSet.from_vertices(space, trial.members(space))
+    f, given = trial.gamble(space, "f"), trial.event(space)
+    trial.assume(model.lower(given) > 0)
+    return model.lower(given * (f - trial.lower("lower(f|B)", model, f, given))) == 0
+
+
+TWO_MONOTONE = "lower(A or B) + lower(A and B) >= lower(A) + lower(B)"
+
+STATEMENTS = [
+    _gambles(
+        "bounds",
+        "The lower prevision is at most the upper, and both lie within the gamble's range.",
+        Claim("min(f) <= lower(f) <= upper(f) <= max(f)"),
+    ),
+    _gambles(
+        "constants",
+        "A constant is its own lower and upper prevision.",
+        Claim("lower(c) == max(c) and upper(c) == max(c)", "min(c) == max(c)"),
+    ),
+    _gambles(
+        "constant-additivity",
+        "Adding a constant to a gamble adds it to both previsions.",
+        Claim(
+            "lower(f + c) == lower(f) + max(c) and upper(f + c) == upper(f) + max(c)",
+            "min(c) == max(c)",
+        ),
+    ),
+    _gambles(
+        "monotonicity",
+        "A gamble that is nowhere smaller has previsions that are no smaller.",
+        Claim("lower(f) <= lower(g) and upper(f) <= upper(g)", "f <= g"),
+    ),
+    _gambles(
+        "superadditivity",
+        "The lower prevision is superadditive, and the upper subadditive.",
+        Claim("lower(f + g) >= lower(f) + lower(g) and upper(f + g) <= upper(f) + upper(g)"),
+    ),
+    _gambles(
+        "mixed-additivity",
+        "One lower prevision plus one upper prevision lies between those of the sum.",
+        Claim("lower(f + g) <= lower(f) + upper(g) <= upper(f + g)"),
+    ),
+    _gambles(
+        "concavity",
+        "The average of two gambles has at least the average of their lower previsions.",
+        Claim("lower((f + g)/2) >= (lower(f) + lower(g))/2"),
+    ),
+    _gambles(
+        "absolute-value",
+        "No prevision is further from 0 than the upper prevision of the gamble's absolute value.",
+        Claim("-upper(a) <= lower(f) and upper(f) <= upper(a)", "-a <= f <= a"),
+    ),
+    _gambles(
+        "continuity",
+        "Two gambles differ in prevision by at most the upper prevision of their distance.",
+        Claim(
+            "lower(f) - lower(g) <= upper(d) and upper(f) - upper(g) <= upper(d)",
+            "-d <= f - g <= d",
+        ),
+    ),
+    _gambles(
+        "lattice",
+        "The previsions of the maximum and the minimum of two gambles are bounded by theirs.",
+        Claim(
+            "lower(u) + lower(v) <= lower(f) + upper(g) <= upper(u) + upper(v)", "u + v == f + g"
+        ),
+        Claim(
+            "lower(f) + lower(g) <= lower(u) + upper(v) <= upper(f) + upper(g)", "u + v == f + g"
+        ),
+        argument="The maximum and the minimum, in either order, are such u and v.",
+    ),
+    _events(
+        "range",
+        "Lower and upper probabilities lie in order between 0 and 1.",
+        Claim("0 <= lower(A) <= upper(A) <= 1"),
+    ),
+    _events(
+        "conjugacy",
+        "An event's upper probability and its complement's lower probability sum to 1.",
+        Claim("upper(A) + lower(not A) == 1"),
+    ),
+    _events(
+        "inclusion",
+        "A larger event has lower and upper probabilities that are no smaller.",
+        Claim("lower(A) <= lower(B) and upper(A) <= upper(B)", "A <= B"),
+    ),
+    _events(
+        "union",
+        "A union's upper probability is at most the sum of the two, and its lower probability at"
+        " most one lower plus one upper.",
+        Claim("upper(A or B) <= upper(A) + upper(B) and lower(A or B) <= lower(A) + upper(B)"),
+    ),
+    _events(
+        "disjoint-union",
+        "On disjoint events, lower probability is superadditive, and one lower plus one upper"
+        " probability is at most the upper probability of the union.",
+        Claim(
+            "lower(A) + lower(B) <= lower(A or B) and lower(A) + upper(B) <= upper(A or B)",
+            "(A and B) == 0",
+        ),
+    ),
+    _events(
+        "intersection",
+        "An intersection's lower probability is at least the sum of the two, less 1.",
+        Claim("lower(A and B) >= lower(A) + lower(B) - 1"),
+    ),
+    _events(
+        "inclusion-exclusion",
+        "Inclusion and exclusion hold as inequalities that mix lower and upper probabilities.",
+        Claim(
+            "lower(A or B) + lower(A and B) <= lower(A) + upper(B) <= upper(A or B) +"
+            " upper(A and B)"
+        ),
+        Claim("lower(A) + lower(B) <= lower(A or B) + upper(A and B) <= upper(A) + upper(B)"),
+        Claim("lower(A) + lower(B) <= upper(A or B) + lower(A and B) <= upper(A) + upper(B)"),
+    ),
+    WALLEY.states(
+        "not-2-monotone",
+        "Coherent probabilities",
+        "A coherent lower probability need not be 2-monotone, though a belief function is.",
+        Fails(Claim(TWO_MONOTONE)),
+        Claim(TWO_MONOTONE, models="belief"),
+    ),
+    WALLEY.states(
+        "envelope",
+        "Lower envelopes",
+        "Each linear prevision of the credal set lies between the lower and the upper prevision.",
+        Claim("lower(f) <= E(f) <= upper(f)"),
+    ),
+    WALLEY.states(
+        "generalised-bayes",
+        "Conditioning",
+        "If B has positive lower probability, buying f at its conditional lower prevision, called"
+        " off outside B, has lower prevision 0.",
+        Sampled("lower(B·(f − lower(f|B))) = 0", generalised_bayes),
+    ),
+]

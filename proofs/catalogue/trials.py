@@ -1,0 +1,100 @@
+"""One run of an example or of a random instance, with a record of what it was about."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from random import Random
+from typing import Any, TypeVar
+
+from exact.core import Certificate, Event, Gamble, MassFunction, Space, Verdict
+from exact.core.display import Inline, plain
+from exact.core.set_functions import braced
+from proofs.identities.results import shown
+
+T = TypeVar("T")
+
+
+class Irrelevant(Exception):
+    """The instance does not meet the statement's hypotheses, and so does not count."""
+
+
+class Trial:
+    """Draws small exact objects, and notes them, so that a failure is its own counterexample.
+
+    Values are small and often zero, which makes ties and null events common.
+    """
+
+    def __init__(self, seed: str = "") -> None:
+        self.random = Random(seed)
+        self.notes: list[tuple[str, Any]] = []
+        self.certificates: list[Certificate] = []
+        self.sizes: set[int] = set()
+
+    def note(self, name: str, item: T) -> T:
+        """Keep an object for the report, with its certificate if it has one."""
+        self.notes.append((name, item))
+        if isinstance(item, Verdict) and item.certificate:
+            self.certificates.append(item.certificate)
+        return item
+
+    def lower(self, name: str, model: Any, gamble: Any, *condition: Any) -> Fraction:
+        """A lower prevision, noted and certified."""
+        return self._bound(name, model.certify_lower(gamble, *condition))
+
+    def upper(self, name: str, model: Any, gamble: Any, *condition: Any) -> Fraction:
+        return self._bound(name, model.certify_upper(gamble, *condition))
+
+    def assume(self, hypothesis: object) -> None:
+        if not hypothesis:
+            raise Irrelevant
+
+    def space(self, largest: int = 4) -> Space:
+        self.sizes.add(size := self.random.randint(2, largest))
+        return self.note("space", Space(list("abcdefgh"[:size])))
+
+    def gamble(self, space: Space, name: str = "X") -> Gamble:
+        draw = self.random
+        return self.note(name, space.gamble([draw.choice([0, *range(-2, 3)]) for _ in space]))
+
+    def event(self, space: Space, name: str = "B") -> Event:
+        """Never empty."""
+        outcomes = self.random.sample(list(space), self.random.randint(1, space.size))
+        return self.note(name, space.event(outcomes))
+
+    def masses(self, space: Space, name: str = "P") -> MassFunction:
+        weights = [self.random.choice([0, 0, 1, 2, 3]) for _ in space]
+        weights[self.random.randrange(space.size)] += 1
+        return self.note(name, MassFunction.proportional_to(space.gamble(weights)))
+
+    def members(self, space: Space, name: str = "member") -> list[MassFunction]:
+        return [self.masses(space, name) for _ in self.several()]
+
+    def several(self) -> range:
+        return range(self.random.randint(1, 3))
+
+    def lines(self) -> Sequence[str]:
+        return [f"{name}: {plain(_written(item))}" for name, item in self.notes]
+
+    def _bound(self, name: str, certificate: Certificate) -> Fraction:
+        self.certificates.append(certificate)
+        value: Fraction = self.note(name, certificate.value)
+        return value
+
+
+def _written(item: Any) -> Inline:
+    match item:
+        case bool():
+            return "yes" if item else "no"
+        case Verdict():
+            return item.reason
+        case Event():
+            return braced(item)
+        case Gamble():
+            return shown(list(item))
+        case list():
+            return ["{", ", ".join(plain(_written(part)) for part in item), "}"]
+        case tuple():
+            return shown([plain(_written(part)) for part in item])
+    is_ours = hasattr(item, "formula") or isinstance(item, Iterable | int | Fraction)
+    return shown(item) if is_ours else str(item)

@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     from exact.exchangeability.families import DirichletMixture, ImpreciseDirichlet, Independent
     from exact.exchangeability.models import Exchangeable
     from exact.exchangeability.operators import (
-        SymbolicGamble,
         atom,
         count_multinomial,
         count_vector,
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
         on_sequences,
         permute,
     )
+    from exact.exchangeability.symbolic import SymbolicGamble
     from exact.exchangeability.symmetry import is_exchangeable, symmetrised
     from exact.polynomials.counts import atom_size
 
@@ -54,8 +54,9 @@ else:
             ".families": "DirichletMixture ImpreciseDirichlet Independent",
             ".models": "Exchangeable",
             ".operators": """
-                SymbolicGamble atom atom_size count_multinomial count_vector cylindrical_extension
+                atom atom_size count_multinomial count_vector cylindrical_extension
                 hypergeometric_mean lift marginalise multinomial on_sequences permute""",
+            ".symbolic": "SymbolicGamble",
             ".symmetry": "is_exchangeable symmetrised",
         },
     )

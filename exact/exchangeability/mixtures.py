@@ -182,6 +182,8 @@ class Mixtures(Immutable):
         solution, slack, subdivision, optimum = stage
         if solution.value <= 1:
             return self._filled(solution)
+        if optimum and optimum.multipliers == solution.multipliers:
+            slack, subdivision = Fraction(0), optimum.subdivision
         if solution.value - 1 - slack > 0:
             return Loss(solution.multipliers, solution.value - 1 - slack, subdivision)
         return optimum.mixture if optimum and optimum.value == 1 else None
@@ -192,7 +194,7 @@ class Mixtures(Immutable):
             leaves = (cell for cell in optimum.subdivision.walk() if not cell.children)
             zeros = (v for cell in leaves for x, v in zip(cell.corners(), cell.vertices) if not x)
             hints = [*optimum.mixture, *((0, point) for point in zeros)]
-            whole = verified(problem, hints, optimum.multipliers, budget, may_drop=False)
+            whole = verified(problem, hints, optimum.multipliers, budget, shortcuts=False)
             if whole and (roots := isolated_zeros(whole.subdivision)):
                 return roots
         if self.space.size != 2 or not (largest := max(stage.solution.multipliers)):

@@ -15,12 +15,13 @@ from math import comb, lcm, prod
 from operator import add
 from typing import Any, TypeVar, cast
 
-from exact.core.display import Block, Displayable, abridged_table, plain
+from exact.core.display import plain
 from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.products import CountSpace, ProductSpace, natural_number
 from exact.core.spaces import Space
 from exact.core.vectors import widths
+from exact.exchangeability.symbolic import SymbolicGamble, divided
 from exact.polynomials.counts import (
     SPARSE,
     Counts,
@@ -35,37 +36,6 @@ from polyhedra.progress import progress
 
 FEW_SEQUENCES = 5_000
 """Up to this many, the counts of every sequence are kept for later calls."""
-
-
-class SymbolicGamble(Displayable):
-    """A gamble whose values lie in any ring over the rationals, such as SymPy's or FLINT's.
-
-    >>> from sympy import symbols
-    >>> f = SymbolicGamble(Space(["a", "b"]) ** 2, symbols("w x y z"))
-    >>> hypergeometric_mean(f).values
-    (w, x/2 + y/2, z)
-    """
-
-    denominator = 1
-
-    def __init__(self, space: Space, values: Iterable[Any]) -> None:
-        self.space = space
-        self.values = tuple(values)
-        if len(self.values) != space.size:
-            raise InputError(f"expected one value for each outcome, but got {len(self.values)}")
-
-    def entries(self) -> dict[int, Any]:
-        return dict(enumerate(self.values))
-
-    def __getitem__(self, outcome: Hashable) -> Any:
-        return self.values[self.space.index(outcome)]
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.values)
-
-    def describe(self) -> Iterable[Block]:
-        rows = ([self.space.label(x), str(value)] for x, value in zip(self.space, self.values))
-        yield abridged_table(["outcome", "value"], rows)
 
 
 G = TypeVar("G", bound=Gamble | SymbolicGamble)
@@ -228,7 +198,7 @@ def multinomial(gamble: Gamble | SymbolicGamble, chances: Iterable[Any]) -> Any:
         value * prod(theta[digit] for digit in _digits(z, categories.size, length))
         for z, value in gamble.entries().items()
     )
-    return _divided(total, gamble.denominator)
+    return divided(total, gamble.denominator)
 
 
 def count_multinomial(gamble: Gamble | SymbolicGamble, chances: Iterable[Any]) -> Any:
@@ -240,21 +210,15 @@ def count_multinomial(gamble: Gamble | SymbolicGamble, chances: Iterable[Any]) -
     """
     theta = _chances(_count_shape(gamble)[0], chances)
     total = sum(value * (atom_size(m) * prod(map(pow, theta, m))) for m, value in terms(gamble))
-    return _divided(total, gamble.denominator)
+    return divided(total, gamble.denominator)
 
 
 def _like(gamble: G, space: Space, numerators: Mapping[int, Any], denominator: int = 1) -> G:
     """A gamble of the same kind; `numerators` are in the units of its own."""
     if isinstance(gamble, Gamble):
         return cast(G, Gamble.sparse(space, numerators, gamble.denominator * denominator))
-    values = (_divided(numerators[k], denominator) for k in range(space.size))
+    values = (divided(numerators[k], denominator) for k in range(space.size))
     return cast(G, SymbolicGamble(space, values))
-
-
-def _divided(value: Any, divisor: int) -> Any:
-    if isinstance(value, int):
-        return Fraction(value, divisor)
-    return value if divisor == 1 else value / divisor
 
 
 def _usual_value(gamble: Gamble) -> Fraction:

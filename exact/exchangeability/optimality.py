@@ -41,7 +41,7 @@ def verified(
     mixture: Mixture,
     multipliers: Sequence[Any],
     budget: Budget,
-    may_drop: bool = True,
+    shortcuts: bool = True,
 ) -> Optimum | None:
     """The optimum, if the measure and the multipliers are both feasible and have one value.
 
@@ -63,7 +63,9 @@ def verified(
     is_rational = not any(isinstance(x, Algebraic) for x in residual)
     levels, scale = over_one_denominator(residual) if is_rational else (residual, 1)
     cell = Cell.whole(levels, scale, problem.objective.degree, problem.objective.space.size)
-    if not prove_nonnegative(cell, [point for _, point in mixture], MOST_CELLS, budget, may_drop):
+    if not prove_nonnegative(
+        cell, [point for _, point in mixture], MOST_CELLS * len(cell.vertices), budget, shortcuts
+    ):
         return None
     return Optimum(value, [(w, point) for w, point in mixture if w], multipliers, cell)
 

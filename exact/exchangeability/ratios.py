@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
-from exact.core.errors import Undecided
+from exact.core.errors import InputError, Undecided
 from exact.exchangeability.mixtures import Bounds, Mixtures, coefficient_bounds
 from exact.exchangeability.moments import Mixture
 from exact.polynomials import extrema
@@ -131,10 +131,14 @@ def stated(mixture: Mixture, prior: int = 0) -> list[dict[str, Any]]:
 def forcing(bounds: Bounds) -> dict[str, Any]:
     """The evidence for the low end."""
     cell = bounds.subdivision
-    if cell is None or any(isinstance(x, Algebraic) for part in cell.walk() for x in part.step):
+    if cell is None:
         raise no_certificate()
+    try:
+        steps = cell.steps()
+    except InputError:  # a split or a tangent at an irrational point
+        raise no_certificate() from None
     stakes = list(map(_fraction, bounds.stakes))
-    return {"price": _fraction(bounds.low), "stakes": stakes, "subdivision": cell.steps()}
+    return {"price": _fraction(bounds.low), "stakes": stakes, "subdivision": steps}
 
 
 def positivity(question: Ratio, found: Bounds) -> Bounds:

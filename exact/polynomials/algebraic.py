@@ -8,12 +8,16 @@ from functools import cached_property, total_ordering
 from math import floor
 from typing import Any
 
-from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_poly
+from flint import fmpq, fmpq_poly, fmpz_poly
 from gmpy2 import mpq
 
 from exact.core.display import Block, Displayable, Inline, Math, Paragraph
+from exact.core.errors import Undecided
 from exact.core.immutable import Immutable
 from polyhedra.numbers import rational
+
+MAX_DEGREE = 80
+"""Past this, single calls to FLINT take too long to wait for."""
 
 
 class Root(Immutable):
@@ -120,16 +124,14 @@ class Algebraic(Displayable):
 
     def root(self) -> Root:
         """The number as a root of its minimal polynomial, which equal numbers share."""
-        size, generator = self.field.polynomial.degree(), fmpq_poly([0, 1])
+        generator = fmpq_poly([0, 1])
         if self.is_rational() or self.polynomial == generator:
             return (
                 real_roots(generator - self.polynomial)[0].field
                 if self.is_rational()
                 else self.field
             )
-        multiples = [self.polynomial.left_shift(k) % self.field.polynomial for k in range(size)]
-        matrix = fmpq_mat([[multiple[k] for k in range(size)] for multiple in multiples])
-        conjugates, bits = real_roots(matrix.minpoly()), 32
+        conjugates, bits = real_roots(self._characteristic_polynomial()), 32
         while len(conjugates) > 1:
             conjugates = [x for x in conjugates if not self._is_apart(x, bits)]
             bits *= 2
@@ -153,6 +155,14 @@ class Algebraic(Displayable):
 
     def describe(self) -> Iterable[Block]:
         yield Paragraph(self.formula())
+
+    def _characteristic_polynomial(self) -> Any:
+        """A multiple of it, interpolated from its values at 0, 1, 2, …, which are resultants."""
+        modulus, total, basis = self.field.polynomial, fmpq_poly([]), fmpq_poly([1])
+        for k in range(modulus.degree() + 1):
+            total += basis * (modulus.resultant(k - self.polynomial) - total(k)) / basis(k)
+            basis *= fmpq_poly([-k, 1])
+        return total
 
     def _is_apart(self, other: Algebraic, bits: int) -> bool:
         (low, high), (left, right) = self.enclosure(bits), other.enclosure(bits)
@@ -245,6 +255,8 @@ def real_roots(polynomial: Sequence[Any] | Any) -> list[Algebraic]:
         polynomial = fmpq_poly([to_fmpq(x) for x in polynomial])
     roots = []
     for factor, _ in polynomial.numer().factor()[1]:
+        if factor.degree() > MAX_DEGREE:
+            raise Undecided(f"this needs algebraic numbers of a degree above {MAX_DEGREE}")
         coefficients = tuple(map(int, factor.coeffs()))
         if factor.degree() == 1:
             intervals = [(fmpq(-coefficients[0], coefficients[1]),) * 2]

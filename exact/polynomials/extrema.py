@@ -45,13 +45,17 @@ def roots_on_edge(polynomial: Polynomial, budget: Budget) -> list[Point]:
         if (
             found := recognised([x.enclosure(bits + 16)[0] for x in roots], bits, budget)
         ) is not None:
-            return [(x, 1 - x) for x in map(simplified, found)]
+            return [(x, 1 - x) for x in map(simplified, found) if 0 < x < 1]
     return []
 
 
 def _identified(polynomial: Polynomial, search: Search, budget: Budget) -> Algebraic:
+    narrow = (search.best.value - search.lower()) / 2**200
+    # Without faces to rule out, a few steps only serve to find a minimum at an end.
+    most = FIRST_STEPS * (polynomial.space.size - 1) if polynomial.space.size > 2 else 4
     for step in budget.steps("cells"):
-        if search.is_closed() or step > FIRST_STEPS * (polynomial.space.size - 1):
+        is_narrow = search.best.value - search.lower() <= narrow
+        if is_narrow or step >= most:
             break
         search.step()
     attained, others = [Algebraic.of(search.best.value)], []

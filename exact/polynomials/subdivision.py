@@ -7,25 +7,29 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from heapq import heappop, heappush
-from itertools import combinations, count, pairwise
+from itertools import combinations, count, pairwise, repeat
 from math import comb
-from operator import ge, itemgetter, le, sub
+from operator import ge, itemgetter, le, mul, sub
 from typing import Any, NamedTuple, TypeAlias
 
 from gmpy2 import mpq
 
 from exact.polynomials.algebraic import Algebraic
 from exact.polynomials.budget import Budget
+from exact.polynomials.convexity import is_convex, newton_step, tangent
 from exact.polynomials.counts import positions
 from polyhedra.numbers import rational
 
 Point: TypeAlias = tuple[Any, ...]
 Step: TypeAlias = tuple[Any, ...]
-"""`()` for a leaf, `(i, j, t)` for a split of an edge, `(i, j)` for dropping the vertex j."""
+"""`()` for a leaf, `(point,)` for one that is convex and bounded by its tangent plane at a point,
+`(i, j, t)` for a split of an edge, and `(i, j)` for dropping the vertex j."""
 
 HALF = mpq(1, 2)
 PATIENCE = 100
 """After this many halvings for each dimension past the first, a search suspects a valley."""
+FEWEST_TANGENT_VERTICES = 4
+"""On fewer, subdivision is quicker than looking for a tangent plane."""
 MOST_ASKEW = 4
 """After this many splits at a valley comes a halving, so that every cell shrinks."""
 
@@ -91,6 +95,10 @@ class Cell:
                     return self.children
         return ()
 
+    def may_use_tangents(self) -> bool:
+        parts = len(self.vertices)
+        return parts >= FEWEST_TANGENT_VERTICES and is_convex(self.coefficients, parts, self.degree)
+
     def longest_edge(self) -> tuple[int, int]:
         def length(edge: tuple[int, int]) -> Any:
             return sum((x - y) ** 2 for x, y in zip(self.vertices[edge[0]], self.vertices[edge[1]]))
@@ -107,7 +115,12 @@ class Cell:
 
     def steps(self) -> list[Step]:
         """A rational subdivision, as a certificate states it."""
-        return [(*cell.step[:2], *map(rational, cell.step[2:])) for cell in self.walk()]
+        return [
+            (list(map(rational, *step)),)
+            if len(step) == 1
+            else (*step[:2], *map(rational, step[2:]))
+            for step in (cell.step for cell in self.walk())
+        ]
 
 
 class Corner(NamedTuple):
@@ -144,18 +157,47 @@ class Search:
     def step(self) -> None:
         """Refine the cell with the least coefficient; the search must not be closed."""
         least, _, cell, askew = heappop(self._leaves)
-        if not cell.drop():
-            dimension = len(cell.vertices) - 1
-            is_slow = dimension > 1 and len(self.corners) > PATIENCE * (dimension - 1)
-            level = (least + self.best.value) / 2 * cell.scale
-            valley = _valley(cell, level) if is_slow and askew < MOST_ASKEW else ()
-            askew = askew + 1 if valley else 0
-            half, j = cell.split(*(valley or cell.longest_edge()))[0], cell.step[1]
-            self.corners.append(Corner(mpq(half.corners()[j], half.scale), half.vertices[j]))
-            self.best = min(self.best, self.corners[-1])
+        if cell.step or not cell.drop():
+            if self._touch(cell, least):
+                return
+            askew = self._split(cell, least, askew)
         for child in cell.children:
             self._keep(child, askew)
         cell.coefficients = ()
+
+    def _split(self, cell: Cell, least: Any, askew: int) -> int:
+        """Split a cell; return how many splits in a row have now been no halvings."""
+        dimension = len(cell.vertices) - 1
+        is_slow = dimension > 1 and len(self.corners) > PATIENCE * (dimension - 1)
+        level = (least + self.best.value) / 2 * cell.scale
+        valley = _valley(cell, level) if is_slow and askew < MOST_ASKEW else ()
+        askew = askew + 1 if valley else 0
+        half, j = cell.split(*(valley or cell.longest_edge()))[0], cell.step[1]
+        self._see(Corner(mpq(half.corners()[j], half.scale), half.vertices[j]))
+        return askew
+
+    def _touch(self, cell: Cell, least: Any) -> bool:
+        """Keep a convex cell under a tangent plane near its minimum, if that gains enough."""
+        if not (cell.step or cell.may_use_tangents()):
+            return False
+        parts, degree = len(cell.vertices), cell.degree
+        point = cell.step[0] if cell.step else (mpq(1, parts),) * parts
+        bits = 32 + max(x.denominator for x in point).bit_length()
+        for _ in range(4):
+            point = newton_step(cell.coefficients, degree, point, bits)
+            value, bound = (x / cell.scale for x in tangent(cell.coefficients, degree, point))
+            if 16 * (value - bound) <= value - least:
+                self._see(
+                    Corner(value, tuple(sum(map(mul, point, x)) for x in zip(*cell.vertices)))
+                )
+                cell.step = (point,)
+                heappush(self._leaves, (bound, next(self._order), cell, 0))
+                return True
+        return False
+
+    def _see(self, corner: Corner) -> None:
+        self.corners.append(corner)
+        self.best = min(self.best, corner)
 
     def _keep(self, cell: Cell, askew: int) -> None:
         least = mpq(min(cell.coefficients), cell.scale)
@@ -163,27 +205,34 @@ class Search:
 
 
 def prove_nonnegative(
-    root: Cell, zeros: Sequence[Point], most: int, budget: Budget, may_drop: bool = True
+    root: Cell, zeros: Sequence[Point], most: int, budget: Budget, shortcuts: bool = True
 ) -> bool:
     """Subdivide until no coefficient is negative, or give up after so many cells.
 
     No cell with a zero inside can succeed, so the suspected `zeros` are made vertices first.
     """
-    pending = [(root, zeros)]
-    for cell, inside in pending:
+    pending = [(root, zeros, 0)]
+    for cell, inside, depth in pending:
         budget.check()
         if all(x >= 0 for x in cell.coefficients):
             continue
         if len(pending) > most or any(x < 0 for x in cell.corners()):
             return False
-        if not (may_drop and cell.drop()):
-            cell.split(*(_towards(inside) or _wide_angle(cell) or cell.longest_edge()))
-        pending += zip(cell.children, _distributed(inside, cell.step))
+        if shortcuts and (point := _support_point(cell, inside)):
+            cell.step = (point,)
+            continue
+        if not (shortcuts and cell.drop()):
+            # A small cell around a zero is often convex, which spares the many cones at a vertex.
+            parts = len(cell.vertices)
+            may_wait = shortcuts and FEWEST_TANGENT_VERTICES <= parts and depth < 3 * parts
+            aimed = () if may_wait else _towards(inside) or _wide_angle(cell)
+            cell.split(*(aimed or cell.longest_edge()))
+        pending += zip(cell.children, _distributed(inside, cell.step), repeat(depth + 1))
     return True
 
 
 def isolated_zeros(root: Cell) -> list[Point] | None:
-    """All the zeros of a polynomial that was proved non-negative without dropping, if they are
+    """All the zeros of a polynomial that was proved non-negative by splits alone, if they are
     finitely many. In each cell they fill the faces whose coefficients are all zero."""
     zeros: list[Point] = []
     for cell in (cell for cell in root.walk() if not cell.children):
@@ -196,6 +245,17 @@ def isolated_zeros(root: Cell) -> list[Point] | None:
                 return None
         zeros += [cell.vertices[k] for k in places if cell.vertices[k] not in zeros]
     return zeros
+
+
+def _support_point(cell: Cell, zeros: Sequence[Point]) -> Point:
+    """A point whose tangent plane shows a convex cell to be nowhere negative, if one is found."""
+    if not cell.may_use_tangents():
+        return ()
+    parts = len(cell.vertices)
+    point = zeros[0] if zeros else (mpq(1, parts),) * parts
+    for _ in range(0 if zeros or any(isinstance(x, Algebraic) for x in cell.coefficients) else 2):
+        point = newton_step(cell.coefficients, cell.degree, point, 32)
+    return point if tangent(cell.coefficients, cell.degree, point)[1] >= 0 else ()
 
 
 def _valley(cell: Cell, level: Any) -> Step:

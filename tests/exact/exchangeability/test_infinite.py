@@ -108,6 +108,7 @@ def test_a_loss_too_small_for_any_short_sequence():
     for excess in Fraction(1, 100), Fraction(1, 10**30):
         model = infinite(E(H**2 * (1 - H**2)) >= Fraction(1, 4) + excess)
         assert not checked(model.avoids_sure_loss())
+        assert not checked(infinite(E(H * T) >= Fraction(1, 4) + excess).avoids_sure_loss())
         with pytest.raises(LossError):
             model.lower(HEADS)
     assert checked(infinite(E(H**2 * (1 - H**2)) >= Fraction(1, 4) - excess).avoids_sure_loss())
@@ -143,6 +144,16 @@ def test_three_categories_are_exact_where_that_is_verified():
         exactly(infinite(E(A * A + B * B) <= "1/4", space=DIE), "upper", A + B) == sympy.sqrt(2) / 2
     )
     assert infinite(E(A * B * C) >= "1/27", space=DIE).interval(A * A) == (Fraction(1, 9),) * 2
+
+
+@pytest.mark.parametrize("faces", [4, 6, 12])
+def test_a_loaded_die(faces):
+    """Two throws differ most often if the other faces share what is left evenly."""
+    die = Space(range(faces))
+    model = infinite(P(die.event([0])) >= "1/3", space=die)
+    differ = (die**2).event(lambda z: z[0] != z[1])
+    assert bound(model, "upper", differ) == 1 - Fraction(1, 9) - Fraction(4, 9 * (faces - 1))
+    assert exactly(model, "upper", differ) < bound(infinite(space=die), "upper", differ)
 
 
 def test_prediction():

@@ -66,6 +66,13 @@ def test_identities_hold_for_indeterminates(library):
     assert plain(multinomial(f, theta) - count_multinomial(lift(mean, 4), theta)) == 0
     longer = hypergeometric_mean(permute(cylindrical_extension(f, 5), [4, 2, 0, 1, 3]))
     assert all(plain(x - y) == 0 for x, y in zip(longer, lift(mean, 5)))
+    g = (DIE**3).gamble(range(27)) / 2
+    mixed = (
+        hypergeometric_mean(1 - (g - 2 * f) / 3)
+        + hypergeometric_mean(g) / 3
+        - mean * Fraction(2, 3)
+    )
+    assert all(plain(x - 1) == 0 for x in mixed)
     assert plain(mean[2, 1, 0] - (unknowns[1] + unknowns[3] + unknowns[9]) / 3) == 0
 
 

@@ -1,5 +1,6 @@
 """Polynomials against SymPy, which shares no code with them."""
 
+import json
 import math
 import pickle
 import random
@@ -11,6 +12,7 @@ import sympy
 from exact import InputError, LimitError, Space, Undecided
 from exact.polynomials import Algebraic, Polynomial, budget, real_roots
 from exact.polynomials.recognition import recognised
+from proofs import checker
 from tests.support import checked
 
 TWO, THREE = Space(["a", "b"]), Space(["a", "b", "c"])
@@ -99,6 +101,17 @@ def test_a_line_of_minima_needs_few_cells():
     a, b, c = Polynomial.chances(THREE)
     certificate = checked(((7 * a - 3 * b - 2 * c) ** 2 * (1 + a)).certify_minimum("1e-12"))
     assert len(certificate.evidence["forcing"][0]["subdivision"]) < 5000
+
+
+def test_a_tangent_plane_bounds_only_a_convex_cell():
+    chances = Polynomial.chances(Space(range(5)))
+    squares = sum(x * x for x in chances)
+    data = checked(squares.certify_minimum()).as_data()
+    assert data["evidence"]["forcing"][0]["subdivision"] == [[["1/5"] * 5]]
+    data["claim"] |= {"kind": "upper bracket"}
+    data["evidence"]["forcing"][0]["price"] = "-1/5"
+    with pytest.raises(checker.Rejected, match="convex"):
+        checker.check(json.dumps(data))
 
 
 def test_values_too_close_for_floats_are_told_apart():

@@ -14,7 +14,12 @@ from exact.core.errors import LossError, Undecided
 from exact.core.spaces import Space
 from exact.exchangeability.mixtures import Loss, Mixtures
 from exact.exchangeability.models import Assessed
-from exact.exchangeability.moments import Mixture, integral
+from exact.exchangeability.moments import (
+    ASSESSMENT_LIMITS,
+    Mixture,
+    integral,
+    require_tractable,
+)
 from exact.exchangeability.ratios import Ratio, rational_points, stated
 from exact.exchangeability.represented import Piece, Represented
 from exact.polynomials.algebraic import Algebraic, number_formula
@@ -34,6 +39,8 @@ class InfiniteExchangeable(Represented, Assessed):
     def __init__(self, space: Space, length: Any, assessments: Iterable[Assessment] = ()) -> None:
         super().__init__(space, length, assessments)
         self.gains = [self.polynomial(bound.pair().gamble) for bound in self.items]
+        for gain in self.gains:  # loss is decided on a grid with a point for each coefficient
+            require_tractable(space.size, gain.degree, ASSESSMENT_LIMITS)
 
     @cached_property
     def mixtures(self) -> Mixtures:

@@ -21,7 +21,6 @@ from exact.exchangeability.moments import (
     Unsatisfiable,
     integral,
     lattice,
-    require_tractable,
 )
 from exact.exchangeability.optimality import MOST_CELLS, verified
 from exact.exchangeability.stages import Stage, stages
@@ -158,7 +157,6 @@ class Mixtures(Immutable):
     @cached_property
     def _grid(self) -> Mixture:
         degree = max((gain.degree for gain in self.gains), default=0)
-        require_tractable(self.space.size, degree)
         points = lattice(self.space.size, degree)
         return [(Fraction(1, len(points)), point) for point in points]
 

@@ -26,7 +26,8 @@ from polyhedra.numbers import over_one_denominator
 Mixture: TypeAlias = Sequence[tuple[Any, Point]]
 """Positive weights on points of the simplex."""
 
-MAX_DEGREE, MAX_COEFFICIENTS = 1_000, 50_000
+QUERY_LIMITS, ASSESSMENT_LIMITS = (1_000, 50_000), (300, 2_000)
+"""The greatest degree of a polynomial, and its most coefficients."""
 NEW_POINTS = 4
 SPARE_POINTS = 24
 """How many points outside the basis, besides the first ones, stay for the next round."""
@@ -162,9 +163,10 @@ def integral(polynomial: Polynomial, mixture: Mixture) -> Any:
     return sum(weight * polynomial.at(point) for weight, point in mixture)
 
 
-def require_tractable(parts: int, degree: int) -> None:
-    if degree > MAX_DEGREE or comb(degree + parts - 1, degree) > MAX_COEFFICIENTS:
+def require_tractable(parts: int, degree: int, limits: tuple[int, int] = QUERY_LIMITS) -> None:
+    highest, most = limits
+    if degree > highest or comb(degree + parts - 1, degree) > most:
         raise LimitError(
             f"this needs polynomials of degree {degree} in {parts} chances, and the limits at"
-            f" infinite length are degree {MAX_DEGREE:,} and {MAX_COEFFICIENTS:,} coefficients"
+            f" infinite length are degree {highest:,} and {most:,} coefficients"
         )

@@ -22,6 +22,7 @@ from exact.polynomials.subdivision import Point, Search
 if TYPE_CHECKING:
     from exact.polynomials.polynomial import Polynomial
 
+MOST_FACES = 5_000
 FIRST_STEPS = 60
 """This much subdivision comes first, and rules out most faces."""
 
@@ -87,6 +88,8 @@ def _faces(search: Search) -> list[list[int]]:
         for vertex in cell.vertices:
             support = frozenset(k for k, x in enumerate(vertex) if x)
             unions |= {support, *(union | support for union in unions)}
+            if len(unions) > MOST_FACES:
+                raise Undecided("the minimum may lie on too many faces")
         faces |= unions
     return sorted(sorted(face) for face in faces if len(face) > 1)
 

@@ -30,6 +30,7 @@ from exact.core.immutable import Immutable
 from exact.core.products import CountSpace, natural_number
 from exact.core.spaces import Space
 from exact.polynomials import extrema
+from exact.polynomials.algebraic import Algebraic
 from exact.polynomials.budget import WIDTH, Budget, bracket_width, mirrored
 from exact.polynomials.counts import Counts, count_space
 from exact.polynomials.forms import coefficients_of, form_of, homogenised, ring, unit
@@ -234,6 +235,10 @@ class Polynomial(Immutable, Displayable):
 
     def at(self, point: Sequence[Any]) -> Any:
         """The value at chances that are rational or of one algebraic field."""
+        if not any(isinstance(x, Algebraic) for x in point):
+            whole, scale = over_one_denominator(point)
+            scale = self.coefficients.denominator * scale**self.degree
+            return Fraction(int(self.form(*whole)), scale)
         return sum(x * prod(map(pow, point, m)) for m, x in self._terms(self.form).items())
 
     def formula(self) -> Inline:
@@ -247,9 +252,8 @@ class Polynomial(Immutable, Displayable):
         yield Paragraph(self.formula())
 
     def __call__(self, chances: Any) -> Fraction:
-        point = self.space.mass_function(chances)
-        scale = self.coefficients.denominator * point.denominator**self.degree
-        return Fraction(int(self.form(*point.numerators)), scale)
+        value: Fraction = self.at(list(self.space.mass_function(chances)))
+        return value
 
     def __add__(self, other: Polynomial | Number) -> Polynomial:
         other = self._peer(other)

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from gmpy2 import mpq
 
+from exact.core.errors import Undecided
 from exact.polynomials.algebraic import Algebraic
 from exact.polynomials.budget import Budget
 from exact.polynomials.convexity import is_convex, newton_step, tangent
@@ -30,6 +31,8 @@ PATIENCE = 100
 """After this many halvings for each dimension past the first, a search suspects a valley."""
 FEWEST_TANGENT_VERTICES = 4
 """On fewer, subdivision is quicker than looking for a tangent plane."""
+MOST_WORK = 30_000_000
+"""A cell whose edges, times its count vectors' entries, are more would stall a single step."""
 MOST_ASKEW = 4
 """After this many splits at a valley comes a halving, so that every cell shrinks."""
 
@@ -83,7 +86,7 @@ class Cell:
     def drop(self) -> Sequence[Cell]:
         """If the polynomial never falls from V_i towards V_j, the facet without V_j has its
         minimum. Return that facet, if there is one."""
-        parts, values = len(self.vertices), self.coefficients
+        parts, values = self._tractable_parts(), self.coefficients
         for i, j in combinations(range(parts), 2):
             near, far = (pick(values) for pick in _neighbours(parts, self.degree, i, j))
             for low, high, order in (i, j, le), (j, i, ge):
@@ -96,8 +99,13 @@ class Cell:
         return ()
 
     def may_use_tangents(self) -> bool:
-        parts = len(self.vertices)
+        parts = self._tractable_parts()
         return parts >= FEWEST_TANGENT_VERTICES and is_convex(self.coefficients, parts, self.degree)
+
+    def _tractable_parts(self) -> int:
+        if (parts := len(self.vertices)) ** 3 * len(self.coefficients) > MOST_WORK:
+            raise Undecided(f"{parts} categories are too many to subdivide at degree {self.degree}")
+        return parts
 
     def longest_edge(self) -> tuple[int, int]:
         def length(edge: tuple[int, int]) -> Any:
@@ -224,7 +232,7 @@ def prove_nonnegative(
         if not (shortcuts and cell.drop()):
             # A small cell around a zero is often convex, which spares the many cones at a vertex.
             parts = len(cell.vertices)
-            may_wait = shortcuts and FEWEST_TANGENT_VERTICES <= parts and depth < 3 * parts
+            may_wait = shortcuts and parts >= FEWEST_TANGENT_VERTICES and depth < 3 * parts
             aimed = () if may_wait else _towards(inside) or _wide_angle(cell)
             cell.split(*(aimed or cell.longest_edge()))
         pending += zip(cell.children, _distributed(inside, cell.step), repeat(depth + 1))

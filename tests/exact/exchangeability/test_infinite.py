@@ -234,6 +234,8 @@ def test_models_pickle_after_use():
 def test_bad_input():
     with pytest.raises(LimitError, match="degree 5000"):
         infinite().lower(COIN.counts(5000).event([(1, 4999)]))
+    with pytest.raises(LimitError, match="degree 400"):
+        infinite(E(H**400) >= 0)
     for attempt in (
         lambda: infinite().bracket_lower(HEADS, 0),
         lambda: infinite().lower(A),

@@ -153,6 +153,13 @@ def test_running_out_of_time_leaves_a_bracket(monkeypatch):
         assert caught.value.bracket[0] <= Fraction(4, 27) <= caught.value.bracket[1]
 
 
+def test_too_many_categories_are_undecided_at_once():
+    counts = Space(range(60)).counts(2)
+    with pytest.raises(Undecided, match="too many") as caught:
+        Polynomial(counts.event(lambda m: 2 in m)).minimum()
+    assert caught.value.bracket[0] <= Fraction(1, 60) <= caught.value.bracket[1]
+
+
 def test_bad_input():
     a, _ = Polynomial.chances(TWO)
     x, y = sympy.symbols("theta_a y")

@@ -30,7 +30,7 @@ class Finding(NamedTuple):
         return self.status in (PROVED, VERIFIED, TESTED)
 
     def sentence(self) -> str:
-        return f"{self.status}{f' {self.extent}' * bool(self.extent)}: {self.what}"
+        return f"{self.status} {self.extent}".rstrip() + f": {self.what}"
 
     def as_data(self) -> dict[str, Any]:
         data = {"status": self.status, "what": self.what, "extent": self.extent}

@@ -12,6 +12,9 @@ from exact.core.gambles import Gamble, Symbolic
 from exact.exchangeability import SymbolicGamble
 from polyhedra.numbers import rational
 
+LONG = 64
+"""From this many terms on, additions are put off."""
+
 MAX_EXPONENT = 1_000
 MAX_WORK = 2 * 10**9
 """The most pairs of terms in one product, times the indeterminates that each term lists."""
@@ -29,8 +32,10 @@ class Expression(Symbolic):
         self.polynomial = polynomial
 
     def __add__(self, other: Any) -> Any:
-        if type(other) is Expression:
-            return Expression(self.polynomial + other.polynomial)
+        if isinstance(other, Expression):
+            if len(mine := self.polynomial) < LONG:
+                return Expression(mine + other.polynomial)
+            return _Sum([mine, other.polynomial])
         if isinstance(other, SymbolicGamble):
             return NotImplemented
         if isinstance(other, Gamble):
@@ -40,7 +45,7 @@ class Expression(Symbolic):
     def __mul__(self, other: Any) -> Any:
         if type(other) is int:
             return self if other == 1 else Expression(self.polynomial * other)
-        if type(other) is Expression:
+        if isinstance(other, Expression):
             mine, theirs = self.polynomial, other.polynomial
             if (pairs := len(mine) * len(theirs)) > 1000:
                 _require_small(pairs * (mine.context().nvars() + 32))
@@ -95,6 +100,28 @@ class Expression(Symbolic):
 
     def __repr__(self) -> str:
         return str(self.polynomial)
+
+
+class _Sum(Expression):
+    """Parts of falling lengths. Adding to the shortest keeps a long `sum` from quadratic time."""
+
+    __slots__ = ("parts",)
+
+    def __init__(self, parts: list[Any]) -> None:
+        while len(parts) > 1 and 4 * len(parts[-1]) > len(parts[-2]):
+            parts[-2:] = [parts[-2] + parts[-1]]
+        self.parts = parts
+
+    @property
+    def polynomial(self) -> Any:  # type: ignore[override]
+        if len(self.parts) > 1:
+            self.parts = [sum(self.parts[-2::-1], self.parts[-1])]
+        return self.parts[0]
+
+    def __add__(self, other: Any) -> Any:
+        if isinstance(other, Expression):
+            return _Sum([*self.parts, other.polynomial])
+        return super().__add__(other)
 
 
 def operand(value: Any) -> Any:

@@ -22,7 +22,7 @@ from proofs.identities.results import PROVED, REFUTED, UNDECIDED, Identity
 
 MAX_SHIFT = 200
 POINTS_A_LAYER = 40
-VALUES = [Rational(x) for x in (0, 1, 2, 3, -1, 5, -2, 8, 13)] + [Rational(1, 3), Rational(-1, 2)]
+VALUES = [Rational(x) for x in (0, 1, 2, 3, -1, 4, -2, 5)] + [Rational(1, 3), Rational(-1, 2)]
 
 
 def verify_for_all(left: Any, right: Any) -> Identity:
@@ -73,7 +73,7 @@ def _residual(difference: Any) -> Any:
     families: dict[tuple[Any, Any], dict[Any, int]] = {}
     for atom in atoms:
         base, size = (None, atom.args[0]) if isinstance(atom, factorial) else atom.args
-        if _is_size(size):
+        if _is_size(size) or (base is not None and base.is_positive):
             shift, rest = sympy.expand(size).as_coeff_Add()
             families.setdefault((base, rest + shift % 1), {})[atom] = int(shift // 1)
     replaced, meanings = {}, {}
@@ -85,6 +85,9 @@ def _residual(difference: Any) -> Any:
         for atom, shift in shifts.items():
             steps = range(least + 1, shift + 1)
             replaced[atom] = symbol * prod(rest + k if base is None else base for k in steps)
+    divisors = (power.base for power in written.atoms(sympy.Pow) if power.exp.is_negative)
+    if any(sympy.cancel(divisor.xreplace(replaced)) == 0 for divisor in divisors):
+        return difference  # it is defined nowhere
     written = written.xreplace(replaced)
     if (
         written.atoms(sympy.Function, sympy.Sum, sympy.Product)

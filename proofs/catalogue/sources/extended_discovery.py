@@ -38,7 +38,8 @@ TAIL = (1 - CHANCE) ** TIME
 
 def with_signs(event: str, actual: str) -> str:
     """The gamble whose ordinary prevision is the event's value, by equations (7) and (8)."""
-    return f"(({event}) and ({actual})) - (({event}) and not ({actual}))"
+    event, actual = (f"({text})" if " or " in text else text for text in (event, actual))
+    return f"({event} and {actual}) - ({event} and not {actual})"
 
 
 def value(event: str, actual: str) -> str:
@@ -168,7 +169,7 @@ STATEMENTS = [
         "Proposition 15",
         "The updated extended probabilities converge to their limit in that metric.",
         Prior(f"0 <= {gap('A')} <= {LEFT_TO_FIND}", GROWS),
-        Prior(f"{gap('Later')} == {LEFT_TO_FIND}", GROWS),
+        Prior(f"{gap('A')} == {LEFT_TO_FIND}", GROWS, "A == Later"),
         argument=f"{IN_THE_LIMIT} So the distance is twice the mass still to be discovered, which"
         " tends to 0 by countable additivity.",
         support=ENGINE,

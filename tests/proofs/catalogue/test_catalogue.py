@@ -1,0 +1,132 @@
+"""The catalogue, run once, against verdicts that were reached without it."""
+
+import json
+import pickle
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from exact import InputError
+from exact.core.certificates import to_json
+from proofs import checker, prove, theorems
+from proofs.catalogue.checks import Claim
+from proofs.catalogue.errata import errata
+from proofs.catalogue.running import MODULES, statements
+from proofs.cli import main
+from tests.proofs.catalogue.verdicts import FALSE, LINEAR, OUTSIDE, TRUE
+
+ROOT = Path(__file__).parents[3]
+HOLDS = {"proved", "verified", "tested"}
+DECLARED = [statement for key in MODULES for statement in statements(key).values()]
+
+
+@pytest.fixture(scope="module")
+def reports():
+    return {report.id: report for report in theorems()}
+
+
+def with_status(reports, *statuses):
+    return {id for id, report in reports.items() if report.status in statuses}
+
+
+def test_the_statuses_agree_with_the_verdicts(reports):
+    walley = {id for id in reports if id.startswith("walley.")}
+    assert len(walley) >= 15
+    assert with_status(reports, "refuted") == set(FALSE)
+    assert with_status(reports, "outside") == set(OUTSIDE)
+    assert with_status(reports, *HOLDS) == {*LINEAR, *TRUE, *walley}
+    assert not any(report.is_undecided for report in reports.values())
+
+
+def test_linear_claims_are_proved_and_proofs_are_certified(reports):
+    proved = with_status(reports, "proved")
+    assert set(LINEAR) <= proved
+    for finding in (finding for id in proved for finding in reports[id].findings):
+        [certificate] = finding.certificates
+        assert certificate.claim["kind"] == "proved"
+        assert checker.check(certificate.to_json())
+
+
+def test_what_ran_on_given_sizes_is_not_called_proved(reports):
+    sized = "exch.thm2", "exch.multinomial-identity", "exch.time-consistency-counts", "exch.thm4"
+    assert {reports[id].status for id in sized} == {"verified"}
+    sampled = "exch.thm3", "exch.thm5", "exch.prop1", "desir.thm-layers", "desir.lemma-add"
+    assert {reports[id].status for id in sampled} == {"tested"}
+
+
+@pytest.mark.parametrize("id", FALSE)
+def test_a_refutation_is_complete(reports, id):
+    report = reports[id]
+    assert all(finding.status == "refuted" and finding.details for finding in report.findings)
+    assert report.reading and report.repairs
+    assert {repair.status for repair in report.repairs} <= HOLDS
+
+
+def test_no_claim_holds_for_want_of_models():
+    checks = [x for s in DECLARED for part in (s, *s.repairs) for x in part.checks]
+    for assuming, models in {(x.assuming, x.models) for x in checks if isinstance(x, Claim)}:
+        assert prove("0 == 1", assuming, models).status == "refuted", assuming
+
+
+def test_no_id_is_declared_twice():
+    modules = [sys.modules[f"proofs.catalogue.sources.{x}"] for xs in MODULES.values() for x in xs]
+    assert sum(len(module.STATEMENTS) for module in modules) == len(DECLARED)
+
+
+def test_the_page_of_errata_is_current(reports):
+    page = (ROOT / "docs" / "errata.md").read_text(encoding="utf-8")
+    assert page == errata(list(reports.values())), "run proofs theorems --errata > docs/errata.md"
+
+
+def test_reports_pickle_and_print(reports):
+    for report in reports.values():
+        assert pickle.loads(pickle.dumps(report)).as_data() == report.as_data()
+        assert report.status in repr(report) and report.status in report.to_markdown()
+
+
+SOME = "desir.lemma-add", "ext.eq16", "exch.urn", "walley.union"
+
+
+def test_an_executor_changes_nothing(reports):
+    with ThreadPoolExecutor(3) as pool:
+        for report in theorems(*SOME, executor=pool):
+            assert report.as_data() == reports[report.id].as_data()
+            assert to_json(report.certificates) == to_json(reports[report.id].certificates)
+
+
+def test_the_command_in_two_processes(reports, tmp_path):
+    command = [sys.executable, "-m", "proofs", "theorems", *SOME, "--json", "--jobs", "2"]
+    path = tmp_path / "all.json"
+    done = subprocess.run([*command, "--certificate", path], capture_output=True, cwd=ROOT)
+    assert done.returncode == 0
+    assert json.loads(done.stdout) == [reports[id].as_data() for id in SOME]
+    assert len(checker.check(path.read_text())) == sum(len(reports[x].certificates) for x in SOME)
+
+
+def test_the_command_shows_a_source_in_short_and_a_statement_in_full(capsys):
+    assert main(["theorems", "walley", "ext.thm8"]) == 0
+    shown = capsys.readouterr().out
+    assert "walley.conjugacy" in shown and "Statistical Reasoning" not in shown
+    assert "Dutch book: staking -1 on {a, b}" in shown and "Repair (proved)" in shown
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [(["ext.thm88"], "did you mean 'ext.thm8'"), ([""], "unknown id"), (["--jobs", "0"], "jobs")],
+)
+def test_bad_arguments(arguments, cause, capsys):
+    assert main(["theorems", *arguments]) == 2
+    assert cause in capsys.readouterr().err
+
+
+def test_a_list_is_no_id():
+    with pytest.raises(InputError, match="text of its own"):
+        theorems(["ext.thm8"])
+
+
+def test_registering_the_command_loads_no_mathematics():
+    code = "import sys, proofs.catalogue.command; sys.exit('exact' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0

@@ -6,7 +6,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from heapq import heappop, heappush
+from heapq import heappop, heappush, heapreplace
 from itertools import combinations, count, pairwise, repeat
 from math import comb
 from operator import ge, itemgetter, le, mul, sub
@@ -164,11 +164,12 @@ class Search:
 
     def step(self) -> None:
         """Refine the cell with the least coefficient; the search must not be closed."""
-        least, _, cell, askew = heappop(self._leaves)
+        least, _, cell, askew = self._leaves[0]  # it stays until its parts are ready
         if cell.step or not cell.drop():
             if self._touch(cell, least):
                 return
             askew = self._split(cell, least, askew)
+        heappop(self._leaves)
         for child in cell.children:
             self._keep(child, askew)
         cell.coefficients = ()
@@ -199,7 +200,7 @@ class Search:
                     Corner(value, tuple(sum(map(mul, point, x)) for x in zip(*cell.vertices)))
                 )
                 cell.step = (point,)
-                heappush(self._leaves, (bound, next(self._order), cell, 0))
+                heapreplace(self._leaves, (bound, next(self._order), cell, 0))
                 return True
         return False
 

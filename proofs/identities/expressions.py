@@ -113,7 +113,7 @@ class _Sum(Expression):
         self.parts = parts
 
     @property
-    def polynomial(self) -> Any:  # type: ignore[override]
+    def polynomial(self) -> Any:
         if len(self.parts) > 1:
             self.parts = [sum(self.parts[-2::-1], self.parts[-1])]
         return self.parts[0]

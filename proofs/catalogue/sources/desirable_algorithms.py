@@ -263,8 +263,8 @@ STATEMENTS = [
     states(
         "conditional-program",
         "Checking consistency",
-        "The lower prevision of X given B is the supremum α with Σ λ(X′ + ε·B′) ≤ (X − α)·B, over"
-        " the assessed pairs (X′, B′).",
+        "The lower prevision of X given B is the supremum α with Σ λ(X' + ε·B') ≤ (X − α)·B, over"
+        " the assessed pairs (X', B').",
         Sampled("α is feasible 1e-9 below lower(X|B), and not 1e-9 above it", conditional_program),
     ),
     states(
@@ -313,7 +313,7 @@ STATEMENTS = [
     ),
     states(
         "axiom-d1pp",
-        "Maximal gambles, axiom D1″",
+        "Maximal gambles, axiom D1''",
         "Ask that for each member X some −X + ε·supp(X) stay out. The sets that are maximal under"
         " this axiom match the layered probabilities one to one.",
         Sampled("a layered probability's set meets the axiom and is maximal for it", layered_sets),

@@ -149,7 +149,7 @@ FACTORISATION = Identities(
     (4, 5),
 )
 INDEPENDENT = Identities(
-    "Mn(πf|θ) = Mn(f|θ) and Mn(h∘T|θ) = CoMn(h|θ) for all f, h, π and θ", independent_draws, *SIZES
+    "Mn(πf|θ) = Mn(f|θ) and Mn(h(T)|θ) = CoMn(h|θ) for all f, h, π and θ", independent_draws, *SIZES
 )
 ELEVATION = Identities(
     "CoMn(lift(h)|θ) = CoMn(h|θ) for all h and θ", identities.degree_elevation, *NESTED, (4, 6, 10)
@@ -177,10 +177,10 @@ STATEMENTS = [
     states(
         "time-consistency-counts",
         "Section 3",
-        "On counts, time consistency says that h is worth what μ ↦ Σ ν(μ − m)·ν(m)·h(m)/ν(μ) is"
-        " worth at any greater length.",
+        "On counts, time consistency says that h is worth what Σ ν(μ − m)·ν(m)·h(m)/ν(μ) is"
+        " worth, as a gamble on the counts μ of any greater length.",
         Identities(
-            "MuHy of the cylindrical extension of h∘T is lift(h), for every h",
+            "MuHy of the cylindrical extension of h(T) is lift(h), for every h",
             identities.time_consistency,
             *NESTED,
             (4, 6, 8),
@@ -211,7 +211,7 @@ STATEMENTS = [
     states(
         "multinomial-identity",
         "Section 3",
-        "The multinomial expectation factors through the counts: Mn = CoMn∘MuHy.",
+        "The multinomial expectation factors through the counts: Mn = CoMn(MuHy(·)).",
         FACTORISATION,
     ),
     states(

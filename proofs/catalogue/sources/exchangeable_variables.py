@@ -113,7 +113,7 @@ def symmetrised_extension(trial: Trial) -> bool:
 
 
 AVERAGING = Identities(
-    "the mean of all πf is MuHy(f)∘T, for every gamble f", identities.representation, *SIZES
+    "the mean of all πf is MuHy(f|T), for every gamble f", identities.representation, *SIZES
 )
 INDIFFERENCE = Claim("lower(f + d) == lower(f)", "lower(d) >= 0", "lower(-d) >= 0")
 THEOREM_2 = Sampled("lower(f) = Q(MuHy(f)) for exchangeable envelopes", counts_determine_the_model)
@@ -173,7 +173,7 @@ STATEMENTS = [
         "An exchangeable lower prevision of f is that of MuHy(f) under the count distribution Q.",
         AVERAGING,
         INDIFFERENCE,
-        argument="By part 1, f is worth what MuHy(f)∘T is, and that defines Q(MuHy(f)).",
+        argument="By part 1, f is worth what MuHy(f|T) is, and that defines Q(MuHy(f)).",
         support=[THEOREM_2],
     ),
     states(
@@ -196,7 +196,7 @@ STATEMENTS = [
         "If the symmetrised assessments avoid sure loss, some exchangeable coherent model dominates"
         " them, and on the counts the least one is their natural extension.",
         Sampled(
-            "the symmetrised assessments give h∘T the value that the exchangeable members do",
+            "the symmetrised assessments give h(T) the value that the exchangeable members do",
             symmetrised_extension,
         ),
     ),

@@ -248,7 +248,7 @@ STATEMENTS = [
         repairs=[
             Repair(
                 "It works for p above 0. With m = 3 and a likelihood proportional to the number,"
-                " the posteriors run from 1/6 to 1, from 0 to (√3 − 1)/2, and from 0 to 1/2.",
+                " the posteriors run from 1/6 to 1, from 0 to (sqrt(3) − 1)/2, and from 0 to 1/2.",
                 Identities(
                     "the masses up to t sum to 1 − (1 − p)^t, by induction", geometric_tails
                 ),

@@ -172,7 +172,7 @@ STATEMENTS = [
                 Signed("lower(A) >= lower(B) and upper(A) >= upper(B)", "A <= B <= (not Actual)"),
             ),
         ],
-        reading="It is right if the sign of B∖A is asked of every member, and not of one envelope.",
+        reading="It is right if every member, and not one envelope, gives B − A its sign.",
     ),
     states("eq17", "Equation (17)", "The lower envelope is superadditive.", SUPERADDITIVE),
     states("eq18", "Equation (18)", "The upper envelope is subadditive.", SUBADDITIVE),

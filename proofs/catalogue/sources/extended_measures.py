@@ -134,10 +134,10 @@ STATEMENTS = [
     states(
         "prop3",
         "Proposition 3",
-        "If A ⊆ B, and neither they nor B∖A have a negative value, then A has at most the value of"
-        " B. If none of the three has a positive value, it has at least that.",
+        "If A lies in B and none of A, B and B − A is negative, then A has at most the value of"
+        " B. If none of the three is positive, it has at least that.",
         *MONOTONE,
-        argument="Only the sign of B∖A is needed.",
+        argument="Only the sign of B − A is needed.",
     ),
     states(
         "cor4",

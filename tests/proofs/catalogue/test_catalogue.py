@@ -87,6 +87,11 @@ def test_reports_pickle_and_print(reports):
         assert report.status in repr(report) and report.status in report.to_markdown()
 
 
+def test_latex_has_only_characters_that_tex_knows(reports):
+    latex = "".join(report.to_latex() for report in reports.values())
+    assert {x for x in latex if not x.isascii()} <= set("²ó–“”…")
+
+
 SOME = "desir.lemma-add", "ext.eq16", "exch.urn", "walley.union"
 
 

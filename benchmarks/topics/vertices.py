@@ -106,7 +106,8 @@ def cases(seed: int) -> Iterator[Case]:
     for size, count in (3, 4), (4, 6), (5, 10):
         yield credal(f"dense {size}×{count}", families.dense(size, count, seed), [CDD], 0.5)
     weights = partial(families.random_weights, random.Random(seed))
-    yield hull("facets of 5 on 3 outcomes", weights(3, 5), [CDD], 0.5)
+    for size, count in (3, 5), (4, 8):
+        yield hull(f"facets of {count} on {size} outcomes", weights(size, count), [CDD], 0.5)
     for size, count in (10, 24), (12, 20):
         yield credal(f"dense {size}×{count}", families.dense(size, count, seed), BOTH, 5)
     yield credal("dense 12×20", families.dense(12, 20, seed), BOTH, 0, read=True)

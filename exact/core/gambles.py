@@ -79,12 +79,13 @@ class Gamble(Vector):
             ends, mine, theirs = self.aligned(other)
             products = tuple(map(mul, mine, theirs))
             return Gamble(self.space, products, self.denominator * other.denominator, ends)
-        top, bottom = rational(other).as_integer_ratio()
-        levels = tuple([top * x for x in self.levels])
-        return Gamble(self.space, levels, self.denominator * bottom, self.ends)
+        return self._scaled(*_ratio(other))
 
     def __truediv__(self, number: Number) -> Gamble:
-        return self * reciprocal(number)
+        top, bottom = _ratio(number)
+        if top == 0:
+            raise InputError("division by zero")
+        return self._scaled(bottom, top) if top > 0 else self._scaled(-bottom, -top)
 
     __radd__ = __add__
     __rmul__ = __mul__
@@ -111,9 +112,13 @@ class Gamble(Vector):
     def describe(self) -> Iterable[Block]:
         yield Paragraph([self.name, " = " * bool(self.name), self.named("").formula()])
 
+    def _scaled(self, top: int, bottom: int) -> Gamble:
+        levels = self.levels if top == 1 else tuple([top * x for x in self.levels])
+        return Gamble(self.space, levels, self.denominator * bottom, self.ends)
+
     def _add(self, other: Gamble | Number, sign: int) -> Gamble:
         if not isinstance(other, Gamble):
-            top, bottom = rational(other).as_integer_ratio()
+            top, bottom = _ratio(other)
             shift = sign * top * self.denominator
             levels = tuple([x * bottom + shift for x in self.levels])
             return Gamble(self.space, levels, self.denominator * bottom, self.ends)
@@ -201,8 +206,7 @@ class MassFunction(Vector):
     @classmethod
     def proportional_to(cls, weights: Vector) -> MassFunction:
         """Normalise non-negative weights, not all zero."""
-        total = int(weights.total() * weights.denominator)
-        return cls(weights.space, weights.levels, total, weights.ends)
+        return cls(weights.space, weights.levels, weights.total_numerator(), weights.ends)
 
     def __call__(self, gamble: object, given: object = None) -> Fraction:
         masses = self if given is None else self.given(given)
@@ -234,6 +238,10 @@ class MassFunction(Vector):
 
     def describe(self) -> Iterator[Block]:
         yield Paragraph(self.formula())
+
+
+def _ratio(number: Number) -> tuple[int, int]:
+    return (number, 1) if type(number) is int else rational(number).as_integer_ratio()
 
 
 def reciprocal(number: Number) -> Fraction:

@@ -180,13 +180,13 @@ class Space(Displayable):
     def mass_function(self, masses: Any) -> MassFunction:
         """A mass function, given as a gamble is. A sum other than 1 is refused, never rescaled."""
         vector = self.gamble(masses)
-        if vector.min() < 0:
+        if min(vector.levels) < 0:
             outcome, mass = next(item for item in vector.nonzero_items() if item[1] < 0)
             raise InputError(
                 f"the mass of {self.quoted(outcome)} is negative: {shorten(spell(mass))}"
             )
-        if (total := vector.total()) != 1:
-            raise InputError(f"the masses sum to {shorten(spell(total))}, not to 1")
+        if vector.total_numerator() != vector.denominator:
+            raise InputError(f"the masses sum to {shorten(spell(vector.total()))}, not to 1")
         return MassFunction(self, vector.levels, vector.denominator, vector.ends)
 
     def require_same(self, other: Space) -> None:

@@ -36,7 +36,7 @@ class Vector(Displayable):
         name: str = "",
     ) -> None:
         if denominator != 1 and (common := gcd(denominator, *levels)) != 1:
-            levels, denominator = tuple(x // common for x in levels), denominator // common
+            levels, denominator = tuple([x // common for x in levels]), denominator // common
         self.space = space
         self.levels = levels
         self.denominator = denominator
@@ -96,11 +96,16 @@ class Vector(Displayable):
 
     def dot(self, other: Vector) -> Fraction:
         ends, mine, theirs = self.aligned(other)
-        total = sum(map(mul, map(mul, mine, theirs), widths(ends)))
+        products = map(mul, mine, theirs)
+        total = sum(products if len(ends) == self.space.size else map(mul, products, widths(ends)))
         return Fraction(total, self.denominator * other.denominator)
 
     def total(self) -> Fraction:
-        return Fraction(sum(map(mul, self.levels, widths(self.ends))), self.denominator)
+        return Fraction(self.total_numerator(), self.denominator)
+
+    def total_numerator(self) -> int:
+        is_dense = len(self.levels) == self.space.size
+        return sum(self.levels if is_dense else map(mul, self.levels, widths(self.ends)))
 
     def numerator_at(self, position: int) -> int:
         if len(self.levels) == self.space.size:

@@ -1,45 +1,44 @@
 """The facets of a polytope of mass functions, as the assessments that a person would write."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import filterfalse, repeat
 from math import gcd
-from typing import Any, TypeAlias
+from typing import Any
 
 from exact.core.assessments import Assessment
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Space
 from exact.previsions.sequences import LazySequence
-from polyhedra.cones import echelon_form, modulo, unit
+from polyhedra.cones import Vector, echelon_form, modulo, unit
 from polyhedra.polyhedron import Polyhedron
-from polyhedra.rows import Rows
-
-Gain: TypeAlias = tuple[int, ...]
-"""The values of a gamble whose expectation is at least zero, or exactly zero."""
 
 
 def facets(space: Space, polytope: Polyhedron, **options: Any) -> Sequence[Assessment]:
     """A minimal list of assessments. It leaves out what holds for every mass function."""
-    equations = echelon_form(_gains(polytope.equalities(**options)))
-    signs = [modulo(unit(j, space.size), equations) for j in range(space.size)]
-    null = tuple(int(not any(sign)) for sign in signs)
+    inequalities, equalities = polytope.constraints(**options)
+    affine_hull = echelon_form(equalities.homogeneous())
+    sides = [modulo(unit(j + 1, space.size + 1), affine_hull) for j in range(space.size)]
+    null = (0, *[int(not any(side)) for side in sides])
+    equations = echelon_form(map(_gain, affine_hull.values()))
     # One assessment rules out all the impossible outcomes; no equation need mention them again.
-    precise = [null] * any(null) + [gain for j, gain in equations.items() if not null[j]]
-    trivial = set(signs)
-    gains = (modulo(gain, equations) for gain in _gains(polytope.inequalities(**options)))
-    keys = [(gain, True) for gain in precise] + [(g, False) for g in gains if g not in trivial]
-    return LazySequence(partial(_assessment, space), keys)
+    precise = [null] * any(null) + [(0, *gain) for j, gain in equations.items() if not null[j + 1]]
+    proper = filterfalse(set(sides).__contains__, inequalities.homogeneous())
+    keys = [*zip(precise, repeat(True)), *zip(proper, repeat(False))]
+    return LazySequence(partial(_assessment, space, equations), keys)
 
 
-def _gains(rows: Rows) -> Iterable[Gain]:
-    """Masses sum to 1, so b + a·p is the expectation of b + a."""
-    return (tuple([row[0] + a for a in row[1:]]) for row in rows.homogeneous())
+def _gain(row: Vector) -> Vector:
+    """Masses sum to 1, so b + a·p is the expectation of the gamble b + a."""
+    return tuple([row[0] + a for a in row[1:]])
 
 
-def _assessment(space: Space, key: tuple[Gain, bool]) -> Assessment:
+def _assessment(space: Space, equations: dict[int, Vector], key: tuple[Vector, bool]) -> Assessment:
     """Move the commonest value to the price, which leaves the gamble with the fewest terms."""
-    gain, is_precise = key
+    row, is_precise = key
+    gain = _gain(row) if is_precise else modulo(_gain(row), equations)
     tally = Counter(gain)
     shift = max(tally, key=lambda x: (tally[x], x == 0, -x))
     sign = 1 if max(gain) > shift else -1

@@ -2,7 +2,8 @@
 
 `engines` chooses the method. `incidences` is the double description method with the combinatorial
 adjacency test of `adjacency`; `perturbed` is the same idea on a stored `graph`, with the numbers
-in `arithmetic`; `cddlib` is the adapter to cdd.
+in `arithmetic`; `primal_dual` probes for few rays behind many rows; `cddlib`
+is the adapter to cdd.
 """
 
 from polyhedra.enumeration.budget import MEMORY

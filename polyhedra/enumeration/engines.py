@@ -3,7 +3,16 @@
 import math
 import sys
 
-from polyhedra.cones import Cone, Vector, bit_length, in_order, primitive, simplex_around
+from polyhedra.cones import (
+    Cone,
+    Vector,
+    bit_length,
+    echelon_form,
+    in_order,
+    primitive,
+    simplex_around,
+    unit,
+)
 from polyhedra.enumeration.budget import MEMORY, require
 from polyhedra.enumeration.incidences import Incidences
 from polyhedra.errors import InputError, shorten
@@ -13,6 +22,8 @@ ENGINES = ("auto", "tuned", "cdd")
 
 # Arrays are faster from about this many rays, and from about the second if NumPy is yet to load.
 FEW_RAYS, FEW_RAYS_COLD = 48, 300
+TALL = 12  # rows for each coordinate, from which the rays may be far fewer than the rows
+WORTH_PROBING = 20_000  # rays on the way, by when a failed probe adds little to the time spent
 _MANY_ROWS = 2000
 _GMP_BITS = 1500  # of a cofactor; from here GMP's arithmetic repays its import
 
@@ -54,15 +65,26 @@ def extreme_rays(
     if len(start.rays) >= 3:
         if len(plain.waiting) < _MANY_ROWS:
             plain.advance(FEW_RAYS if "numpy" in sys.modules else FEW_RAYS_COLD)
-        if plain.waiting and (rays := _by_perturbation(cone, memory)) is not None:
+        if plain.waiting and (rays := _at_scale(cone, lines, memory)) is not None:
             return rays, lines
-    plain.advance()
+    if plain.waiting:
+        plain.advance()
     return _listed(in_order(plain.rays), working is cone), lines
 
 
-def _by_perturbation(cone: Cone, memory: int) -> IntegerMatrix | None:
+def _at_scale(cone: Cone, lines: Listed, memory: int) -> IntegerMatrix | None:
+    """None if the cone is too degenerate to perturb, and has too many rays to probe for."""
     from polyhedra.enumeration.perturbed import perturbed_rays
+    from polyhedra.enumeration.primal_dual import probed_rays
 
+    if len(cone.rows) >= TALL * cone.width:
+        pointed = cone._replace(
+            linear=[*cone.linear, *(unit(j, cone.width) for j in echelon_form(lines))]
+        )
+        if (rays := perturbed_rays(cone, memory, WORTH_PROBING)) is not None:
+            return rays
+        if (few := probed_rays(pointed, memory, extreme_rays)) is not None:
+            return few
     return perturbed_rays(cone, memory)
 
 

@@ -7,7 +7,7 @@ pairs are tested. The price is that a degenerate ray comes in several copies.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from math import gcd, lcm
+from math import gcd, inf, lcm
 from random import Random
 
 from polyhedra.cones import Cone, Vector, simplex_around
@@ -16,6 +16,7 @@ from polyhedra.enumeration.budget import require
 from polyhedra.enumeration.coordinates import Coordinates
 from polyhedra.enumeration.graph import Graph
 from polyhedra.enumeration.ordering import lexicographic_order
+from polyhedra.errors import LimitError
 from polyhedra.progress import progress
 
 _SAMPLE = 200
@@ -39,17 +40,25 @@ class Columns:
         return [list(map(int, v)) for v in vectors] if isinstance(self.rays, Big) else vectors
 
 
-def perturbed_rays(cone: Cone, memory: int) -> Columns | None:
-    """The extreme rays in order, for dimensions from 3; None if the copies get out of hand."""
+def perturbed_rays(cone: Cone, memory: int, most: float = inf) -> Columns | None:
+    """The extreme rays in order, for dimensions from 3.
+
+    None if the copies get out of hand, or if there are ever more than `most`.
+    """
     cone, factor = _with_one_denominator(cone)
     rows = sorted(cone.rows, key=lambda row: (row[0] != 0, -row.count(0)))  # a plain start
     start = simplex_around(cone._replace(rows=rows))
     graph, coordinates = Graph(start.basis, len(rows)), Coordinates(rows, start.rays, memory)
     total = len(start.others)
-    steps = progress(_deepest_first(start.others, graph, coordinates), "Enumerating", total)
+    steps = progress(_most_cutting_first(start.others, graph, coordinates), "Enumerating", total)
     for done, row in enumerate(steps, start=1):
-        _insert(row, graph, coordinates, memory, last=done == total)
-        if done < total and is_swollen(graph.size, graph.distinct):
+        try:
+            _insert(row, graph, coordinates, memory, last=done == total)
+        except LimitError:
+            if graph.size < 2 * graph.distinct:
+                raise
+            return None  # the copies fill the memory, and another method has none
+        if done < total and (graph.size > most or is_swollen(graph.size, graph.distinct)):
             return None
     rays = coordinates.rays.take(graph.originals())
     del graph, coordinates, steps
@@ -80,7 +89,7 @@ def _insert(row: int, graph: Graph, coordinates: Coordinates, memory: int, last:
         graph.link(row, edges, slots)
 
 
-def _deepest_first(rows: list[int], graph: Graph, coordinates: Coordinates) -> Iterator[int]:
+def _most_cutting_first(rows: list[int], graph: Graph, coordinates: Coordinates) -> Iterator[int]:
     """Yield next the row that seems to cut off most rays, which keeps the cone small."""
     waiting = list(rows)
     if len(waiting) > _CANDIDATES:

@@ -19,7 +19,7 @@ from flint import fmpz_mat
 from benchmarks import families
 from benchmarks.topics.vertices import birkhoff, middle_intervals, squared_capacity, vertices
 from polyhedra import InputError, LimitError, Polyhedron, read
-from polyhedra.enumeration import engines, graph, perturbed
+from polyhedra.enumeration import engines, graph, perturbed, primal_dual
 
 EXAMPLES = Path(__file__).parents[3] / "shared" / "polytopes"
 needs_cdd = pytest.mark.skipif(not find_spec("cdd"), reason="pycddlib is not installed")
@@ -110,6 +110,24 @@ def test_credal_sets_with_known_counts(size):
     box = [(a, Fraction(sum(a), 2 * size)) for a in heads]
     box += [([-x for x in a], Fraction(-size - sum(a), 2 * size)) for a in heads]
     assert len(vertices(box)) == {3: 5, 4: 12, 5: 28, 6: 64, 7: 144}[size]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_hull_of_many_vertices_is_found_by_probing(seed, monkeypatch):
+    """Inserting these points one by one takes minutes. Some sets here are flat, or have a line."""
+    answers = []
+    probe = primal_dual.probed_rays
+    monkeypatch.setattr(
+        primal_dual, "probed_rays", lambda *x: answers.append(probe(*x)) or answers[-1]
+    )
+    rows = [[-price, *gamble] for gamble, price in families.dense(8, 16, seed)]
+    rows += [[0] + [int(i == j) for j in range(8)] for i in range(8)]
+    given = Polyhedron.from_inequalities(
+        [[*x, 0][: 9 + seed % 2] for x in rows], [[-1, *[1] * 8, 0][: 9 + seed % 2]]
+    )
+    back = Polyhedron.from_generators(*given.generators())
+    assert back.constraints() == given.constraints()
+    assert answers[-1] is not None
 
 
 @needs_cdd

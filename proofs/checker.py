@@ -889,7 +889,8 @@ class Infinite(Exchangeable):
 
 def require_nowhere_negative(form: Form, steps: Any) -> None:
     """Follow a subdivision, depth first. [] is a cell with no negative coefficient; [i, j, t]
-    splits an edge; [i, j] drops the vertex j, as the polynomial never falls from i towards j."""
+    splits an edge; [i, j] drops the vertex j, as the polynomial never falls from i towards j;
+    [point] is a convex cell whose tangent plane at that point is nowhere negative."""
     scale = lcm(*(x.denominator for x in form.values()))
     pending: list[Form] = [{m: int(x * scale) for m, x in form.items()}]
     for step in map(sequence, sequence(steps)):
@@ -897,6 +898,9 @@ def require_nowhere_negative(form: Form, steps: Any) -> None:
         cell = pending.pop()
         if not step:
             require(min(cell.values()) >= 0, "the stakes do not force the bound")
+            continue
+        if len(step) == 1:
+            require_above_tangent(cell, mass_function(step[0], len(next(iter(cell)))).values)
             continue
         require(len(step) in (2, 3), "a step of the subdivision is malformed")
         i, j = (count(x, 0, len(next(iter(cell))) - 1) for x in step[:2])
@@ -911,6 +915,28 @@ def require_nowhere_negative(form: Form, steps: Any) -> None:
             )
             pending.append({(*m[:j], *m[j + 1 :]): x for m, x in cell.items() if not m[j]})
     require(not pending, "the subdivision leaves a cell out")
+
+
+def require_above_tangent(cell: Form, point: list[Number]) -> None:
+    """The Hessian is a mixture of the blocks of coefficients at m + e_i + e_j, and the gradient
+    at the point is `degree` times the slopes."""
+    parts, degree = len(point), sum(next(iter(cell)))
+    require(degree > 1 and len(cell) * parts**3 <= MAX_WORK, "a tangent plane is out of place")
+    units, slopes = list(count_vectors(parts, 1)), [number("0")] * parts
+    for m in count_vectors(parts, degree - 2):
+        block = [[cell[added(m, added(i, j))] for j in units] for i in units]
+        weight = atom_size(m) * prod(map(pow, point, m))
+        slopes = [
+            x + weight * sum(y * z for y, z in zip(row, point)) for x, row in zip(slopes, block)
+        ]
+        # Along the simplex the block must be positive semidefinite, which elimination shows.
+        rest = [[x - row[0] - y + block[0][0] for x, y in zip(row, block[0])] for row in block]
+        while rest:
+            (pivot, *top), *rest = rest
+            require(pivot > 0 or not any([pivot, *top]), "a cell is not shown to be convex")
+            rest = [[x - Fraction(r[0] * y, pivot or 1) for x, y in zip(r[1:], top)] for r in rest]
+    value = sum(x * y for x, y in zip(slopes, point))
+    require(value + degree * (min(slopes) - value) >= 0, "the stakes do not force the bound")
 
 
 def shifted(counts: Counts, source: int, target: int, amount: int) -> Counts:

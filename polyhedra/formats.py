@@ -1,12 +1,13 @@
 """The `.ine` and `.ext` files of cdd and lrs."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import islice, takewhile
 from os import PathLike, fspath
 from pathlib import Path
-from typing import NamedTuple
 
 from polyhedra.cones import Cone, Vector, primitive, unit
 from polyhedra.errors import InputError, LimitError
@@ -19,14 +20,14 @@ MAX_FILE_BYTES = 500_000_000
 _BEGIN = re.compile(r"begin(\s*$|\s+[\d*%#])")
 _LINEARITY = re.compile(r"(linearity|equality|partial_enum)([\s,]+\d|$)")
 _SIZE = re.compile(r"(\d{1,12}|\*{2,}) (\d{1,12}) (integer|rational|real)")
+_KIND = re.compile(r"([hv])(-representation\b|[\W_]*representation\W*$)")
+_STRAY_LINEARITY = re.compile(r"\b(linea[lr][a-z]*|equalit[a-z]+|partial_enum)\W*\d+[\s,]+\d")
 _COMMENT = re.compile(
     r"^\s*(%|\*(?!\*+\s+\d+\s+(integer|rational|real)\b)).*|#.*|\s[*%](\s.*|[a-z].*)?$"
 )
 
-
-class _Word(NamedTuple):
-    text: str
-    line: int
+_Word = tuple[str, int]
+"""A word and the number of its line."""
 
 
 def read(path: str | PathLike[str]) -> Polyhedron:
@@ -53,20 +54,21 @@ def parse(text: str, expects_points: bool = False) -> Polyhedron:
         raise InputError("this is not UTF-8 text; save it as that, and not as UTF-16")
     lines = [_COMMENT.sub("", line).strip() for line in text.lower().split("\n")]
     start, end = _matrix_span(lines)
-    words = list(_words(lines, start, end))[1:]
-    rows, numbers = _rows(words, start + 1)
-    outside = [*lines[:start], *[""] * (end + 1 - start), *lines[end + 1 :]]
-    keywords = {line.split()[0] for line in outside if len(line.split()) == 1}
-    keywords |= {x for line in outside for x in line.split()[:1] if x.endswith("-representation")}
-    is_generated = _is_generated(keywords, expects_points)
-    marked, width = _linearity(outside, len(rows)), int(words[1].text)
+    rows, numbers, width = _rows(_words(lines, start, end), start + 1)
+    before = lines[:start]
+    outside = [*before, *[""] * (end - start), lines[end].partition("end")[2].strip()]
+    outside += lines[end + 1 :]
+    is_generated, marked = _is_generated(outside, expects_points), _linearity(outside, len(rows))
     if is_generated:
         rows = _generators(rows, numbers, marked, width)
-    elif "nonnegative" in keywords:
+    elif "nonnegative" in before:
         rows += [unit(j, width) for j in range(1, width)]
+    elif "nonnegative" in outside:
+        line = outside.index("nonnegative") + 1
+        raise InputError(f"line {line}: put 'nonnegative' above 'begin', or lrs skips it")
     plain = [row for k, row in enumerate(rows) if k not in marked]
     cone = Cone(plain, [rows[k] for k in sorted(marked)], width)
-    return Polyhedron(cone, is_generated, [line for line in lines[end + 1 :] if line])
+    return Polyhedron(cone, is_generated, [line for line in outside[end:] if line])
 
 
 def to_ine(shape: Polyhedron) -> str:
@@ -110,6 +112,8 @@ def _matrix_span(lines: Sequence[str]) -> tuple[int, int]:
     start = None
     for index, line in enumerate(lines):
         if _BEGIN.match(line):
+            if start is not None and not lines[start + 1].startswith("**"):
+                raise InputError(f"line {start + 1}: this 'begin' has no 'end'")
             start = index
         if start is not None and "end" in line and "end" in line.split():
             if again := [k for k in range(index + 1, len(lines)) if _BEGIN.match(lines[k])]:
@@ -127,54 +131,80 @@ def _words(lines: Sequence[str], start: int, end: int) -> Iterator[_Word]:
         for word in lines[index].split():
             if word == "end":
                 return
-            yield _Word(word, index + 1)
+            yield word, index + 1
 
 
-def _rows(words: Sequence[_Word], line: int) -> tuple[list[Vector], list[int]]:
-    """The rows, and the line on which each starts. Rows may wrap, so only words count."""
-    if not (size := _SIZE.fullmatch(" ".join(word.text for word in words[:3]))):
-        line = words[0].line if words else line
+def _rows(words: Iterator[_Word], line: int) -> tuple[list[Vector], list[int], int]:
+    """The rows, the line on which each starts, and their width. Rows may wrap, so words count."""
+    head = list(islice(words, 1, 4))
+    line = head[0][1] if head else line
+    if not (size := _SIZE.fullmatch(" ".join(text for text, _ in head))):
         raise InputError(f"line {line}: expected the size and number type, such as '6 4 rational'")
-    line, width, entries = words[0].line, int(size[2]), words[3:]
-    if width == 0:
+    if (width := int(size[2])) == 0:
         raise InputError(f"line {line}: a matrix has at least one column")
     if width > MAX_DIMENSION + 1:
         raise LimitError(f"line {line}: a polyhedron has at most {MAX_DIMENSION:,} coordinates")
-    starts = range(0, len(entries), width)
-    rows = [_row(entries[k : k + width]) for k in progress(starts, "reading", len(starts))]
+    rows, starts, crowded, number = [], [], 0, lru_cache(4096)(rational)
+    lengths: Counter[int] = Counter()
+    for row in progress(iter(lambda: list(islice(words, width)), []), "reading"):
+        rows.append(_row(row, number))
+        starts.append(first := row[0][1])
+        crowded = crowded or (first if first in lengths else 0)  # a row starts within this line
+        lengths.update([place for _, place in row])
     count = int(size[1]) if size[1].isdigit() else len(rows)
-    if len(entries) != count * width:
-        line = next(
-            (entries[k].line for k in starts if k and entries[k - 1].line == entries[k].line), line
-        )
+    if lengths.total() != count * width:
         raise InputError(
-            f"line {line}: {count} rows of {width} need {count * width} numbers,"
-            f" but the matrix has {len(entries)}"
+            f"line {crowded or line}: {count} rows of {width} need {count * width} numbers,"
+            f" but the matrix has {lengths.total()}"
         )
-    return rows, [entries[k].line for k in starts]
+    # Two slips that leave the total right: the sizes swapped, and a number in the wrong row.
+    if crowded and len(lengths) > 1 and set(lengths.values()) == {count}:
+        raise InputError(
+            f"line {line}: the size says {count} rows of {width}, but the lines hold {width} rows"
+            f" of {count}: give the number of rows first, and start each row on a new line"
+        )
+    if crowded and len(lengths) == count:
+        place = next(place for place, length in lengths.items() if length != width)
+        raise InputError(f"line {place}: a row has {width} numbers, not {lengths[place]}")
+    return rows, starts, width
 
 
-def _row(words: Sequence[_Word]) -> Vector:
+def _row(words: Sequence[_Word], number: Callable[[str], Fraction]) -> Vector:
     numbers = []
     for text, line in words:
         try:
-            numbers.append(rational(text))
+            numbers.append(number(text))
         except InputError as error:
             raise type(error)(f"line {line}: {error}") from None
     return primitive(over_one_denominator(numbers)[0])
 
 
-def _is_generated(keywords: set[str], expects_points: bool) -> bool:
-    is_generated = bool(keywords & {"v-representation", "hull"})
-    if {"h-representation", "v-representation"} <= keywords:
+def _is_generated(lines: Sequence[str], expects_points: bool) -> bool:
+    kinds = {kind[1] for kind in map(_KIND.match, lines) if kind}
+    if kinds == {"h", "v"}:
         raise InputError("the file says both 'H-representation' and 'V-representation'")
-    if expects_points and not is_generated and "h-representation" not in keywords:
+    if "hull" in lines and "h" in kinds:
+        line = lines.index("hull") + 1
+        raise InputError(f"line {line}: 'hull' means points, but the file says 'H-representation'")
+    if kinds or "hull" in lines:
+        return "h" not in kinds
+    if stray := [k for k, line in enumerate(lines) if "v-representation" in line]:
+        raise InputError(
+            f"line {stray[0] + 1}: put 'H-representation' or 'V-representation' on its own line"
+        )
+    if expects_points:
         raise InputError("put 'V-representation' above 'begin', or cdd and lrs read inequalities")
-    return is_generated
+    return False
 
 
 def _linearity(lines: Sequence[str], count: int) -> set[int]:
     """The positions of the rows that are equalities or lines. Their list may wrap."""
+    for index, line in enumerate(lines):
+        if _STRAY_LINEARITY.search(line) and not _LINEARITY.match(line):
+            raise InputError(
+                f"line {index + 1}: name the linear rows on a line like 'linearity 2 1 3',"
+                " or put '*' before a remark"
+            )
     marked: set[int] = set()
     for index in (k for k, line in enumerate(lines) if _LINEARITY.match(line)):
         words = (

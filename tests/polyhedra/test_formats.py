@@ -35,6 +35,14 @@ SHAPES = [
         CLEAN.replace("1/2 -1", "0.5\n* a remark\n−1").replace("0 1 0", "0 1 0  # x >= 0"),
         CLEAN.replace("begin\n", "begin ").replace("\nend", " end"),
         "nonnegative\n" + CLEAN.replace("3 3", "2 3").replace("0 1 0\n", ""),
+        CLEAN.replace("linearity 1 1\n", "").replace("end", "end linearity 1 1"),
+        CLEAN.replace("1 1\n0 1 0\n", "1 1 0 1 0 "),
+        CLEAN.replace("1 1\n0 1 0\n1/2", "1 1 0\n1 0 1/2"),
+        "Its V-representation is wanted\n" + CLEAN,
+        *[
+            f"{kind}\nbegin\n2 3 integer\n1 0 1\n2 1 1\nend\n"
+            for kind in ("V-representation:", "V representation", "V–representation")
+        ],
         "begin\n2 3 integer\n1 0 1\n2 1 1\nend\nhull\n",
         "V-representation\nbegin\n***** 3 rational\n1 7 7\n*overflow\n"
         "V-representation\nbegin\n***** 3 rational\n 1 0 1\n 1 1/2 1/2\nend\n*Totals: 2\n",
@@ -65,6 +73,17 @@ def test_options_are_kept_and_a_cone_has_its_apex():
         ("end\n", "", "line 3: .* no 'end'"),
         ("begin\n", "", "no line 'begin'"),
         ("end\n", "end\n" + CLEAN, "line 11: a second matrix"),
+        ("1 1\n0 1 0", "1 1 0\n1 0", "line 5: a row has 3 numbers, not 4"),
+        ("3 3 rational\n-1 1 1\n", "3 2 rational\n", "line 4: .* lines hold 2 rows of 3"),
+        ("end\n", CLEAN, "line 3: .* no 'end'"),
+        ("end\n", "end\nnonnegative", "line 9: put 'nonnegative' above"),
+        ("H-", "hull\nH-", "line 1: 'hull' means points"),
+        ("H-", "segment V-", "line 1: put 'H-representation' or"),
+        ("\nlinearity", " linearity", "line 1: name the linear rows"),
+        *[
+            ("linearity", word, "line 2: name the linear rows")
+            for word in ("linearity:", "lineality", "equalities")
+        ],
         ("H-", "V-", "line 5: a point starts with 1"),
     ],
 )

@@ -62,7 +62,7 @@ class Integers(ABC):
     def __getitem__(self, index: Any) -> Self:
         return type(self)(*[part[index] for part in self.parts])
 
-    def put(self, columns: Array, source: Self) -> None:
+    def put(self, columns: Array | slice, source: Self) -> None:
         for part, new in zip(self.parts, source.parts):
             part[:, columns] = new
 
@@ -192,7 +192,8 @@ class Big(Integers):
         return type(self)((a.leading * other.leading - b.leading * self.leading) // divisor.leading)
 
     def entry_size(self) -> int:
-        return integer_size(max(x.bit_length() for x in self.leading.flat))
+        # GMP's integers, unlike Python's, are never shared because they are small.
+        return integer_size(max(64, *[x.bit_length() for x in self.leading.flat]))
 
 
 WIDTHS: Sequence[type[Integers]] = (Doubles, Residues, Big)

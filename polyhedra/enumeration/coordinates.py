@@ -20,17 +20,24 @@ class Coordinates:
         self._largest = np.abs(self._exact_rows).max(axis=1)
         self._scales = np.array([int(x).bit_length() for x in self._largest], object)
         self._widths, self._memory = iter(WIDTHS), memory
-        self._widen(np.array(rays, object).T.copy())
+        self._widen(Big(np.array(rays, object).T.copy()))
 
-    def _widen(self, rays: Array) -> None:
+    def _widen(self, rays: Integers) -> None:
+        """Move the rays to the next width that holds them, through objects a block at a time."""
+        length, count = rays.leading.shape
         for width in self._widths:
             try:
                 self.rows, self._bounds = width.of(self._exact_rows), width.of(self._largest)
-                self.rays = width.of(rays)
-                self.rays.check_products(self._bounds)
+                self.rays = width.of(rays[:, :length].objects())
+                self.ray_size = length * max(self.rays.entry_size(), self._bounds.entry_size())
+                require(2 * count * self.ray_size, self._memory)
+                self.rays = self.rays.grown(count)
+                for block in self._blocks(count):
+                    widened = width.of(rays[:, block].objects())
+                    widened.check_products(self._bounds)
+                    self.rays.put(block, widened)
             except OutOfRange:
                 continue
-            self.ray_size = len(rays) * max(self.rays.entry_size(), self._bounds.entry_size())
             self.rough_rows = self._rough(self.rows, -self._scales).T.copy()
             return
 
@@ -72,8 +79,7 @@ class Coordinates:
                     new.check_products(self._bounds)
                     break
                 except OutOfRange:
-                    require(self.rays.leading.size * 16 * 8, self._memory)
-                    self._widen(self.rays.objects())
+                    self._widen(self.rays)
                     values = self.rays.of(values.objects())
             self.rays.put(slots[block], new)
             self.ray_size = max(self.ray_size, len(new.leading) * new[:, :1].entry_size())

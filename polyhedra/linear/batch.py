@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyhedra.linear.equations import DenseEquations
-from polyhedra.linear.matrices import Array, Stored, integers, stored
+from polyhedra.linear.matrices import BLOCK, Array, Stored, integers, stored
 from polyhedra.linear.outcomes import Basis, Optimal, Outcome, SparseVector
 from polyhedra.linear.scaling import Floats
 from polyhedra.linear.system import Limits, Row
@@ -73,7 +73,10 @@ class Batch:
             if self._bounds.dtype != object:
                 self._confirm(self._read_off(vertices))
         if rest := [place for place, found in enumerate(self._found) if found is None]:
-            self._confirm(self._solve(rest, vertices.tight[rest]))
+            guesses = self._solve(rest, vertices.tight[rest])
+            step = BLOCK // (8 * len(self._matrix))  # every slack is a Python integer
+            for k in range(0, len(rest), step):
+                self._confirm(_Guesses(*(array[k : k + step] for array in guesses)))
 
     def minima(self, otherwise: Callable[[Row], Fraction | None]) -> Iterator[Fraction | None]:
         """The minimum of each objective; those that were not confirmed are solved `otherwise`."""

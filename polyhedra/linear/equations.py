@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
-from math import prod
+from math import lcm, prod
 from typing import Any, NamedTuple
 
 import gmpy2
@@ -10,6 +10,7 @@ import numpy as np
 from flint import fmpz_mat, nmod_mat
 from gmpy2 import mpq, mpz
 
+from polyhedra.cones import Cone, simplex_around
 from polyhedra.linear.deadlines import seconds_left
 from polyhedra.linear.matrices import Array, Sparse, Stored
 
@@ -20,10 +21,10 @@ FEW = 40
 """So many sparse equations are solved faster as dense ones."""
 
 PATIENCE = 10**8
-"""The largest k³·w² for k equations in numbers of w words that FLINT solves in one call.
+"""The largest k³·w² for k equations in numbers of w words that FLINT solves in one call."""
 
-Up to six equations it always does: there it is far ahead of the interruptible method.
-"""
+PIECE = 4096
+"""The bits of a right-hand side that FLINT always gets whole; its time is quadratic in them."""
 
 
 def equations(matrix: Stored) -> "DenseEquations | SparseEquations":
@@ -43,17 +44,22 @@ class DenseEquations:
     """A square matrix in FLINT."""
 
     def __init__(self, array: Array) -> None:
-        self._matrix, self._long = _to_flint(array), False
+        self._matrix, self._long, self._bits = _to_flint(array), False, 0
         if array.dtype == object:
             bits = [max(map(abs, row)).bit_length() for row in array.tolist()]
             self._bits = sum(bits) + len(bits) * len(bits).bit_length() // 2 + 1  # Hadamard
-            self._long = len(bits) > 6 and len(bits) * (sum(bits) // 64) ** 2 > PATIENCE
+            self._long = len(bits) * (sum(bits) // 64) ** 2 > PATIENCE
 
     def solve(self, right: list[int], transposed: bool = False) -> Solution:
+        bits = sum(map(abs, right)).bit_length()
+        if bits > PIECE and bits > 2 * (self._bits or 32 * len(right)):
+            return self._solve_in_halves(right, bits // 2, transposed)
         matrix, column = self._matrix, fmpz_mat(len(right), 1, right)
         matrix = matrix.transpose() if transposed else matrix
+        if self._long and len(right) <= 12:
+            return _bareiss(matrix, right)
         if self._long:
-            return _cramer(matrix, column, self._bits + sum(map(abs, right)).bit_length())
+            return _cramer(matrix, column, self._bits + bits)
         numerators, denominator = matrix.solve(column).numer_denom()
         return list(map(int, numerators.entries())), int(denominator)
 
@@ -62,6 +68,13 @@ class DenseEquations:
         if self._long:
             return self.solve([0] * self._matrix.nrows())[1]
         return abs(int(self._matrix.det()))
+
+    def _solve_in_halves(self, right: list[int], shift: int, transposed: bool) -> Solution:
+        seconds_left()
+        high, p = self.solve([b >> shift for b in right], transposed)
+        low, q = self.solve([b & (1 << shift) - 1 for b in right], transposed)
+        common = lcm(p, q)
+        return [(common // p * x << shift) + common // q * y for x, y in zip(high, low)], common
 
 
 class _Step(NamedTuple):
@@ -168,6 +181,15 @@ def _primes() -> Iterator[int]:
     while True:
         yield prime
         prime = int(gmpy2.next_prime(prime))
+
+
+def _bareiss(matrix: Any, right: list[int]) -> Solution:
+    """Few equations in very long numbers, in short steps: the solution spans the line A·x = t·b."""
+    rows = [tuple([mpz(int(x)) for x in (*row, -b)]) for row, b in zip(matrix.tolist(), right)]
+    *others, (*numerators, determinant) = simplex_around(Cone((), rows, len(rows) + 1)).lines
+    if others or not determinant:
+        raise ZeroDivisionError("singular matrix")
+    return list(map(int, numerators)), int(determinant)
 
 
 def _cramer(matrix: Any, column: Any, bits: int) -> Solution:

@@ -110,6 +110,11 @@ class Optimal(NamedTuple):
     multipliers: SparseVector
     basis: Basis
 
+    def __repr__(self) -> str:
+        value = f"Fraction({spell(self.value.numerator)}, {spell(self.value.denominator)})"
+        witnesses = f"point={self.point}, multipliers={self.multipliers}, basis={self.basis}"
+        return f"Optimal(value={value}, {witnesses})"
+
 
 class Infeasible(NamedTuple):
     """No point is feasible: the `multipliers` add the rows up to one that none satisfies."""

@@ -8,7 +8,7 @@ from threading import Lock
 from typing import TYPE_CHECKING, Any, Protocol
 
 from polyhedra.errors import InputError
-from polyhedra.linear.outcomes import Infeasible, Optimal, Outcome, SparseVector
+from polyhedra.linear.outcomes import LONG, Infeasible, Optimal, Outcome, SparseVector
 from polyhedra.linear.system import Limits, Matrix, Row, check_places, is_sparse, listed
 from polyhedra.linear.tableau import Tableau
 from polyhedra.numbers import over_one_denominator
@@ -152,7 +152,9 @@ class LinearProgram:
             rest = iter(objectives)
             chunks = (chunk for chunk in iter(lambda: list(islice(rest, CHUNK)), []))
         for chunk in chunks:
-            if len(chunk) >= MANY and isinstance(first := self.minimise(chunk[0]), Optimal):
+            # A batch computes every slack in full, so it does not pay with long bounds.
+            pays = len(chunk) >= MANY and sum(map(abs, limits.bounds)).bit_length() < LONG
+            if pays and isinstance(first := self.minimise(chunk[0]), Optimal):
                 from polyhedra.linear.batch import Batch
 
                 yield chunk, Batch(self._matrix, limits, first.basis, chunk)

@@ -1,6 +1,7 @@
 """Programs that defeat floating point, and large ones of every shape."""
 
 import random
+import tracemalloc
 from fractions import Fraction
 
 import numpy as np
@@ -148,15 +149,47 @@ def test_the_screen_gives_exact_signs():
         assert signs.tolist() == [(s > t * below) - (s < t * below) for s, t in zip(sums, targets)]
 
 
-@pytest.mark.parametrize("method", ["sparse", "modular"])
+def test_long_bounds_reach_flint_in_pieces_and_the_result_prints(monkeypatch):
+    """FLINT cannot be interrupted, and takes time quadratic in the length of a right-hand side."""
+    lengths = []
+
+    def recording(m, n, entries):
+        lengths.append(max(map(abs, entries), default=0).bit_length())
+        return fmpz_mat(m, n, entries)
+
+    monkeypatch.setattr(equations, "fmpz_mat", recording)
+    hair = Fraction(1, 10**5000)
+    given = credal_program(20, [(g, b - hair) for g, b in families.dense(20, 20, 1)])
+    best = solved(given, families.query(20, 1))
+    assert max(lengths) <= equations.PIECE
+    assert len(repr(best)) > 10_000
+
+
+def test_many_objectives_over_long_bounds_take_little_memory():
+    hair = Fraction(1, 10**5000)
+    given = credal_program(8, [(g, b - hair) for g, b in families.dense(8, 100, 1)])
+    objectives = [families.query(8, seed) for seed in range(200)]
+    expected = solved(given, objectives[0]).value
+    tracemalloc.start()
+    try:
+        assert next(built(given).minima(objectives)) == expected
+        assert tracemalloc.get_traced_memory()[1] < 10**7
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("method", ["sparse", "modular", "halves"])
 def test_equations_agree_with_flint(method, monkeypatch):
     monkeypatch.setattr(equations, "PATIENCE", -1 if method == "modular" else 10**9)
     monkeypatch.setattr(equations.SparseEquations, "FILL", 0)
+    monkeypatch.setattr(equations, "PIECE", 8)
     for seed in range(60):
         rng = random.Random(seed)
-        n, entries = rng.randint(1, 14), [0] * (seed % 9) + [1, -2, 2**61 - 1, 10**30]
+        n, entries = rng.randint(1, 16), [0] * (seed % 9) + [1, -2, 2**61 - 1, 10**30]
         *rows, right = ([rng.choice(entries) for _ in range(n)] for _ in range(n + 1))
         array, matrix = np.array(rows, object), fmpz_mat(rows)
+        if method == "halves":
+            right = [rng.randint(-(2**9000), 2**9000) * b for b in right]
 
         def system(array=array):
             if method == "sparse":

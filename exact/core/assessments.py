@@ -41,14 +41,13 @@ class Pair(NamedTuple):
         return self
 
     def formula(self) -> Inline:
+        return [self.as_bet(), " is desirable"]
+
+    def as_bet(self) -> Inline:
         if self.margin.is_zero():
-            return [self.gamble.formula(), " is desirable"]
-        return [
-            self.gamble.formula(),
-            " plus any bonus on ",
-            self.margin.formula(),
-            " is desirable",
-        ]
+            return self.gamble.formula()
+        where = [" on ", self.margin.formula()] * (self.margin.min() == 0)
+        return [self.gamble.formula(), " plus any bonus", where]
 
     def as_data(self) -> dict[str, Any]:
         return {"gamble": self.gamble, "margin": self.margin}
@@ -81,6 +80,9 @@ class Bound(NamedTuple):
 
     def formula(self) -> Inline:
         return self.assessment().formula()
+
+    def as_bet(self) -> Inline:
+        return self.formula()
 
     def as_data(self) -> dict[str, Any]:
         return {**query_data(self.gamble, self.given), SIDES[self.sign]: self.price}

@@ -24,7 +24,13 @@ __all__ = [
 
 
 class NotationError(InputError, TypeError):
-    """Python would read this notation otherwise than a probabilist does."""
+    """Python would read this notation otherwise than a probabilist does.
+
+    >>> from exact import P, Space
+    >>> 0 <= P(Space(["a", "b"]).event("a")) <= 1
+    Traceback (most recent call last):
+    exact.core.errors.NotationError: ... write P(a).between(low, high)
+    """
 
 
 class LossError(ExactError):

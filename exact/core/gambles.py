@@ -184,7 +184,7 @@ class Event(Gamble):
 
     def formula(self) -> Inline:
         if self.name or self.is_empty():
-            return super().formula()
+            return self.name or "{}"
         if self.support_size() == self.space.size - 1 > 1:
             return ["not ", (~self).formula()]
         labels = abridged(self.nonzero_items(), lambda item: self.space.mention(item[0]))
@@ -232,7 +232,7 @@ class MassFunction(Vector):
         if self.space.size <= 12:
             return ["(", joined(self), ")"]
         masses = abridged(
-            self.nonzero_items(), lambda item: [self.space.label(item[0]), ": ", item[1]]
+            self.nonzero_items(), lambda item: [self.space.mention(item[0]), ": ", item[1]]
         )
         return ["{", joined(masses), "}"]
 

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import cast
 
 from exact.core.display import Aligned, Block, Heading, Inline, Items, Math, Paragraph, Table
 from polyhedra.numbers import spell
@@ -40,8 +39,10 @@ class Text:
                 return self.math(content)
             case int() | Fraction():
                 return self.number(content)
+            case list() | tuple():
+                return "".join(map(self.inline, content))
             case _:
-                return "".join(map(self.inline, cast("Iterable[Inline]", content)))
+                return self.math(_irrational(content))
 
     def literal(self, text: str) -> str:
         return text
@@ -154,6 +155,7 @@ class Latex(Text):
 LATEX_PREAMBLE = "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n"
 
 _SYMBOLS = dict(zip("≥≤≠·∞∈∩∪∅→", "geq leq neq cdot infty in cap cup emptyset to".split()))
+_SYMBOLS |= dict(zip("∘∖⊆⊂√↦⇒", "circ setminus subseteq subset surd mapsto Rightarrow".split()))
 _SYMBOLS |= {x: unicodedata.name(x).split()[-1].lower() for x in "αβγδεζηθικμνξπρστυφχψω"}
 _SYMBOLS |= {x: unicodedata.name(x).split()[-1].title() for x in "ΓΔΘΞΠΣΥΦΨΩ"}
 _SYMBOLS |= {"λ": "lambda", "Λ": "Lambda", "−": "mathord{-}"}
@@ -169,6 +171,15 @@ def latex_number(number: Fraction | int) -> str:
         return spell(number)
     sign = "-" if number < 0 else ""
     return rf"{sign}\frac{{{spell(abs(number.numerator))}}}{{{spell(number.denominator)}}}"
+
+
+def _irrational(number: object) -> Math:
+    """An infinite bound, or an algebraic number or formula of SymPy's."""
+    if isinstance(number, float):
+        return Math(str(number), "-" * (number < 0) + r"\infty")
+    import sympy
+
+    return Math(str(number), sympy.latex(number))
 
 
 def _latex_character(character: str) -> str:

@@ -75,7 +75,7 @@ class AssessedModel(Model):
             shown = joined(abridged(layers, lambda layer: layer.formula()), " then ")
             reason: Inline = [
                 "The model avoids partial loss",
-                [": see ", shown] * bool(layers),
+                [", as the layers ", shown, " show"] * bool(layers),
                 ".",
             ]
             certificate = self._certificate("avoids partial loss", {"consistency": layers})
@@ -173,16 +173,16 @@ class AssessedModel(Model):
         )
 
     def _loss(self, kind: str, stakes: Stakes, outcome: Inline) -> Verdict:
-        bets = abridged(
-            sorted(stakes.entries), lambda i: [stakes[i], " on ", self.items[i].formula()]
-        )
-        reason = [f"The model incurs {kind}: staking ", joined(bets, "; "), outcome]
+        reason = [f"The model incurs {kind}: staking ", self._bets(stakes), outcome]
         return Verdict(False, reason, self._certificate(kind, {"stakes": stakes}), tuple(stakes))
+
+    def _bets(self, stakes: Iterable[Fraction]) -> Inline:
+        staked = ((stake, item) for stake, item in zip(stakes, self.items) if stake)
+        return joined(abridged(staked, lambda x: [x[0], " on ", x[1].as_bet()]), "; ")
 
     def _identity(self) -> Hashable:
         bounds = tightest(item for item in self.items if isinstance(item, Bound))
-        prices = frozenset((subject, b.sign * b.price) for subject, b in bounds.items())
-        return self.space, prices, frozenset(x for x in self.items if not isinstance(x, Bound))
+        return self.space, frozenset((subject, b.sign * b.price) for subject, b in bounds.items())
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, AssessedModel):
@@ -229,7 +229,7 @@ class BoundedModel(AssessedModel):
         corrections = tuple(loose.values())
         reason = [
             "The model is not coherent: ",
-            joined((c.formula() for c in corrections), "; "),
+            joined(abridged(corrections, Correction.formula), "; "),
             ".",
         ]
         return Verdict(False, reason, self._certificate("incoherent", evidence), corrections)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from exact.core.assessments import LOWER
-from exact.core.certificates import Certificate
+from exact.core.certificates import Certificate, Verdict
 from exact.core.display import Block, Paragraph
 from exact.core.gambles import Event
 from exact.previsions.assessed import AssessedModel
@@ -16,6 +16,12 @@ from exact.previsions.models import NATURAL, REGULAR, Model, Query
 
 class Conditionable(Model):
     """A model that knows more than its credal set: what to believe after the unexpected."""
+
+    def avoids_sure_loss(self) -> Verdict:
+        raise NotImplementedError
+
+    def avoids_partial_loss(self) -> Verdict:
+        raise NotImplementedError
 
     def credal_set(self) -> CredalSet:
         """The mass functions under which no accepted bet has an expected loss."""
@@ -65,6 +71,12 @@ class Conditioned(Conditionable):
         self.model = model
         self.event = event
         self.space = model.space
+
+    def avoids_partial_loss(self) -> Verdict:
+        """A consistent model conditions to a coherent one, so its verdict answers all three."""
+        return self.model.avoids_partial_loss()
+
+    avoids_sure_loss = is_coherent = avoids_partial_loss
 
     def describe(self) -> Iterable[Block]:
         yield Paragraph(["Given ", self.event.formula(), ":"])

@@ -71,6 +71,10 @@ class CredalSet(BoundedModel):
         vars(credal).update({name: getattr(model, name) for name in shared})
         return credal
 
+    def natural_extension(self) -> CredalSet:
+        """The same set, with each bound at the price that it attains."""
+        return CredalSet(self.space, self._corrected(self.assessments))
+
     def credal_set(self) -> CredalSet:
         return self
 

@@ -3,7 +3,7 @@ Credal Sets)."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -26,7 +26,10 @@ class Classification(Displayable):
     almost_desirable: Verdict
 
     def describe(self) -> Iterable[Block]:
-        yield Items([verdict.reason for verdict in vars(self).values()])
+        yield Items([verdict.reason for verdict in self])
+
+    def __iter__(self) -> Iterator[Verdict]:
+        return iter((self.strictly_desirable, self.desirable, self.almost_desirable))
 
 
 class DesirableSet(Conditionable):
@@ -47,6 +50,10 @@ class DesirableSet(Conditionable):
         lower = self.certify_lower(gamble)
         return judged_by_bounds(is_positive(gamble) or lower.value > 0, "strictly", gamble, lower)
 
+    def is_coherent(self) -> Verdict:
+        """A natural extension obeys the other axioms, so this is to avoid partial loss."""
+        return self.avoids_partial_loss()
+
     def classify(self, gamble: Any) -> Classification:
         """The three verdicts on a gamble.
 
@@ -54,8 +61,7 @@ class DesirableSet(Conditionable):
         >>> win, draw, loss = Space(["win", "draw", "loss"]).singletons()
         >>> DesirableGambles(win.space, [win - loss]).classify(win - loss)
           win - loss is not strictly desirable: its lower prevision is 0.
-          win - loss is desirable: it is at least a sum of accepted bets, 1 on [win - loss is
-          desirable].
+          win - loss is desirable: it pays at least as much as staking 1 on win - loss.
           win - loss is almost desirable: its lower prevision is 0.
         """
         return Classification(
@@ -79,10 +85,6 @@ class ConditionedGambles(DesirableSet, Conditioned):
     """The gambles X for which X·1_B is desirable, and the positive ones."""
 
     model: DesirableSet
-
-    def avoids_partial_loss(self) -> Verdict:
-        verdict: Verdict = self.model.avoids_partial_loss()  # type: ignore[attr-defined]
-        return verdict
 
     def _contains(self, gamble: Gamble, given: Event | None) -> Verdict:
         if given is None:

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
-from exact.core.assessments import Assessment, Bound, Pair, query_data
+from exact.core.assessments import Assessment, Bound, Pair, query_data, tightest
 from exact.core.certificates import Verdict
-from exact.core.display import Inline, abridged, joined, plain
+from exact.core.display import Inline, plain
 from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Space
@@ -81,7 +81,7 @@ class DesirableGambles(ConditionableAssessments, DesirableSet):
             stakes, layers = self._reduce_against(called_off)
             if holds := bool(stakes.entries):
                 evidence["stakes"], witness = stakes, self._per_unit(stakes)
-                why = ["it is at least a sum of accepted bets, ", self._bets(witness)]
+                why = ["it pays at least as much as staking ", self._bets(witness)]
             else:
                 evidence["layers"] = witness = layers
                 refuter = next(layer for layer in layers if layer.dot(called_off))
@@ -101,9 +101,10 @@ class DesirableGambles(ConditionableAssessments, DesirableSet):
         *ours, opposite = stakes
         return tuple(stake / opposite for stake in ours)
 
-    def _bets(self, stakes: Iterable[Fraction]) -> Inline:
-        staked = [(stake, item) for stake, item in zip(stakes, self.items) if stake]
-        return joined(abridged(staked, lambda bet: [bet[0], " on [", bet[1].formula(), "]"]))
+    def _identity(self) -> Hashable:
+        bounds = tightest(item for item in self.items if isinstance(item, Bound))
+        pairs = (item for item in self.items if isinstance(item, Pair))
+        return self.space, frozenset([*pairs, *(bound.pair() for bound in bounds.values())])
 
 
 def _items(space: Space, items: Iterable[Any]) -> Iterator[Item]:

@@ -64,6 +64,9 @@ class Hull(CredalSet):
     def is_coherent(self) -> Verdict:
         return self._always("coherent", "is coherent", {"consistency": [], "attained": []})
 
+    def natural_extension(self) -> CredalSet:
+        return self
+
     def require_no_loss(self) -> None:
         """A set with a member incurs no loss."""
 

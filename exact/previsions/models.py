@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from exact.core.assessments import LOWER, SIDES, UPPER, expectation_formula, query_data
 from exact.core.batches import in_order
 from exact.core.certificates import Certificate, Verdict, conjunction
-from exact.core.display import Displayable, Inline, joined, plain
+from exact.core.display import Block, Displayable, Inline, Paragraph, abridged, joined, plain
 from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event, Gamble
 from exact.core.immutable import Immutable
@@ -40,20 +40,32 @@ class Query(NamedTuple):
         return self.gamble if self.sign == LOWER else -self.gamble
 
 
-class Interval(NamedTuple):
-    """A lower and an upper prevision."""
-
+class _Ends(NamedTuple):
     lower: Fraction
     upper: Fraction
 
+
+class Interval(_Ends, Displayable):
+    """A lower and an upper prevision."""
+
+    __slots__ = ()
+
     def formula(self) -> Inline:
         return ["[", self.lower, ", ", self.upper, "]"]
+
+    def describe(self) -> Iterable[Block]:
+        yield Paragraph(self.formula())
 
 
 class Model(Immutable, Displayable):
     """An uncertainty model on a finite space.
 
     A kind of model says what it is (`statement`) and how it proves a bound (`_certify`).
+
+    >>> from exact import CredalSet, Space
+    >>> model = CredalSet.from_vertices(Space(["a", "b"]), [["1/4", "3/4"], ["1/2", "1/2"]])
+    >>> isinstance(model, Model), model.upper([4, 0])
+    (True, Fraction(2, 1))
     """
 
     space: Space
@@ -146,7 +158,9 @@ class Model(Immutable, Displayable):
         low, high = found[None]
         holds = bool(cells) and all(found[c].lower < low and high < found[c].upper for c in cells)
         asked = self._query(LOWER, gamble, None, rule).gamble
-        lines = [[expectation_formula(asked, c), " in ", x.formula()] for c, x in found.items()]
+        lines = abridged(
+            found, lambda c: [expectation_formula(asked, c), " in ", found[c].formula()]
+        )
         reason = ["Dilation: " if holds else "No dilation: ", joined(lines, "; "), "."]
         return Verdict(holds, reason, conjunction(c for two in proofs.values() for c in two), found)
 

@@ -179,6 +179,11 @@ def _derivation(goal: Goal, wager: Wager, factor: int) -> Iterator[Block]:
 
 
 def _reserve(sheet: Worksheet, wager: Wager, reserve: Wager, goal: Goal) -> Iterator[Block]:
+    outside = ~goal.weights.support()
+    if all((sheet.pairs[i].margin * outside).is_zero() for i in wager):
+        dominated = ["So ", combination(wager), " never pays more than that, and is owed no bonus"]
+        yield Paragraph([dominated, " outside the condition. That forces ", goal.conclusion(), "."])
+        return
     yield Paragraph(
         [
             ["So ", combination(wager), " never pays more than that. Outside the condition,"],

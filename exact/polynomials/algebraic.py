@@ -67,6 +67,7 @@ class Root(Immutable):
 
 
 RATIONALS = Root((0, 1), 0, fmpq(0), fmpq(0))
+ONE, GENERATOR = fmpq_poly([1]), fmpq_poly([0, 1])
 
 
 @total_ordering
@@ -124,18 +125,30 @@ class Algebraic(Displayable):
 
     def root(self) -> Root:
         """The number as a root of its minimal polynomial, which equal numbers share."""
-        generator = fmpq_poly([0, 1])
-        if self.is_rational() or self.polynomial == generator:
-            return (
-                real_roots(generator - self.polynomial)[0].field
-                if self.is_rational()
-                else self.field
-            )
-        conjugates, bits = real_roots(self._characteristic_polynomial()), 32
+        if self.is_rational():
+            return real_roots(GENERATOR - self.polynomial)[0].field
+        return self.field if self.polynomial == GENERATOR else self.ratio(GENERATOR, ONE).field
+
+    def ratio(self, top: Any, bottom: Any) -> Algebraic:
+        """The ratio of two of FLINT's polynomials at this number, as the generator of its own field.
+
+        Dividing first would give far longer coefficients, and so a far slower `exact()`.
+
+        >>> real_roots([-2, 0, 1])[1].ratio(fmpq_poly([1]), fmpq_poly([1, 1]))
+        -1 + sqrt(2)
+        """
+        above, below = self.value_of(top), self.value_of(bottom)
+        if (value := above / below).is_rational():
+            return value
+        conjugates, bits = real_roots(_norm(self.field, above.polynomial, below.polynomial)), 32
         while len(conjugates) > 1:
-            conjugates = [x for x in conjugates if not self._is_apart(x, bits)]
+            conjugates = [x for x in conjugates if not value._is_apart(x, bits)]
             bits *= 2
-        return conjugates[0].field
+        return conjugates[0]
+
+    def value_of(self, polynomial: Any) -> Algebraic:
+        """One of FLINT's polynomials at this number."""
+        return Algebraic(self.field, polynomial(self.polynomial))
 
     def exact(self) -> Any:
         """The number as users get it: a Fraction, or else a SymPy radical or `CRootOf`."""
@@ -155,14 +168,6 @@ class Algebraic(Displayable):
 
     def describe(self) -> Iterable[Block]:
         yield Paragraph(self.formula())
-
-    def _characteristic_polynomial(self) -> Any:
-        """A multiple of it, interpolated from its values at 0, 1, 2, …, which are resultants."""
-        modulus, total, basis = self.field.polynomial, fmpq_poly([]), fmpq_poly([1])
-        for k in range(modulus.degree() + 1):
-            total += basis * (modulus.resultant(k - self.polynomial) - total(k)) / basis(k)
-            basis *= fmpq_poly([-k, 1])
-        return total
 
     def _is_apart(self, other: Algebraic, bits: int) -> bool:
         (low, high), (left, right) = self.enclosure(bits), other.enclosure(bits)
@@ -265,7 +270,7 @@ def real_roots(polynomial: Sequence[Any] | Any) -> list[Algebraic]:
             spans = ((_dyadic(ball.mid()), _dyadic(ball.rad())) for ball in balls)
             intervals = sorted((middle - radius, middle + radius) for middle, radius in spans)
         fields = (Root(coefficients, rank, *ends) for rank, ends in enumerate(intervals))
-        roots += [Algebraic(field, fmpq_poly([0, 1])) for field in fields]
+        roots += [Algebraic(field, GENERATOR) for field in fields]
     return sorted(roots)
 
 
@@ -286,6 +291,17 @@ def simplified(number: Any) -> Any:
 
 def to_fmpq(number: Any) -> Any:
     return number if isinstance(number, fmpq) else fmpq(*rational(number).as_integer_ratio())
+
+
+def _norm(field: Root, top: Any, bottom: Any) -> Any:
+    """The product of top - y·bottom over the conjugates, interpolated from its values at
+    y = 0, 1, 2, …, which are resultants."""
+    monic = field.polynomial / field.coefficients[-1]
+    total, basis = fmpq_poly([]), ONE
+    for y in range(len(field.coefficients)):
+        total += basis * ((monic.resultant(top - y * bottom) - total(y)) / basis(y))
+        basis *= GENERATOR - y
+    return total
 
 
 def _dyadic(ball: Any) -> Any:

@@ -110,7 +110,7 @@ def _values_on_edge(restricted: Any) -> Iterator[Algebraic]:
     function = _univariate(restricted)
     for root in real_roots(function.derivative()):
         if 0 < root < 1:
-            yield Algebraic(root.field, function)
+            yield root.value_of(function)
 
 
 def _critical_values(function: Any, budget: Budget) -> Any:

@@ -3,8 +3,11 @@
 Each subcommand imports what it needs, so that `proofs check` loads the checker and nothing else.
 """
 
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
 
 from proofs.catalogue.command import register
 
@@ -21,6 +24,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
     check = commands.add_parser("check", help="verify certificates")
     check.add_argument("files", nargs="+", metavar="FILE")
+    check.add_argument("--jobs", type=int, default=1, metavar="N", help="processes for the files")
     check.set_defaults(command=_check)
 
     prove = commands.add_parser(
@@ -40,6 +44,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     prove.add_argument("--counterexample", metavar="OUT", help="write one as a model file")
     prove.add_argument("--latex", action="store_true", help="print the answer as LaTeX")
     prove.add_argument("--seconds", type=float, default=30, help="the time limit (default: 30)")
+    prove.add_argument(
+        "--jobs", type=int, default=1, metavar="N", help="processes that seek a counterexample"
+    )
     prove.set_defaults(command=_prove)
 
     register(commands)
@@ -51,15 +58,43 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _check(options: Namespace) -> int:
     from proofs import checker
 
-    return checker.main(options.files)
+    if options.jobs == 1:
+        try:
+            return checker.main(options.files)
+        except KeyboardInterrupt:
+            return 130
+    from exact.cli.running import run
+    from exact.core.batches import in_order, workers
+
+    def command() -> int:
+        worst = 0
+        with workers(options.jobs) as executor:
+            for status, output, errors in in_order(_checked, options.files, executor):
+                sys.stdout.write(output)
+                sys.stderr.write(errors)
+                worst = max(worst, status)
+        return worst
+
+    return run("proofs", command)
+
+
+def _checked(path: str) -> tuple[int, str, str]:
+    """The checker's status for one file, and what it prints on each stream."""
+    from proofs import checker
+
+    with redirect_stdout(StringIO()) as output, redirect_stderr(StringIO()) as errors:
+        return checker.main([path]), output.getvalue(), errors.getvalue()
 
 
 def _prove(options: Namespace) -> int:
     from exact.cli.running import emit, run
+    from exact.core.batches import workers
     from proofs.claims import prove
 
     def command() -> int:
-        result = prove(options.claim, options.assume, options.models, seconds=options.seconds)
+        with workers(options.jobs) as executor:
+            claim = options.claim, options.assume, options.models
+            result = prove(*claim, seconds=options.seconds, executor=executor)
         emit(result.to_latex() if options.latex else repr(result))
         if options.certificate and result.certificate:
             emit(result.certificate.to_json(), options.certificate)

@@ -28,7 +28,7 @@ def register(commands: Any) -> None:
     parser.add_argument(
         "--query",
         metavar="TEXT",
-        help="the term to draw against the length, degree or parameter; by default the file's first",
+        help="the term to draw against the length, degree or parameter; by default the first",
     )
     parser.add_argument(
         "--sizes", metavar="N", type=int, nargs="+", help="the lengths or Bernstein degrees to draw"
@@ -36,10 +36,13 @@ def register(commands: Any) -> None:
 
 
 def plot(options: Namespace) -> int:
+    from exact.core.batches import workers
     from exact.textbook.figures.figure import checked_suffix
     from exact.textbook.figures.files import plot_files
 
     checked_suffix(options.output)
     choices = options.kind, options.query, options.given, options.rule, options.sizes
-    plot_files(options.files, *choices).save(options.output)
+    with workers():
+        figure = plot_files(options.files, *choices)
+    figure.save(options.output)
     return 0

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -44,6 +45,7 @@ def register(commands: Any) -> None:
 
 def show(options: Namespace) -> int:
     import polyhedra
+    from exact.core.batches import workers
     from exact.core.errors import InputError
     from exact.files import listings
 
@@ -53,10 +55,12 @@ def show(options: Namespace) -> int:
         raise InputError(f"{options.listed} go in an .{OWN_FORMAT[options.listed]} file")
     memory = None if options.memory is None else options.memory * 2**20
     find = listings.vertices_of if options.listed == "vertices" else listings.facets_of
-    listing = find(options.file, engine=options.engine, memory=memory)
-    if form in OWN_FORMAT.values():
-        text = getattr(polyhedra, f"to_{form}")(listing.shape)
-    else:
-        text = getattr(listing, f"to_{form}")() if form in FORMATS else str(listing)
-    emit(text, options.output, source=options.file)
+    # cdd runs in a child process, which Python must live to kill.
+    with nullcontext() if options.engine == "cdd" else workers():
+        listing = find(options.file, engine=options.engine, memory=memory)
+        if form in OWN_FORMAT.values():
+            text = getattr(polyhedra, f"to_{form}")(listing.shape)
+        else:
+            text = getattr(listing, f"to_{form}")() if form in FORMATS else str(listing)
+    emit(text, options.output, options.file)
     return 0

@@ -26,29 +26,38 @@ def run(program: str, command: Callable[[], int]) -> int:
         return PIPE_CLOSED
     except KeyboardInterrupt:
         status, message = INTERRUPTED, "interrupted"
-    except LossError as error:
-        status, message = Status.NEGATIVE, str(error)
-    except Undecided as error:
-        status, message = Status.UNDECIDED, f"undecided: {error}"
     except ExactError as error:
-        status, message = Status.BAD_INPUT, str(error)
+        status, message = (
+            status_of(error),
+            "undecided: " * isinstance(error, Undecided) + str(error),
+        )
     except MemoryError:
         status, message = Status.BAD_INPUT, "there is not enough memory for this input"
     except OSError as error:
         _discard_output()
         status, message = Status.BAD_INPUT, f"{error.filename or 'output'}: {error.strerror}"
-    print(f"{program}: {_printable(message)}", file=sys.stderr)
+    complain(program, message)
     return int(status)
 
 
-def emit(text: str, output: str | None = None, source: str | None = None) -> None:
-    """Print a result, or write it in one step to a file other than the input `source`."""
+def status_of(error: ExactError) -> Status:
+    if isinstance(error, LossError):
+        return Status.NEGATIVE
+    return Status.UNDECIDED if isinstance(error, Undecided) else Status.BAD_INPUT
+
+
+def complain(program: str, message: object) -> None:
+    print(f"{program}: {_printable(str(message))}", file=sys.stderr)
+
+
+def emit(text: str, output: str | None = None, *sources: str) -> None:
+    """Print a result, or write it in one step to a file that is none of the inputs, `sources`."""
     text = text if text.endswith("\n") else f"{text}\n"
     if output is None:
         encoding = sys.stdout.encoding or "utf-8"
         text = _printable(text.replace("\r\n", "\n"))
         sys.stdout.write(text.encode(encoding, "backslashreplace").decode(encoding))
-    elif source is not None and os.path.isfile(output) and os.path.samefile(output, source):
+    elif os.path.isfile(output) and any(os.path.samefile(output, x) for x in sources):
         raise InputError(f"{output} is the input, and would be lost: name another file")
     else:
         write_file(output, text)

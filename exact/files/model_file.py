@@ -117,16 +117,8 @@ class ModelFile:
 
     def report(self, queries: Iterable[str] = ()) -> Report:
         questions = self.questions(queries)
-        verdicts: list[Finding] = []
-        try:
-            for verdict in self.verdicts():
-                verdicts.append(verdict)
-            if any(verdict.status == Status.NEGATIVE for verdict in verdicts):
-                return Report(verdicts)
-            found = list(progress((_answer(*x) for x in questions), "queries", len(questions)))
-            return Report(verdicts, found, list(self.results()))
-        except LossError as error:
-            return Report([*verdicts, answers.loss(error)])
+        answered = progress(map(answer, questions), "queries", len(questions))
+        return assembled(self.verdicts, answered, self.results)
 
     def _question(self, text: Any) -> tuple[str, Question]:
         if not isinstance(text, str):
@@ -169,7 +161,25 @@ class ModelFile:
                     yield from ((f"{key}.{name}", x) for x in lists)
 
 
-def _answer(text: str, question: Question) -> Finding:
+def assembled(
+    verdicts: Callable[[], Iterable[Finding]],
+    answered: Iterable[Finding],
+    results: Callable[[], Iterable[Finding]],
+) -> Report:
+    """A report from its parts, each of which is computed only if no loss has shown before it."""
+    reached: list[Finding] = []
+    try:
+        for verdict in verdicts():
+            reached.append(verdict)
+        if any(verdict.status == Status.NEGATIVE for verdict in reached):
+            return Report(reached)
+        return Report(reached, list(answered), list(results()))
+    except LossError as error:
+        return Report([*reached, answers.loss(error)])
+
+
+def answer(query: tuple[str, Question]) -> Finding:
+    text, question = query
     try:
         with located(f"query {shorten(text)!r}"):
             found = question()

@@ -79,10 +79,10 @@ class Report(Displayable):
         parts = *self.verdicts, answers, *self.results
         return {key: _as_json(value) for part in parts for key, value in part.data.items()}
 
-    def to_json(self, **more: str) -> str:
+    def to_json(self) -> str:
         import json
 
-        return json.dumps(self.as_data() | more, indent=2)
+        return json.dumps(self.as_data(), indent=2)
 
     def describe(self) -> Iterable[Block]:
         """Neighbouring tables with one header become one table."""

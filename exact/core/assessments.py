@@ -188,6 +188,9 @@ class Assessment(Displayable):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Assessment) and self._identity() == other._identity()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Assessment, (self.gamble, self.given, self.lower, self.upper, self.name)
+
     def __hash__(self) -> int:
         return hash(self._identity())
 

@@ -163,11 +163,13 @@ class Event(Gamble):
         return all(self.levels)
 
     def union(self, *others: Event) -> Event:
-        union = self
-        for other in others:
-            ends, mine, theirs = union.aligned(self.space.event(other))
-            union = Event(self.space, tuple(map(or_, mine, theirs)), 1, ends)
-        return union
+        if not others:
+            return self
+        if half := len(others) // 2:  # by halves, so that many small events stay cheap
+            rest = self.space.event(others[half]).union(*others[half + 1 :])
+            return self.union(*others[:half]).union(rest)
+        ends, mine, theirs = self.aligned(self.space.event(others[0]))
+        return Event(self.space, tuple(map(or_, mine, theirs)), 1, ends)
 
     def issubset(self, other: Event) -> bool:
         return (self & ~self.space.event(other)).is_empty()

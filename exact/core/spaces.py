@@ -38,6 +38,7 @@ class Space(Displayable):
     """
 
     size: int
+    _matched: Hashable = None
 
     def __init__(self, outcomes: Iterable[Hashable]) -> None:
         if type(outcomes) is not list:
@@ -231,9 +232,19 @@ class Space(Displayable):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Space):
             return NotImplemented
-        return other is self or (
-            type(other) is type(self) and other._identity() == self._identity()
-        )
+        if other is self or type(other) is not type(self):
+            return other is self
+        # Each of many gambles asks this, so a long list that has matched is remembered.
+        theirs = other._identity()
+        if theirs is not self._matched and theirs != self._identity():
+            return False
+        self._matched = theirs
+        return True
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {
+            key: x for key, x in dict(vars(self)).items() if key not in ("_matched", "outcomes")
+        }
 
     def __hash__(self) -> int:
         return hash(self.size)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import chain, compress, repeat
 from math import gcd
 from operator import mul, ne, sub
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from exact.core.display import Displayable
 
@@ -138,6 +138,9 @@ class Vector(Displayable):
             return NotImplemented
         same_scale = self.space == other.space and self.denominator == other.denominator
         return same_scale and self.runs() == other.runs()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.space, self.levels, self.denominator, self.ends, self.name)
 
     def __hash__(self) -> int:
         return hash((self.denominator, self.runs()))

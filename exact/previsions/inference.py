@@ -9,7 +9,6 @@ from exact.core.gambles import Gamble, MassFunction
 from exact.core.immutable import Immutable
 from exact.core.spaces import Space
 from exact.previsions.programs import (
-    Constraint,
     CredalProgram,
     Extension,
     Stakes,
@@ -59,6 +58,20 @@ class Inference(Immutable):
             return Reduction(self.member.stakes, ())
         return Reduction(SparseVector({}, 1, len(self.items)), (self.member,))
 
+    def reduce_outside(self, weights: Gamble) -> Reduction:
+        """The reduction where the weights vanish.
+
+        If every bonus is paid everywhere, one query settles it. Stakes that force the weights'
+        expectation above zero lose there, and make room for all the pairs; a member that gives
+        them expectation zero lives there, and rules all out.
+        """
+        if not self.is_unconditional:
+            return reduce(self.pairs, ~weights.support())
+        found = self.program.extend(weights)
+        if isinstance(found, SureLoss) or found.value > 0:
+            return Reduction(found.stakes, ())
+        return Reduction(SparseVector({}, 1, len(self.items)), (found.mass,))
+
     def condition(self, weights: Gamble, regular: bool = False) -> "Conditioning":
         """Prepare for queries given non-negative weights, such as an event or a likelihood."""
         kept = self._conditionings
@@ -82,14 +95,16 @@ class Conditioning:
     """
 
     def __init__(self, inference: Inference, weights: Gamble, regular: bool) -> None:
-        pairs, outside = inference.pairs, ~weights.support()
-        self._count = len(pairs)
-        self._reduction = None if regular or outside.is_empty() else reduce(pairs, outside)
-        self.usable = sorted(
-            self._reduction.stakes.entries if self._reduction else range(len(pairs))
-        )
-        constraints: list[Constraint] = [constraint(pairs[i]) for i in self.usable]
-        self._program = CredalProgram(inference.space, constraints, weights)
+        constraints = inference.program.constraints
+        self._count = len(constraints)
+        self.usable: Sequence[int] = range(self._count)
+        self._reduction = None
+        if not regular and not all(weights.levels):
+            self._reduction = inference.reduce_outside(weights)
+            if self._reduction.layers:
+                self.usable = sorted(self._reduction.stakes.entries)
+        usable = [constraints[i] for i in self.usable]
+        self._program = CredalProgram(inference.space, usable, weights)
 
     def extend(self, weighted: Gamble) -> Extension | None:
         return self._complete(self._program.extend(weighted))

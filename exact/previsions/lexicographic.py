@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from exact.core.assessments import query_data
@@ -44,12 +45,15 @@ class Lexicographic(DesirableSet):
     @cached_property
     def layers(self) -> tuple[MassFunction, ...]:
         """Mass functions with disjoint supports that cover the space, most plausible first."""
-        return tuple(map(MassFunction.proportional_to, self._fresh_weights(self._all_vectors)))
+        weights = list(self._fresh_weights(self.vectors))
+        uncovered = ~self.space.event(()).union(*(x.support() for x in weights))
+        alone = (MassFunction.sparse(self.space, {k: 1}) for k in uncovered.entries())
+        return (*map(MassFunction.proportional_to, weights), *alone)
 
     def layer(self, event: Any) -> int:
         """The position of the first layer that meets a non-empty event."""
         event = self.space.condition(event)
-        return next(k for k, layer in enumerate(self.layers) if layer.dot(event))
+        return min(map(self._depths.__getitem__, event.entries()))
 
     def avoids_sure_loss(self) -> Verdict:
         return self._consistent("avoids sure loss")
@@ -66,8 +70,8 @@ class Lexicographic(DesirableSet):
         yield Items([*shown, "and then by the outcomes in order"])
 
     @cached_property
-    def _all_vectors(self) -> Sequence[Gamble]:
-        return (*self.vectors, *self.space.singletons())
+    def _depths(self) -> dict[int, int]:
+        return {k: depth for depth, layer in enumerate(self.layers) for k in layer.entries()}
 
     def _fresh_weights(self, vectors: Iterable[Gamble]) -> Iterable[Gamble]:
         """Each vector on the outcomes that no earlier one covers, if it is not zero there."""
@@ -88,7 +92,8 @@ class Lexicographic(DesirableSet):
 
     def _contains(self, gamble: Gamble, given: Event | None) -> Verdict:
         called_off = gamble if given is None or is_positive(gamble) else gamble * given
-        first = next(filter(None, map(called_off.dot, self._all_vectors)), Fraction(0))
+        products = chain(map(called_off.dot, self.vectors), called_off)
+        first = next(filter(None, products), Fraction(0))
         kind = membership_kind(first > 0)
         why: Inline = (
             ["its first non-zero product is ", first] if first else "it never pays anything"
@@ -107,7 +112,7 @@ class Lexicographic(DesirableSet):
     def _orthogonal_vectors(self) -> Hashable:
         """Gram-Schmidt, scaled: the same for all lists of vectors that give the same set."""
         basis: list[Gamble] = []
-        for vector in self._all_vectors:
+        for vector in (*self.vectors, *self.space.singletons()):
             for earlier in basis:
                 vector -= earlier * (vector.dot(earlier) / earlier.dot(earlier))
             if not vector.is_zero():

@@ -1,6 +1,6 @@
 """The linear program of natural extension, read back in probability."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias
 
@@ -51,24 +51,29 @@ class SureLoss(NamedTuple):
 
 
 class CredalProgram:
-    """The vectors p >= 0 that meet the constraints and give the `weights` expectation 1.
-
-    With the default weights these are the mass functions of a credal set. With an event's
-    indicator they are its members divided by that event's probability (Charnes and Cooper).
+    """The mass functions that meet the constraints, or else their multiples that give the
+    `weights` expectation 1. An expectation under those is a conditional one (Charnes and Cooper).
     """
 
     def __init__(
         self, space: Space, constraints: Sequence[Constraint], weights: Gamble | None = None
     ) -> None:
         space.require_listable()
-        self._space = space
-        self._constraints = constraints
-        total = (1,) * space.size if weights is None else weights.row()
+        size = self._columns = space.size
+        totals: list[Row] = [(1,) * size if weights is None else weights.row()]
+        sums = [1 if weights is None else weights.denominator]
+        if weights is not None and any(constraint.bound for constraint in constraints):
+            # One more variable holds the total mass, by which each bound is multiplied.
+            constraints = [_homogeneous(constraint, size) for constraint in constraints]
+            totals, sums = [_extended(totals[0], size, 0), (1,) * size + (-1,)], [*sums, 0]
+            self._columns += 1
+        self._space, self.constraints, count = space, constraints, len(constraints)
+        self._bounds = [*[constraint.bound for constraint in constraints], *sums]
         self._program = LinearProgram(
-            [*[constraint.row for constraint in constraints], total],
-            [*[c.bound for c in constraints], 1 if weights is None else weights.denominator],
-            space.size,
-            equalities=(len(constraints),),
+            [*[constraint.row for constraint in constraints], *totals],
+            self._bounds,
+            self._columns,
+            equalities=range(count, count + len(totals)),
         )
 
     def member(self) -> MassFunction | SureLoss:
@@ -79,7 +84,7 @@ class CredalProgram:
 
     def lowest(self, gamble: Gamble) -> Fraction | None:
         """The least expectation, or None if there is no member. Earlier calls speed it up."""
-        outcome = self._program.minimum(gamble.row())
+        outcome = self._program.minimum(self._objective(gamble))
         if not isinstance(outcome, Optimal):
             return None
         return outcome.value if gamble.denominator == 1 else outcome.value / gamble.denominator
@@ -89,11 +94,15 @@ class CredalProgram:
         return self._program.minima(rows)
 
     def extend(self, gamble: Gamble) -> Extension | SureLoss:
-        return self._read(self._program.minimise(gamble.row()), gamble)
+        return self._read(self._program.minimise(self._objective(gamble)), gamble)
 
     def extend_each(self, gambles: Sequence[Gamble]) -> Iterator[Extension | SureLoss]:
-        outcomes = self._program.minimise_each([gamble.row() for gamble in gambles])
+        outcomes = self._program.minimise_each(list(map(self._objective, gambles)))
         return map(self._read, outcomes, gambles)
+
+    def _objective(self, gamble: Gamble) -> Row:
+        size = self._space.size
+        return gamble.row() if self._columns == size else _extended(gamble.row(), size, 0)
 
     def _read(self, outcome: Outcome, gamble: Gamble) -> Extension | SureLoss:
         if isinstance(outcome, Infeasible):
@@ -102,25 +111,27 @@ class CredalProgram:
             raise ExactError("a gamble to be conditioned must vanish wherever the weights do")
         multipliers, scale = outcome.multipliers, gamble.denominator
         stakes = SparseVector(
-            self._rescaled(multipliers), multipliers.denominator * scale, len(self._constraints)
+            self._rescaled(multipliers), multipliers.denominator * scale, len(self.constraints)
         )
         return Extension(outcome.value / scale, stakes, self._mass(outcome.point))
 
     def _sure_loss(self, outcome: Infeasible) -> SureLoss:
-        y, count = outcome.multipliers.entries, len(self._constraints)
+        y, count = outcome.multipliers.entries, len(self.constraints)
         numerators = self._rescaled(outcome.multipliers)
         stakes = smallest_stakes(numerators.items(), count)
-        gap = sum(y[i] * self._constraints[i].bound for i in numerators) + y.get(count, 0)
+        gap = sum(y[i] * self._bounds[i] for i in y)
         shrinkage = next((Fraction(x, numerators[i]) for i, x in stakes.entries.items()), 1)
         return SureLoss(stakes, Fraction(gap) * shrinkage)
 
     def _rescaled(self, multipliers: SparseVector) -> dict[int, int]:
         """From multipliers of integer rows to stakes on the gambles behind them."""
-        constraints, count = self._constraints, len(self._constraints)
+        constraints, count = self.constraints, len(self.constraints)
         return {i: y * constraints[i].scale for i, y in multipliers.entries.items() if i < count}
 
     def _mass(self, point: SparseVector) -> MassFunction:
-        return MassFunction.sparse(self._space, point.entries, sum(point.entries.values()))
+        masses = dict(point.entries)
+        masses.pop(self._space.size, None)
+        return MassFunction.sparse(self._space, masses, sum(masses.values()))
 
 
 def constraint(item: Bound | Pair) -> Constraint:
@@ -137,6 +148,18 @@ def constraint(item: Bound | Pair) -> Constraint:
         gamble, price = -gamble, -price
     scale = gamble.denominator
     return Constraint(gamble.row(), price if scale == 1 else price * scale, scale)
+
+
+def _homogeneous(constraint: Constraint, size: int) -> Constraint:
+    top, bottom = constraint.bound.as_integer_ratio()
+    return Constraint(_extended(constraint.row, size, -top, bottom), 0, constraint.scale * bottom)
+
+
+def _extended(row: Any, size: int, last: int, factor: int = 1) -> Row:
+    """A multiple of a row, with one more entry."""
+    if isinstance(row, Mapping):
+        return {j: factor * x for j, x in row.items()} | ({size: last} if last else {})
+    return [*[factor * x for x in (row.tolist() if hasattr(row, "tolist") else row)], last]
 
 
 def smallest_stakes(numerators: Iterable[tuple[int, int]], count: int) -> Stakes:

@@ -9,12 +9,15 @@ from typing import Any, TypeAlias
 from exact.core.assessments import SIDES
 from exact.core.certificates import Certificate
 from exact.core.display import Block, Inline, Items, Paragraph, Table, plain
-from exact.core.errors import InputError, LossError, unknown
+from exact.core.errors import InputError, LossError
 from exact.core.gambles import Event, Gamble
 from exact.core.terms import Term
 from exact.files import kinds
 from exact.files.reports import Finding, Status
 from exact.language import Scope, StatementError, only_argument, tree
+from exact.language.doubts import unknown_name
+from exact.previsions.conditioning import Conditioned
+from exact.previsions.desirability import DesirableSet
 from exact.previsions.models import NATURAL, REGULAR
 
 Answer: TypeAlias = Callable[[Any], Finding]
@@ -32,7 +35,7 @@ def consistency(model: Any) -> Iterator[Finding]:
     if holds and _may_incur_partial_loss(model):
         holds = bool(verdict := model.avoids_partial_loss())
         yield Finding.of(verdict, "avoids_partial_loss", Status.NEGATIVE)
-    if holds and hasattr(model, "is_coherent"):
+    if holds and _has_bounds(model):
         yield Finding(data={"avoids_partial_loss": True})
         yield _coherence(model.is_coherent())
     else:
@@ -56,7 +59,7 @@ def question(scope: Scope, text: str, node: tree.Node) -> Answer:
         if node.function not in readers:
             readers = readers | kinds.module("capacities").READERS
         if node.function not in readers:
-            raise unknown("function", node.function, [*scope.functions, *BOTH, *readers])
+            raise unknown_name("function", node.function, [*scope.functions, *BOTH, *readers])
         return readers[node.function](scope, node)
     if not isinstance(term := scope.value(node), Term):
         raise InputError("expected a query, such as P(a), E(f | a) or desirable(f)")
@@ -96,8 +99,13 @@ def _values(certificates: dict[str, Certificate]) -> dict[str, Any]:
     return {side: certificate.value for side, certificate in certificates.items()}
 
 
+def _has_bounds(model: Any) -> bool:
+    """Whether coherence asks more of the model than to avoid partial loss."""
+    return hasattr(model, "is_coherent") and not isinstance(model, DesirableSet | Conditioned)
+
+
 def _may_incur_partial_loss(model: Any) -> bool:
-    if not hasattr(model, "is_coherent"):
+    if not _has_bounds(model):
         return True
     assessments = vars(model).get("assessments", ())  # a hull's would be its facets
     return any(assessment.given is not None for assessment in assessments)

@@ -18,6 +18,8 @@ _DATE = re.compile(
     r"|\d{1,2}[-/. ]+[^\W\d]{3,9}\.?(?:[-/ ]\d+)?|[^\W\d]{3,4}[-/. ]+\d{1,4}"
 )
 _THOUSANDS = re.compile(r"[-+−–]?\d{1,3}(?:[.,'’\s]\d{3})+(?:[.,]\d+)?")
+_MIXED = re.compile(r"([-+−–]?)([0-9]+) +([0-9]{1,2}/[1-9][0-9]*)")
+_USUAL_MARKS: dict[str, set[str]] = {",": {"."}, ";": {","}, "\t": set()}
 _ACTIVE = re.compile(r"\s*[-+=@'＝＋－＠]|[\t\r]")
 
 
@@ -30,7 +32,7 @@ class NumberReader:
 
     def __init__(self, cells: Iterable[str], delimiter: str) -> None:
         decimals = (_DECIMAL.fullmatch(x) for x in cells if not _GROUPED.fullmatch(x))
-        self.marks = {found[1] for found in decimals if found} or {"," if delimiter == ";" else "."}
+        self.marks = {found[1] for found in decimals if found} or _USUAL_MARKS[delimiter]
 
     def __call__(self, cell: str) -> Fraction:
         if (grouped := _GROUPED.fullmatch(cell)) and self.marks != {grouped[1]}:
@@ -40,6 +42,8 @@ class NumberReader:
             )
         if _DATE.fullmatch(cell):
             raise date_error(cell)
+        if mixed := _MIXED.fullmatch(cell):  # 1 1/2, as a spreadsheet formats a fraction
+            return rational(mixed[1] + mixed[2]) + rational(mixed[1] + mixed[3])
         try:
             return rational(cell.replace(",", ".") if _DECIMAL.fullmatch(cell) else cell)
         except LimitError:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -22,7 +23,7 @@ from polyhedra.progress import progress
 
 T = TypeVar("T")
 
-TABLES_OF_NAMES = "events", "gambles", "variables"
+TABLES_OF_NAMES = "events", "gambles", "variables", "options"
 NEVER_NAMES = frozenset({"assessments", "queries"})
 """Inside any table, these are keys that were meant to stand above it."""
 
@@ -154,11 +155,17 @@ class ModelFile:
                 continue
             suspects = NEVER_NAMES | missing if key in TABLES_OF_NAMES else NEVER_NAMES
             for name, inner in table.items():
-                if name in suspects:
+                if name in suspects or (key == "variables" and _holds_statements(inner)):
                     yield key, name
                 if key == "gambles" and isinstance(inner, dict):
                     lists = (x for x in NEVER_NAMES if isinstance(inner.get(x), list))
                     yield from ((f"{key}.{name}", x) for x in lists)
+
+
+def _holds_statements(values: Any) -> bool:
+    """Such as `assesments = […]`, which would otherwise pass for a variable."""
+    texts = (x for x in values if isinstance(x, str)) if isinstance(values, list) else ()
+    return any(re.search(r"\b[PE]\(.+\)", text[:200]) for text in texts)
 
 
 def assembled(

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from difflib import get_close_matches
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
-from unicodedata import normalize
 
 from exact.core.assessments import Assessment
 from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import KEYWORDS, Space
 from exact.core.terms import E
-from exact.files.cells import NumberReader, as_csv, date_error, unguarded
+from exact.files.cells import NumberReader, as_csv, date_error
 from exact.files.disk import located
+from exact.files.layout import BOUNDS, columns, folded, split
 from exact.files.model_file import ModelFile
 from exact.language import Scope
 from exact.previsions import LowerPrevision
@@ -27,24 +24,18 @@ from polyhedra.errors import shorten
 from polyhedra.progress import progress
 
 DELIMITERS = {".csv": ",", ".tsv": "\t"}
-BOUNDS = "lower", "upper"
-ROLES = "name", *BOUNDS, "given"
-NOTES = re.compile("notes?|comments?|remarks?|sources?|description", re.IGNORECASE)
 
 SERIAL_DATES = range(40_000, 55_000)
 """The numbers under which spreadsheets store the days of 2009 to 2050."""
-
-Row = tuple[int, list[str]]
-"""The number of a line, and its cells."""
 
 
 class TableFile(ModelFile):
     def __init__(self, text: str) -> None:
         super().__init__({})
-        delimiter, (line, header), self.rows = _split(text)
+        delimiter, (line, header), self.rows = split(text)
         self.header = header
         with located(f"line {line}"):
-            self.roles, self.columns = _columns(header, self.rows)
+            self.roles, self.columns = columns(header, self.rows)
             self.space = Space([header[k] for k in self.columns])
         numeric = [*self.columns, *(self.roles[x] for x in BOUNDS if x in self.roles)]
         cells = {row[k] for _, row in self.rows for k in numeric if k < len(row)}
@@ -60,8 +51,8 @@ class TableFile(ModelFile):
         for line, cells in progress(self.rows, "reading", len(self.rows)):
             with located(f"line {line}"):
                 found.append(self._assessment(cells))
-        if len(found) > 2 and _is_total(self.rows[-1][1], [x.gamble for x in found]):
-            raise InputError(f"line {self.rows[-1][0]} totals the rows above it: delete it")
+        if gambles := [x.gamble for x in found]:
+            self._require_no_totals(gambles)
         for assessment in found:
             if assessment.name:
                 self.scope.name_row(assessment.name, assessment.gamble)  # type: ignore[attr-defined]
@@ -73,6 +64,14 @@ class TableFile(ModelFile):
     def questions(self, more: Iterable[str] = ()) -> Any:
         self.assessments  # noqa: B018 - the rows name the gambles
         return super().questions(more)
+
+    def _require_no_totals(self, gambles: list[Gamble]) -> None:
+        line, cells = self.rows[-1]
+        if _is_total(cells, gambles[:-1], gambles[-1]):
+            raise InputError(f"line {line} totals the rows above it: delete it")
+        title = self.header[self.columns[-1]]
+        if all(_is_total([title], rest, last) for *rest, last in gambles):
+            raise InputError(f"the column {title!r} totals those before it: delete it")
 
     def _assessment(self, cells: list[str]) -> Assessment:
         if any(cells[len(self.header) :]):
@@ -161,89 +160,6 @@ def as_table(model: Any, delimiter: str) -> str:
     )
 
 
-def _split(text: str) -> tuple[str, Row, list[Row]]:
-    """The delimiter is the one under which a row has a cell `lower` or `upper`: the header."""
-    text = normalize("NFC", text)
-    for delimiter in "\t;,":
-        if delimiter in text:
-            with suppress(csv.Error):
-                header = next(filter(_is_header, _rows(text, delimiter)), None)
-                if header is not None:
-                    return delimiter, header, _body(text, delimiter, header[0])
-    raise InputError("no row is a header, with the outcomes and a column 'lower' or 'upper'")
-
-
-def _body(text: str, delimiter: str, header_line: int) -> list[Row]:
-    rows: list[Row] = []
-    try:
-        for row in _rows(text, delimiter, strict=True):
-            rows.append(row)
-    except csv.Error as error:
-        line = rows[-1][0] + 1 if rows else 1
-        raise InputError(
-            f"line {line}: a cell is too long, or its quotes are wrong ({error})"
-        ) from None
-    return [row for row in rows if row[0] > header_line]
-
-
-def _rows(text: str, delimiter: str, strict: bool = False) -> Iterator[Row]:
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict
-    )
-    for row in reader:
-        if any(cells := list(map(unguarded, row))):
-            yield reader.line_num, cells
-
-
-def _is_total(cells: list[str], gambles: list[Gamble]) -> bool:
-    is_called_so = any(re.fullmatch(r"(grand )?(totals?|sum):?", x.casefold()) for x in cells)
-    return is_called_so and sum(gambles[:-1], -gambles[-1]).is_zero()
-
-
-def _is_header(row: Row) -> bool:
-    cells = [cell.casefold() for cell in row[1] if cell]
-    return len(cells) > 1 and any(side in cells for side in BOUNDS)
-
-
-def _columns(header: list[str], rows: list[Row]) -> tuple[dict[str, int], list[int]]:
-    """The positions of the columns with a role, and of the outcomes."""
-    roles: dict[str, int] = {}
-    outcomes = []
-    for position, title in enumerate(header):
-        if (role := title.casefold()) in ROLES:
-            if roles.setdefault(role, position) != position:
-                raise InputError(f"two columns are named {role!r}")
-        elif NOTES.fullmatch(title) and not any(
-            re.fullmatch("[-+0-9./,]+", x) for x in _column(position, rows)
-        ):
-            continue
-        elif title:
-            outcomes.append(position)
-        elif not _may_ignore(position, rows):
-            raise InputError(f"column {position + 1} has values but no name")
-    for role in BOUNDS:
-        if role not in roles:
-            _require_no_misspelling(role, [header[k] for k in outcomes])
-    return roles, outcomes
-
-
-def _column(position: int, rows: list[Row]) -> list[str]:
-    return [cell for _, row in rows for cell in row[position : position + 1] if cell]
-
-
-def _may_ignore(column: int, rows: list[Row]) -> bool:
-    """Whether a column is empty, or is the first and labels the rows as data frames do."""
-    cells = _column(column, rows)
-    counts = [[str(k + start) for k in range(len(cells))] for start in (0, 1)]
-    return not cells or (column == 0 and (cells in counts or all(x[0].isalpha() for x in cells)))
-
-
-def _require_no_misspelling(role: str, titles: list[str]) -> None:
-    """Or else a column of bounds would silently become an outcome."""
-    folded = {title.casefold(): title for title in titles if len(title) < 30}
-    near = [x for x in folded if re.fullmatch(rf"{role}[\W_]*(bound|limit|prev|prob).*", x)]
-    if near := near or get_close_matches(role, folded, n=1, cutoff=0.8):
-        raise InputError(
-            f"did you mean {role!r} for the column {folded[near[0]]!r}? If that is an outcome,"
-            f" add an empty column {role!r}"
-        )
+def _is_total(titles: Iterable[str], parts: Sequence[Any], total: Any) -> bool:
+    is_called_so = any(re.fullmatch(r"(grand)?(totals?|sum):?", folded(x)) for x in titles)
+    return is_called_so and len(parts) > 1 and sum(parts[1:], parts[0]) == total

@@ -26,6 +26,9 @@ _ADVICE = {
     r"[−–].?$": "a typeset minus needs quotes around its number",
     r"[“”‘’].?$": 'TOML needs straight quotes, "like these"',
     r"[^\x00-\x7f].?$": "a name with an accent or a symbol needs quotes",
+    r"(?<![0-9])\.[0-9]$": "a decimal needs a digit before its point, as in 0.5",
+    r"""^\s?["']$""": "a comma may be missing before this item",
+    r"^[\s\[,=][A-Za-z]$": "a name or a statement needs quotes",
 }
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from fractions import Fraction
 from typing import Any, TypeVar
@@ -83,7 +84,9 @@ def read_event(scope: Scope, data: Any) -> Any:
     if not isinstance(data, list):
         raise expected("an event: a list of outcomes or an expression", data)
     labels = (scope.space.label(_outcome(x)) for x in data)
-    return Event.sparse(scope.space, dict.fromkeys(map(scope.labels.position, labels), 1))
+    if len(members := dict.fromkeys(map(scope.labels.position, labels), 1)) < len(data):
+        raise InputError("an outcome is listed twice; an event lists outcomes, not zeros and ones")
+    return Event.sparse(scope.space, members)
 
 
 def read_number(scope: Scope, data: Any) -> Any:
@@ -95,6 +98,8 @@ def read_number(scope: Scope, data: Any) -> Any:
     except InputError as error:
         if not isinstance(data, str) or not (scope.names or any(x in data for x in "+-*/^")):
             raise
+        if re.fullmatch(r"\d{4}-\d\d-\d\d|\d\d?/\d\d?/(?:19|20)\d\d", data):
+            raise InputError(f"{data!r} looks like a date, not a number") from None
         value = scope.read(data, scope.quantity)
         if isinstance(value, Gamble) or hasattr(value, "gamble"):
             raise error from None

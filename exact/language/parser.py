@@ -23,9 +23,13 @@ _OPERATORS = {"=": "==", "≤": "<=", "⩽": "<=", "≥": ">=", "⩾": ">=", "�
 _OPERATORS |= {"−": "-", "–": "-"}
 _ADVICE = {
     "|": "`|` conditions, once, as in P(a | b); a union is written with `or`",
-    "&": "write `and`",
-    "~": "write `not`",
-    "!": "write `not`",
+    **dict.fromkeys("&∩∧", "write `and`"),
+    **dict.fromkeys("∪∨", "write `or`"),
+    **dict.fromkeys("~!¬", "write `not`"),
+    **dict.fromkeys("·⋅", "write `*`"),
+    **dict.fromkeys("<>", "write `<=` or `>=`"),
+    "{": "a set of outcomes is written `a or b`",
+    "[": "brackets are round, and an interval is written 0.1 <= P(a) <= 0.2",
     ",": "a decimal is written with a point, as in 0.25",
     ")": "no bracket is open, or something is missing before it",
     '"': "this quote is never closed",
@@ -120,6 +124,10 @@ class _Builder(Transformer[Token, tree.Node]):
         return operand if sign == "+" else tree.Negative(operand, place=sign.start_pos)
 
     def product(self, parts: list[Any]) -> tree.Node:
+        for sign, factor in zip(parts[1::2], parts[2::2]):
+            if sign == "/" and isinstance(factor, tree.Number) and factor.text.endswith("%"):
+                problem = "it is unclear what this `%` applies to: write decimals in its place"
+                raise StatementError(problem, factor.place)
         return _chain(tree.Product, parts)
 
     def sum(self, parts: list[Any]) -> tree.Node:

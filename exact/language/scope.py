@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import cached_property
@@ -12,12 +11,13 @@ from typing import Any
 from unicodedata import normalize
 
 from exact.core.assessments import Assessment
-from exact.core.errors import InputError, unknown
+from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Space
 from exact.core.terms import E, Symbolic, Term
 from exact.language import arithmetic, tree
 from exact.language.arithmetic import balanced
+from exact.language.doubts import Doubts, require_no_exponent, unknown_name
 from exact.language.errors import StatementError, reading
 from exact.language.labels import Labels
 from exact.language.parser import parse
@@ -68,8 +68,7 @@ class Scope:
         """The value of a text, or what `meaning`, such as `self.event`, makes of its tree."""
         with reading(text):
             root = parse(text)
-            if "-" in text and self._has_hyphens:
-                self._require_quotes(normalize("NFC", text))
+            self.doubts.require_quotes(text, root)
             try:
                 return (meaning or self.value)(root)
             except InputError as error:
@@ -128,6 +127,9 @@ class Scope:
 
     def expectation(self, call: tree.Call) -> Any:
         argument = only_argument(call)
+        for letter in "eE":
+            if letter in self.names or letter in self.variables or self._is_outcome(letter):
+                require_no_exponent(letter, argument)
         names_outcome = call.function == "P" and isinstance(argument, tree.Number)
         subject = self.event(argument) if names_outcome else self.gamble(argument)
         return self.term(self.captioned(subject, argument), self.condition(call))
@@ -159,7 +161,7 @@ class Scope:
             if name in values.positions:
                 raise InputError(f"say which variable is meant, as in {variable} = {name}")
         outcomes = () if self.variables else self.labels.positions
-        raise unknown("name", name, chain(self.names, self.variables, outcomes))
+        raise unknown_name("name", name, chain(self.names, self.variables, outcomes))
 
     def values_of(self, node: tree.Node) -> Labels | None:
         """The values of the variable that a node names, if it names one."""
@@ -187,7 +189,7 @@ class Scope:
                 return self.lookup(node.name)
             case tree.Call():
                 if node.function not in self.functions:
-                    raise unknown("function", node.function, self.functions)
+                    raise unknown_name("function", node.function, self.functions)
                 return self.functions[node.function](node)
             case tree.Product():
                 product = self.quantity(node.operands[0])
@@ -278,20 +280,13 @@ class Scope:
             raise InputError(f"say which value is meant, as in {name} = {example}") from None
         return self.space.extend(values.named(name), name)  # type: ignore[attr-defined]
 
-    def _require_quotes(self, text: str) -> None:
-        """A bare `a-b` must not be read as a difference if it is also a name."""
-        for word in re.finditer(r"""([\w-]+)|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|“[^”]*”""", text):
-            bare = (word[1] or "").lstrip("-")
-            if "-" in bare and bare in self.labels.positions:
-                raise StatementError(f"the outcome {shorten(bare)!r} needs quotes", word.start())
-
     def _is_outcome(self, name: str) -> bool:
         # The outcomes of a product are listed only for a name that could be one.
         return name.count(",") >= len(self.variables) - 1 and name in self.labels.positions
 
     @cached_property
-    def _has_hyphens(self) -> bool:
-        return not self.variables and any("-" in label for label in self.labels.positions)
+    def doubts(self) -> Doubts:
+        return Doubts({} if self.variables else self.labels.positions)
 
     @cached_property
     def _has_numeric_labels(self) -> bool:

@@ -53,7 +53,8 @@ def explain(*results: Any) -> Solution:
     That loses at least 1/10 whatever happens.
     """
     teacher = _Teacher()
-    return Solution([block for result in results for block in teacher.explain(result)])
+    blocks = [block for result in results for block in teacher.explain(result)]
+    return Solution(blocks or [Paragraph("These answers have no worked solution.")])
 
 
 class _Teacher:
@@ -62,6 +63,7 @@ class _Teacher:
     def __init__(self) -> None:
         self._model: Any = None
         self._setting: Setting
+        self._summarises = True
 
     def explain(self, result: Any) -> Iterator[Block]:
         if isinstance(result, Certificate):
@@ -71,6 +73,7 @@ class _Teacher:
         elif isinstance(result, Verdict | LossError):
             yield from self.explain(result.certificate)
         elif hasattr(result, "findings"):
+            self._summarises = False  # the report itself already says that much
             for finding in result.findings:
                 for part in filter(None, finding.explained or finding.certificates):
                     yield from self.explain(part)
@@ -103,7 +106,7 @@ class _Teacher:
         elif _is_assessed(claim) and (kind in LOSSES or kind.endswith(("coherent", "desirable"))):
             yield from self._introduce(claim)
             yield from self._verdict(claim, evidence)
-        else:
+        elif self._summarises:
             yield from Certificate(claim, evidence).describe()
 
     def _by_bounds(self, claim: dict[str, Any], evidence: Data) -> Iterator[Block]:

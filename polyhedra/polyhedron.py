@@ -49,7 +49,9 @@ class Polyhedron:
     def __init__(self, cone: Cone, is_generated: bool, options: Sequence[str] = ()) -> None:
         """From primitive integer rows; users go through the two constructors below."""
         rows = cone.rows if is_generated else [unit(0, cone.width), *cone.rows]
-        self._cone = cone._replace(rows=[row for row in dict.fromkeys(rows) if any(row)])
+        self._cone = Cone(
+            [*filter(any, dict.fromkeys(rows))], [*filter(any, cone.linear)], cone.width
+        )
         self._is_generated, self._options = is_generated, tuple(options)
         self._generators: Generators | None = None
         self._constraints: Constraints | None = None

@@ -58,16 +58,19 @@ def perturbed_rays(cone: Cone, memory: int, most: float = inf) -> Columns | None
             if graph.size < 2 * graph.distinct:
                 raise
             return None  # the copies fill the memory, and another method has none
-        if done < total and (graph.size > most or is_swollen(graph.size, graph.distinct)):
+        if done < total and (
+            graph.size > most or is_swollen(graph.size, graph.distinct, cone.width)
+        ):
             return None
     rays = coordinates.rays.take(graph.originals())
     del graph, coordinates, steps
     return Columns(rays.take(lexicographic_order(rays)), factor)
 
 
-def is_swollen(copies: int, distinct: int) -> bool:
+def is_swollen(copies: int, distinct: int, width: int) -> bool:
     """Whether testing pairs, which is quadratic in the distinct rays, would now be faster."""
-    return copies > 300 + distinct * (8 + distinct // 400)
+    # On the way to a simple polytope, the rays at infinity alone have a copy for each coordinate.
+    return copies > 300 + distinct * (max(8, width) + distinct // 400)
 
 
 def _insert(row: int, graph: Graph, coordinates: Coordinates, memory: int, last: bool) -> None:

@@ -146,6 +146,19 @@ def test_the_example_files_of_cddlib():
         assert list(map(len, found)) == [counts[x] for x in ("vertices", "rays", "lines")], name
 
 
+def test_a_zero_equality_says_nothing(engine):
+    rows = [[101, *(4 * x for x in row)] for row in random_rows(random.Random(1), 12, 3, 9)]
+    shape = Polyhedron.from_inequalities(rows, [[0] * 4])
+    assert shape.vertices(engine) == brute_force_vertices(rows)
+
+
+def test_a_cube_is_not_taken_for_degenerate():
+    cube = [[1, *(s * (i == j) for j in range(16))] for i in range(16) for s in (1, -1)]
+    assert isinstance(
+        engines.extreme_rays(Polyhedron.from_inequalities(cube)._cone)[0], perturbed.Columns
+    )
+
+
 def test_operations():
     square = Polyhedron.from_generators(product((0, 2), repeat=2))
     below = Polyhedron.from_inequalities([[1, -1, -1]])

@@ -1,0 +1,45 @@
+"""The manual's terminal sessions run as shown, and its links lead somewhere."""
+
+import doctest
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = pytest.mark.parametrize(
+    "page", [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))], ids=lambda page: page.name
+)
+
+
+@PAGES
+def test_terminal_sessions(page, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    for session in re.findall(r"^```console\n(.*?)^```", page.read_text("utf-8"), re.M | re.S):
+        for step in re.split(r"^\$ ", session, flags=re.M)[1:]:
+            command, _, shown = step.partition("\n")
+            arguments = [sys.executable, "-X", "utf8", "-m", *shlex.split(command)]
+            run = subprocess.run(arguments, cwd=tmp_path, capture_output=True, encoding="utf-8")
+            flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+            assert doctest.OutputChecker().check_output(shown, run.stdout + run.stderr, flags), (
+                command
+            )
+
+
+@PAGES
+def test_links(page):
+    for target, anchor in re.findall(
+        r"\]\(([\w./-]+\.\w+)(?:#([\w-]+))?\)", page.read_text("utf-8")
+    ):
+        headings = re.findall(r"^#+ (.*)", (page.parent / target).read_text("utf-8"), re.M)
+        assert not anchor or anchor in [
+            re.sub(r"[^\w -]", "", x).lower().replace(" ", "-") for x in headings
+        ]
+
+
+def test_the_readme_shows_the_real_example():
+    assert (ROOT / "examples/football.toml").read_text() in (ROOT / "README.md").read_text("utf-8")

@@ -1,35 +1,60 @@
-"""Check certificates of imprecise probability: python -I -S checker.py FILE...
+"""Check certificates of imprecise probability: python -I -S checker.py [--no-limit] FILE...
 
 This file is the whole trusted base. It uses the standard library only, searches for nothing, and
 rebuilds every inequality from the claim's own data. After the kernel comes one section for each
-kind of claim; docs/certificates.md describes the format.
+kind of claim; docs/certificate-format.md describes the format.
 """
 
 import json
 import re
 import sys
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import accumulate, combinations
-from math import comb, lcm, prod
-from typing import Any, NamedTuple
+from itertools import accumulate, combinations_with_replacement
+from math import comb, gcd, lcm, prod
+from operator import add, mul, sub
+from typing import Any, NamedTuple, TextIO
 
 FORMAT = "exact-certificate/1"
-MAX_BYTES, MAX_DIGITS = 500_000_000, 1_000_000
+MAX_BYTES, MAX_DIGITS, MAX_STEPS, STEPS_PER_BYTE = 500_000_000, 1_000_000, 100_000_000, 200
+NUMBER = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
 
 Number = Fraction | int
 
-# Kernel: strict reading and vectors
+# Kernel: bounded work, strict reading and vectors
 
 
 class Rejected(Exception):
-    """The evidence does not establish the claim."""
+    """The evidence does not establish the claim, or is past a limit."""
 
 
 def require(condition: bool, complaint: str) -> None:
     if not condition:
         raise Rejected(complaint)
+
+
+class Run(threading.local):
+    """The work on the file that this thread checks, and the model that it last read."""
+
+    steps: int = 0
+    limit: int | None = None
+    model: Any = None
+
+
+RUN = Run()
+
+
+def spend(steps: int, a: int = 0, b: int = 0) -> None:
+    """Count work before it is done. With the `bulk` of two factors, each step stores a product."""
+    RUN.steps += steps * (1 + a * b + 4 * (a + b))
+    if RUN.limit is not None and RUN.steps > RUN.limit:
+        raise Rejected(f"the check takes more than {RUN.limit:,} steps; --no-limit allows that")
+
+
+def bulk(whole: int) -> int:
+    return 1 + (whole.bit_length() >> 9)
 
 
 class Record(dict[str, Any]):
@@ -41,20 +66,13 @@ class Record(dict[str, Any]):
         self.unread = set(self)
 
     def __getitem__(self, key: str) -> Any:
-        require(key in self, f"the key {key!r} is missing")
+        if key not in self:
+            raise Rejected(f"the key {show(key)} is missing")
         self.unread.discard(key)
         return super().__getitem__(key)
 
     def get(self, key: str, default: Any = None) -> Any:
         return self[key] if key in self else default  # noqa: SIM401
-
-
-def require_all_read(data: Any) -> None:
-    if isinstance(data, Record):
-        require(not data.unread, f"unknown key {show(min(data.unread, default=''))}")
-    for part in data.values() if isinstance(data, Record) else data:
-        if isinstance(part, Record | list):
-            require_all_read(part)
 
 
 def record(data: Any) -> Record:
@@ -64,9 +82,9 @@ def record(data: Any) -> Record:
 
 
 def sequence(data: Any, length: int | None = None) -> list[Any]:
-    if type(data) is not list:
-        raise Rejected(f"expected a list, not {show(data)}")
-    require(length in (None, len(data)), f"expected a list of length {length}, not {len(data)}")
+    if type(data) is not list or length not in (None, len(data)):
+        wanted = "a list" if length is None else f"a list of length {length}"
+        raise Rejected(f"expected {wanted}, not {show(data)}")
     return data
 
 
@@ -77,13 +95,10 @@ def count(data: Any, low: int, high: int) -> int:
     return data
 
 
-def number(data: Any) -> Number:
-    """A rational, which JSON holds as text: p or p/q."""
-    parts = re.fullmatch(r"(-?)([0-9]+)(?:/([1-9][0-9]*))?", data) if type(data) is str else None
-    if parts is None:
-        raise Rejected(f'expected a number as text, such as "2/5", not {show(data)}')
-    top = -integer(parts[2]) if parts[1] else integer(parts[2])
-    return Fraction(top, integer(parts[3])) if parts[3] else top
+def one_of(data: Any, what: str, *words: str) -> str:
+    if data not in words:
+        raise Rejected(f"unknown {what} {show(data)}")
+    return str(data)
 
 
 def integer(digits: str) -> int:
@@ -91,140 +106,148 @@ def integer(digits: str) -> int:
     if len(digits) <= 600:
         return int(digits)
     require(len(digits) <= MAX_DIGITS, f"a number has more than {MAX_DIGITS:,} digits")
-    half = len(digits) // 2
-    return int(integer(digits[:-half]) * 10**half + integer(digits[-half:]))
+    half, sign = len(digits) // 2, -1 if digits[0] == "-" else 1
+    spend((half // 150) ** 2)
+    return int(sign * (abs(integer(digits[:-half])) * 10**half + integer(digits[-half:])))
 
 
-def show(data: Any, most: int = 12) -> str:
-    """JSON data for a person: abridged, and with nothing that could pose as our own words."""
-    if isinstance(data, list):
-        return "(" + ", ".join([show(x) for x in data[:most]] + ["…"] * (len(data) > most)) + ")"
-    text = data if isinstance(data, str) else json.dumps(data)
-    text = text if len(text) <= 200 else f"{text[:40]}…{text[-40:]}"
-    return text if re.fullmatch(r"[-\w/…]+", text) else repr(text)
+def ratio(data: Any) -> tuple[int, int]:
+    """A rational, which JSON holds as text: p or p/q."""
+    parts = NUMBER.fullmatch(data) if type(data) is str else None
+    if parts is None:
+        raise Rejected(f'expected a number as text, such as "2/5", not {show(data)}')
+    return integer(parts[1]), integer(parts[2]) if parts[2] else 1
+
+
+def number(data: Any) -> Number:
+    top, bottom = ratio(data)
+    return top if bottom == 1 else Fraction(top, bottom)
+
+
+def over_one_scale(ratios: Sequence[tuple[int, int]]) -> tuple[list[int], int]:
+    """The numerators over a common denominator, and that denominator."""
+    scale = 1
+    for bottom in {bottom for _, bottom in ratios} - {1}:
+        spend(bulk(scale) * bulk(bottom))
+        scale = lcm(scale, bottom)
+    spend(len(ratios), bulk(scale), 1)
+    return [top * (scale // bottom) for top, bottom in ratios], scale
 
 
 class Vector:
-    """Rationals by position, held as the jumps between neighbours, so that runs cost nothing."""
+    """Integers over one `scale`, held as the jumps between neighbours: runs cost nothing."""
 
-    def __init__(self, size: int, jumps: dict[int, Number]) -> None:
-        self.size, self.jumps = size, {at: jump for at, jump in jumps.items() if jump}
+    def __init__(self, size: int, jumps: dict[int, int], scale: int = 1) -> None:
+        self.bulk = bulk(max(scale, 0, *map(abs, jumps.values())))
+        spend(20 + len(jumps) * self.bulk + self.bulk * bulk(scale))
+        common = gcd(scale, *jumps.values())
+        self.size, self.scale = size, scale // common
+        self.jumps = {at: jump // common for at, jump in jumps.items() if jump}
+
+    @staticmethod
+    def of_runs(size: int, starts: Iterable[int], levels: list[int], scale: int) -> "Vector":
+        return Vector(size, dict(zip(starts, map(sub, levels, [0, *levels]))), scale)
 
     @staticmethod
     def of(values: Sequence[Number]) -> "Vector":
-        jumps = {at: x - before for at, (x, before) in enumerate(zip(values, [0, *values]))}
-        return Vector(len(values), jumps)
+        ratios = [x.as_integer_ratio() for x in values]
+        return Vector.of_runs(len(values), range(len(values)), *over_one_scale(ratios))
 
     @staticmethod
     def read(data: Any, size: int) -> "Vector":
         """From a list whose entries are numbers, or runs [how many, number]."""
-        jumps: dict[int, Number] = {}
-        at, before = 0, number("0")
-        for entry in sequence(data):
-            width, text = sequence(entry, 2) if type(entry) is list else (1, entry)
-            value = number(text)
-            jumps[at], at, before = value - before, at + count(width, 1, size), value
-        require(at == size, "a vector has the wrong length")
-        return Vector(size, jumps)
+        runs = [sequence(x, 2) if type(x) is list else (1, x) for x in sequence(data)]
+        *starts, end = accumulate([count(width, 1, size) for width, _ in runs], initial=0)
+        require(end == size, "a vector has the wrong length")
+        return Vector.of_runs(size, starts, *over_one_scale([ratio(x) for _, x in runs]))
 
-    def at(self, places: Iterable[int]) -> list[Number]:
-        """The values at increasing places, among which are all the jumps."""
-        return list(accumulate(self.jumps.get(place, 0) for place in places))
+    def levels(self, places: Sequence[int] | None = None) -> list[int]:
+        """The numerators of the runs, or else at increasing places that include all the jumps."""
+        places = sorted({0, *self.jumps}) if places is None else places
+        spend(len(places), self.bulk)
+        return list(accumulate([self.jumps.get(place, 0) for place in places]))
 
     @cached_property
-    def values(self) -> list[Number]:
-        return self.at(range(self.size))
+    def numerators(self) -> list[int]:
+        spend(self.size)
+        return self.levels(range(self.size))
 
     @cached_property
-    def scaled_tails(self) -> tuple[list[int], int]:
-        """The sums from each position on, as integers over one denominator."""
-        scale = lcm(*{jump.denominator for jump in self.jumps.values()})
-        scaled = (x.numerator * (scale // x.denominator) for x in reversed(self.values))
-        return list(accumulate(scaled))[::-1], scale
+    def values(self) -> Sequence[Number]:
+        if self.scale == 1:
+            return self.numerators
+        spend(self.size, self.bulk, self.bulk)
+        return [Fraction(x, self.scale) for x in self.numerators]
 
-    def levels(self) -> set[Number]:
-        """The values that occur."""
-        return set(self.at(sorted({0, *self.jumps}) if self.size else []))
+    @cached_property
+    def tails(self) -> list[int]:
+        return list(accumulate(reversed(self.numerators)))[::-1]
+
+    def scaled_dot(self, other: "Vector") -> int:
+        """The product of the numerators, which has the sign of `dot`."""
+        require(self.size == other.size, "two vectors differ in length")
+        spend((8 + len(other.jumps)) * self.bulk * other.bulk)
+        return sum(map(mul, map(self.tails.__getitem__, other.jumps), other.jumps.values()))
 
     def dot(self, other: "Vector") -> Fraction:
-        require(self.size == other.size, "two vectors differ in length")
-        tails, scale = self.scaled_tails
-        return Fraction(sum(jump * tails[at] for at, jump in other.jumps.items()), scale)
+        return Fraction(self.scaled_dot(other), self.scale * other.scale)
 
     def times(self, other: "Vector") -> "Vector":
         require(self.size == other.size, "two vectors differ in length")
         places = sorted({*self.jumps, *other.jumps})
-        products = [x * y for x, y in zip(self.at(places), other.at(places))]
-        return Vector(self.size, {at: x - y for at, x, y in zip(places, products, [0, *products])})
+        spend(len(places), self.bulk, other.bulk)
+        products = list(map(mul, self.levels(places), other.levels(places)))
+        return Vector.of_runs(self.size, places, products, self.scale * other.scale)
 
-    def key(self) -> tuple[int, frozenset[tuple[int, Number]]]:
-        return self.size, frozenset(self.jumps.items())
+    def first(self) -> Fraction:
+        return Fraction(self.jumps.get(0, 0), self.scale)
+
+    def key(self) -> object:
+        return self.size, self.scale, frozenset(self.jumps.items())
 
 
-def constant(size: int, value: Number) -> Vector:
-    return Vector(size, {0: value})
-
-
-def combination(size: int, terms: Iterable[tuple[Number, Vector]]) -> Vector:
-    """A linear combination; the factors share one denominator, which keeps the sums in integers."""
+def combination(size: int, terms: Iterable[tuple[Number, Vector]], divisor: int = 1) -> Vector:
     terms = [(factor, vector) for factor, vector in terms if factor]
-    require(all(vector.size == size for _, vector in terms), "two vectors differ in length")
-    scale = lcm(*{factor.denominator for factor, _ in terms})
-    jumps: dict[int, Number] = {}
-    for factor, vector in terms:
-        whole = factor.numerator * (scale // factor.denominator)
+    factors, scale = over_one_scale([(x.numerator, x.denominator * v.scale) for x, v in terms])
+    jumps: dict[int, int] = {}
+    for factor, (_, vector) in zip(factors, terms):
+        require(vector.size == size, "two vectors differ in length")
+        spend(len(vector.jumps), vector.bulk, bulk(factor))
         for at, jump in vector.jumps.items():
-            jumps[at] = jumps.get(at, 0) + whole * jump
-    return Vector(
-        size, jumps if scale == 1 else {at: Fraction(x, scale) for at, x in jumps.items()}
-    )
+            jumps[at] = jumps.get(at, 0) + factor * jump
+    return Vector(size, jumps, scale * divisor)
+
+
+# Models given by assessments
+
+
+def constant(size: int, value: int) -> Vector:
+    return Vector(size, {0: value})
 
 
 def non_negative(data: Any, size: int) -> Vector:
     vector = Vector.read(data, size)
-    require(all(x >= 0 for x in vector.levels()), "a stake or mass is negative")
+    require(min(vector.levels()) >= 0, "a stake or mass is negative")
     return vector
 
 
 def mass_function(data: Any, size: int) -> Vector:
     masses = non_negative(data, size)
-    require(masses.dot(constant(size, 1)) == 1, "the masses do not sum to 1")
+    total = sum(jump * (size - at) for at, jump in masses.jumps.items())
+    require(total == masses.scale, "the masses do not sum to 1")
     return masses
 
 
 def event(data: Any, size: int) -> Vector:
     indicator = Vector.read(data, size)
-    require(indicator.levels() <= {0, 1}, "an event has a value other than 0 and 1")
+    require({*indicator.levels()} <= {0, indicator.scale}, "an event is not made of 0 and 1")
     return indicator
 
 
-# Each kind of claim has a function that checks it and returns it in words.
-Check = Callable[[Record, Record], str]
-CLAIMS: dict[str, Check] = {}
-
-
-def checks(*kinds: str) -> Callable[[Check], Check]:
-    def register(function: Check) -> Check:
-        CLAIMS.update(dict.fromkeys(kinds, function))
-        return function
-
-    return register
-
-
-def verify(claim: Any, evidence: Any) -> str:
-    kind = record(claim)["kind"]
-    require(type(kind) is str and kind in CLAIMS, f"unknown kind of claim {show(kind)}")
-    return CLAIMS[kind](claim, record(evidence))
-
-
-@checks("all")
-def check_all(claim: Record, evidence: Record) -> str:
-    claims = sequence(claim["claims"])
-    require(bool(claims), "nothing is claimed")
-    return "\n  and ".join(map(verify, claims, sequence(evidence["each"], len(claims))))
-
-
-# Models given by assessments
+def outcomes_of(claim: Record) -> list[str]:
+    outcomes = sequence(claim["outcomes"])
+    require(set(map(type, outcomes)) == {str}, "the outcomes are not a non-empty list of texts")
+    return outcomes
 
 
 class Pair(NamedTuple):
@@ -247,6 +270,25 @@ class Question(NamedTuple):
 SIGNS = {"lower": 1, "upper": -1}
 
 
+def signed_gamble(data: Record, sign: int, size: int) -> Vector:
+    gamble = Vector.read(data["gamble"], size)
+    return gamble if sign > 0 else combination(size, [(-1, gamble)])
+
+
+def condition(data: Record, size: int) -> Vector:
+    given = event(data["given"], size)
+    require(bool(given.jumps), "the condition is empty")
+    return given
+
+
+def rule_of(claim: Record) -> tuple[str, str]:
+    """The rule of conditioning, which only a conditional claim has, and the words that name it."""
+    if "given" not in claim and "observed" not in claim:
+        return "natural", ""
+    rule = one_of(claim["rule"], "rule", "natural", "regular")
+    return rule, f" by {rule} extension"
+
+
 class Model:
     """The gambles that are at least a positive combination of accepted ones, or positive.
 
@@ -254,48 +296,59 @@ class Model:
     and `lift` turns a gamble into its expectation in each.
     """
 
+    KEYS: tuple[str, ...] = ("outcomes", "assessments")
+
     def __init__(self, claim: Record) -> None:
-        self.outcomes = sequence(claim["outcomes"])
-        require(bool(self.outcomes), "there are no outcomes")
-        require(all(type(name) is str for name in self.outcomes), "an outcome is not text")
+        self.stated, self.outcomes = claim, outcomes_of(claim)
         self.size = len(self.outcomes)
+        self.everything = constant(self.size, 1)
         self.pairs: list[Pair] = []
         self.prices: list[tuple[Question, int, Number] | None] = []
         self.words = f"on the outcomes {show(self.outcomes)}, {self.read(claim)}"
 
     def read(self, claim: Record) -> str:
-        assessments = [record(item) for item in sequence(claim["assessments"])]
-        words = [self.accept(assessment) for assessment in assessments]
-        listed = "; ".join(words[:12] + [f"and {len(words) - 12} more"] * (len(words) > 12))
-        return f"assuming [{listed}]" if words else "assuming nothing"
+        assessments = sequence(claim["assessments"])
+        for assessment in map(record, assessments):
+            self.accept(assessment)
+        words = listing(assessments, self.assessment_in_words, "; ")
+        return f"assuming [{words}]" if words else "assuming nothing"
 
-    def accept(self, assessment: Record) -> str:
+    def accept(self, assessment: Record) -> None:
         if "margin" in assessment:
             gain = self.lift(Vector.read(assessment["gamble"], len(self.outcomes)))
             margin = self.lift(event(assessment["margin"], len(self.outcomes)))
             self.pairs.append(Pair(gain, margin))
             self.prices.append(None)
-            bonus = f" plus any bonus on {show(assessment['margin'])}" * bool(margin.jumps)
-            return f"{show(assessment['gamble'])}{bonus} is desirable"
+        else:
+            asked, _, price = bound = self.bound(assessment)
+            lifted = self.lifted(asked)
+            self.pairs.append(Pair(lifted.gain(price), lifted.weights))
+            self.prices.append(bound)
+
+    def bound(self, assessment: Record) -> tuple[Question, int, Number]:
+        """As a lower bound: its question, its sign and its signed price."""
         side = "lower" if "lower" in assessment else "upper"
         sign = SIGNS[side]
-        asked, price = self.question(assessment, sign), sign * number(assessment[side])
-        lifted = self.lifted(asked)
-        self.pairs.append(Pair(lifted.gain(price), lifted.weights))
-        self.prices.append((asked, sign, price))
-        return f"E{self.term(assessment)} {'>=' if sign > 0 else '<='} {show(assessment[side])}"
+        return self.question(assessment, sign), sign, sign * number(assessment[side])
 
     def question(self, data: Record, sign: int) -> Question:
-        size = len(self.outcomes)
-        gamble = combination(size, [(sign, Vector.read(data["gamble"], size))])
+        gamble = signed_gamble(data, sign, len(self.outcomes))
         if "given" not in data:
-            return Question(gamble, constant(size, 1))
-        given = event(data["given"], size)
-        require(bool(given.jumps), "the condition is empty")
+            return Question(gamble, self.everything)
+        given = condition(data, gamble.size)
         return Question(gamble.times(given), given)
 
     def term(self, data: Record) -> str:
         return show(data["gamble"]) + (f" given {show(data['given'])}" if "given" in data else "")
+
+    def assessment_in_words(self, data: Record) -> str:
+        if "margin" in data:
+            has_margin = bool(event(data["margin"], len(self.outcomes)).jumps)
+            bonus = f" plus any bonus on {show(data['margin'])}" * has_margin
+            return f"{show(data['gamble'])}{bonus} is desirable"
+        side, relation = ("lower", ">=") if "lower" in data else ("upper", "<=")
+        term = f"[{self.term(data)}]" if {"given", "on"} & data.keys() else self.term(data)
+        return f"E{term} {relation} {show(data[side])}"
 
     def lift(self, gamble: Vector) -> Vector:
         return gamble
@@ -305,13 +358,15 @@ class Model:
 
     def stake(self, stakes: Any, pairs: Sequence[Pair]) -> Pair:
         """The total gain and margin at these stakes."""
-        amounts = non_negative(stakes, len(pairs)).values
-        gain = combination(self.size, zip(amounts, (pair.gain for pair in pairs)))
-        return Pair(gain, combination(self.size, zip(amounts, (pair.margin for pair in pairs))))
+        amounts = non_negative(stakes, len(pairs))
+        staked = [(x, pair) for x, pair in zip(amounts.numerators, pairs) if x]
+        gains, margins = ([(x, pair[k]) for x, pair in staked] for k in (0, 1))
+        return Pair(*(combination(self.size, terms, amounts.scale) for terms in (gains, margins)))
 
     def member(self, data: Any, pairs: Sequence[Pair]) -> Vector:
         masses = mass_function(data, self.size)
-        require(all(masses.dot(x.gain) >= 0 for x in pairs), "a mass function breaks an assessment")
+        is_met = all(masses.scaled_dot(pair.gain) >= 0 for pair in pairs)
+        require(is_met, "a mass function breaks an assessment")
         return masses
 
     def survivors(self, layers: Any, pairs: Sequence[Pair], avoid: Vector) -> Sequence[Pair]:
@@ -323,7 +378,9 @@ class Model:
         for data in sequence(layers):
             layer = self.member(data, pairs)
             require(layer.dot(avoid) == 0, "a layer has mass inside the condition")
-            pairs = [pair for pair in pairs if layer.dot(pair.gain) + layer.dot(pair.margin) == 0]
+            pairs = [
+                x for x in pairs if layer.scaled_dot(x.margin) == 0 == layer.scaled_dot(x.gain)
+            ]
         return pairs
 
     def require_consistency(self, layers: Any, pairs: Sequence[Pair]) -> None:
@@ -334,7 +391,7 @@ class Model:
         """Stakes, not all zero, that gain nothing even with a small enough bonus."""
         require(bool(non_negative(stakes, len(pairs)).jumps), "all the stakes are zero")
         total = self.stake(stakes, pairs)
-        payoffs = zip(total.gain.values, total.margin.values)
+        payoffs = zip(total.gain.numerators, total.margin.numerators)
         require(all(x < 0 or x == 0 == bonus for x, bonus in payoffs), "the stakes do not lose")
 
     def require_dominance(self, gamble: Vector, stakes: Any) -> Pair:
@@ -353,12 +410,12 @@ class Model:
         total = self.require_dominance(asked.gain(price), evidence["stakes"])
         if min(asked.weights.levels()) > 0:
             return
-        zero = constant(self.size, 0)
-        spare = (
-            self.stake(evidence["reserve"], self.pairs) if "reserve" in evidence else (zero,) * 2
-        )
-        for weight, x, bonus, y, more in zip(*(v.values for v in (asked.weights, *total, *spare))):
-            is_covered = y <= 0 and (x + y < 0 or bonus + more == 0)
+        spare = Pair(constant(self.size, 0), constant(self.size, 0))
+        if "reserve" in evidence:
+            spare = self.stake(evidence["reserve"], self.pairs)
+        columns = (vector.numerators for vector in (asked.weights, *total, *spare))
+        for weight, x, bonus, y, more in zip(*columns):
+            is_covered = y <= 0 and (min(x, y) < 0 or bonus == more == 0)
             require(weight > 0 or is_covered, "the stakes may gain outside the condition")
 
     def require_at_most(self, asked: Question, price: Number, mass: Any, layers: Any) -> None:
@@ -383,9 +440,47 @@ MODELS: dict[str, type[Model]] = {}
 
 
 def model_of(claim: Record, *allowed: type[Model]) -> Model:
-    model = next((kind for key, kind in MODELS.items() if key in claim), Model)
-    require(not allowed or model in allowed, "this kind of claim is not about this kind of model")
-    return model(claim)
+    """A model that repeats the last one is not read again."""
+    kind = next((kind for key, kind in MODELS.items() if key in claim), Model)
+    require(not allowed or kind in allowed, "this kind of claim is not about this kind of model")
+    stated = Record([(key, claim[key]) for key in kind.KEYS])
+    if RUN.model is not None and RUN.model.stated == stated:
+        for copy in records_in(stated):  # its keys are those of the original
+            copy.unread.clear()
+    else:
+        RUN.model = kind(stated)
+    model: Model = RUN.model
+    return model
+
+
+def vacuous(outcomes: list[str]) -> Model:
+    return Model(Record([("outcomes", outcomes), ("assessments", [])]))
+
+
+# The table of claims: each kind has a function that checks it and returns it in words
+
+Check = Callable[[Record, Record], str]
+CLAIMS: dict[str, Check] = {}
+
+
+def checks(*kinds: str) -> Callable[[Check], Check]:
+    def register(function: Check) -> Check:
+        CLAIMS.update(dict.fromkeys(kinds, function))
+        return function
+
+    return register
+
+
+def verify(claim: Any, evidence: Any) -> str:
+    kind = one_of(record(claim)["kind"], "kind of claim", *CLAIMS)
+    return CLAIMS[kind](claim, record(evidence))
+
+
+@checks("all")
+def check_all(claim: Record, evidence: Record) -> str:
+    claims = sequence(claim["claims"])
+    require(bool(claims), "nothing is claimed")
+    return "\n  and ".join(map(verify, claims, sequence(evidence["each"], len(claims))))
 
 
 # Bounds
@@ -394,19 +489,14 @@ def model_of(claim: Record, *allowed: type[Model]) -> Model:
 @checks("lower", "upper")
 def check_bound(claim: Record, evidence: Record) -> str:
     model, side = model_of(claim), claim["kind"]
-    rule = require_bound(model, claim, side, claim["value"], evidence)
-    how = f" by {rule} extension" if "rule" in claim else ""
-    return (
-        f"{model.words}: the {side} prevision of {model.term(claim)}{how} is {show(claim['value'])}"
-    )
+    require_bound(model, claim, side, claim["value"], evidence)
+    term = model.term(claim) + rule_of(claim)[1]
+    return f"{model.words}: the {side} prevision of {term} is {show(claim['value'])}"
 
 
-def require_bound(model: Model, claim: Record, side: str, value: Any, evidence: Record) -> str:
-    rule = claim["rule"] if "given" in claim or "observed" in claim else "natural"
-    require(rule in ("natural", "regular"), f"unknown rule {show(rule)}")
-    sign = SIGNS[side]
-    model.require_value(model.question(claim, sign), rule, sign * number(value), evidence)
-    return str(rule)
+def require_bound(model: Model, claim: Record, side: str, value: Any, evidence: Record) -> None:
+    asked, price = model.question(claim, SIGNS[side]), SIGNS[side] * number(value)
+    model.require_value(asked, rule_of(claim)[0], price, evidence)
 
 
 # Loss
@@ -485,6 +575,8 @@ def check_incoherent(claim: Record, evidence: Record) -> str:
 class Hull(Model):
     """The states are the listed mass functions, and nothing is assessed about which is right."""
 
+    KEYS = ("outcomes", "vertices")
+
     def read(self, claim: Record) -> str:
         self.vertices = [mass_function(p, self.size) for p in sequence(claim["vertices"])]
         require(bool(self.vertices), "there are no vertices")
@@ -492,14 +584,13 @@ class Hull(Model):
         return f"for the convex hull of {show(claim['vertices'])}"
 
     def lift(self, gamble: Vector) -> Vector:
-        return Vector.of([vertex.dot(gamble) for vertex in self.vertices])
+        return Vector.of([gamble.dot(vertex) for vertex in self.vertices])
 
     def require_value(self, asked: Question, rule: str, value: Number, evidence: Record) -> None:
         if rule == "regular" or min(self.lift(asked.weights).levels()) > 0:
             super().require_value(asked, rule, value, evidence)
         else:  # given an event of lower probability zero, natural extension is vacuous
-            vacuous = Model(Record([("outcomes", self.outcomes), ("assessments", [])]))
-            vacuous.require_value(asked, rule, value, evidence)
+            vacuous(self.outcomes).require_value(asked, rule, value, evidence)
 
 
 MODELS["vertices"] = Hull
@@ -521,13 +612,12 @@ def check_inclusion(claim: Record, evidence: Record) -> str:
             inner.require_dominance(inner.lift(pair.gain), stakes)
     elif isinstance(inner, Hull):
         for vertex, weights in zip(inner.vertices, sequence(evidence["each"], inner.size)):
-            mixture = combination(
-                size, zip(non_negative(weights, outer.size).values, outer.vertices)
-            )
+            shares = non_negative(weights, outer.size)
+            mixture = combination(size, zip(shares.numerators, outer.vertices), shares.scale)
             require(mixture.key() == vertex.key(), "a vertex is not that mixture")
     else:
         raise Rejected("no evidence shows that assessments keep a set inside a hull")
-    return f"the credal set {inner.words} is {claim['kind']} in that {outer.words}"
+    return f"the credal set {inner.words}, is {claim['kind']} in the credal set {outer.words}"
 
 
 # Desirability
@@ -537,15 +627,18 @@ class Lexicographic(Model):
     """The sign of a gamble is that of its first non-zero product with the vectors, and after
     those with the outcomes in order. That needs no evidence."""
 
+    KEYS = ("outcomes", "lexicographic")
+
     def read(self, claim: Record) -> str:
         self.vectors = [Vector.read(v, self.size) for v in sequence(claim["lexicographic"])]
         self.vectors = [vector for vector in self.vectors if vector.jumps]
-        for column in zip(*(vector.values for vector in self.vectors)):
+        for column in zip(*(vector.numerators for vector in self.vectors)):
             require(next(filter(None, column), 1) > 0, "the order refuses a bet on an outcome")
         return f"for the lexicographic order by {show(claim['lexicographic'])}"
 
-    def products(self, gamble: Vector) -> list[Number]:
-        return [*(vector.dot(gamble) for vector in self.vectors), *gamble.values]
+    def products(self, gamble: Vector) -> list[int]:
+        """Each up to a positive factor."""
+        return [*map(gamble.scaled_dot, self.vectors), *gamble.numerators]
 
     def require_value(self, asked: Question, rule: str, value: Number, evidence: Record) -> None:
         first = next(k for k, x in enumerate(self.products(asked.weights)) if x)
@@ -571,8 +664,8 @@ def check_desirability(claim: Record, evidence: Record) -> str:
         model.require_consistency(evidence["consistency"], model.pairs)
         holds = is_positive(gamble) or is_member(model, called_off.weighted, evidence)
     require(holds == (claim["kind"] == "desirable"), "the evidence shows the opposite")
-    sense = f"{claim['sense']} " if "sense" in claim else ""
-    return f"{model.words}: {model.term(claim)} is {'' if holds else 'not '}{sense}desirable"
+    sense, how = (f"{claim['sense']} ", rule_of(claim)[1]) if "sense" in claim else ("", "")
+    return f"{model.words}: {model.term(claim)}{how} is {'' if holds else 'not '}{sense}desirable"
 
 
 def is_positive(gamble: Vector) -> bool:
@@ -597,92 +690,102 @@ def is_desirable_by_bounds(model: Model, gamble: Vector, claim: Record, evidence
         require_bound(model, claim, side, part["value"], part)
         return number(part["value"])
 
-    sense, lower = claim["sense"], bound("lower")
+    sense = one_of(claim["sense"], "sense", "almost", "strictly", "regularly")
+    lower = bound("lower")
     if sense == "almost":
         return lower >= 0
     if sense == "strictly":
         return lower > 0 or is_positive(gamble)
-    require(sense == "regularly", f"unknown sense {show(sense)}")
     return (bound("upper") > 0 and lower >= 0) or is_positive(gamble)
 
 
 # Exchangeable models of finite length
 
-MAX_COUNT_VECTORS, MAX_LENGTH, MAX_WORK = 6_000_000, 6_000_000, 2_000_000_000
+MAX_COUNT_VECTORS = 6_000_000
 
 Counts = tuple[int, ...]
 Terms = dict[Counts, Number]
 """A sum of multiples of the events that the first sum(m) draws have the counts m."""
 
 
-def count_vectors(parts: int, total: int) -> Iterator[Counts]:
-    """In descending lexicographic order."""
-    few = min(parts - 1, total)
-    most = min(MAX_COUNT_VECTORS, 10 * MAX_COUNT_VECTORS // parts)
-    require(few < 24 and comb(total + parts - 1, few) <= most, "there are too many count vectors")
-    bars = list(combinations(range(total + parts - 1), parts - 1))
-    for places in reversed(bars):
-        yield tuple(y - x - 1 for x, y in zip((-1, *places), (*places, total + parts - 1)))
+def choose(total: int, taken: int) -> int:
+    few = min(taken, total - taken)
+    spend(10 * (1 + (min(total, few * total.bit_length()) >> 9)) ** 2)
+    return comb(total, few)
+
+
+def how_many(parts: int, total: int) -> int:
+    """The number of count vectors."""
+    many = choose(total + parts - 1, total)
+    require(many <= MAX_COUNT_VECTORS, f"there are more than {MAX_COUNT_VECTORS:,} count vectors")
+    return many
+
+
+def count_vectors(parts: int, total: int) -> list[Counts]:
+    """In descending lexicographic order: the gaps between the points that cut up the total."""
+    spend(how_many(parts, total) * (8 + parts))
+    cuts = combinations_with_replacement(range(total + 1) if parts > 1 else (), parts - 1)
+    return [tuple(map(sub, (*points, total), (0, *points))) for points in cuts][::-1]
 
 
 def atom_size(counts: Counts) -> int:
-    return prod(map(comb, accumulate(counts), counts))
+    return prod(map(choose, accumulate(counts), counts))
 
 
 def added(first: Counts, second: Counts) -> Counts:
-    return tuple(x + y for x, y in zip(first, second))
+    return tuple(map(add, first, second))
 
 
-def under_urns(terms: Terms, parts: int, length: int) -> list[Number]:
+def under_urns(terms: Terms, parts: int, length: int) -> Vector:
     """The expectation for each urn of `length` balls, drawn without replacement. These are also
     the Bernstein coefficients, of that degree, of the expectation under independent draws."""
-    require(all(sum(m) <= length for m in terms), "a gamble is about too many variables")
+    ways = {n: choose(length, n) for n in set(map(sum, terms))}
+    shares = [(x.numerator, x.denominator * ways[sum(m)]) for m, x in terms.items()]
+    wholes, scale = over_one_scale(shares)
+    for counts, whole in zip(terms, wholes):
+        urns, longest = how_many(parts, length - sum(counts)), bulk(ways[sum(counts)])
+        spend(urns * (1 + parts // 8), bulk(whole) + 8 * (longest - 1), longest)
+    rests = {n: count_vectors(parts, length - n) for n in ways}
     totals = dict.fromkeys(count_vectors(parts, length), 0)
-    work = sum(comb(length - sum(m) + parts - 1, parts - 1) * (sum(m) + parts) for m in terms)
-    require(work <= MAX_WORK, "a gamble is too large")
-    shares = {m: Fraction(value, comb(length, sum(m))) for m, value in terms.items() if value}
-    scale = lcm(*(share.denominator for share in shares.values()))
-    rests = {n: list(count_vectors(parts, length - n)) for n in set(map(sum, shares))}
-    for counts, share in shares.items():
-        whole = int(share * scale)
+    for counts, whole in zip(terms, wholes):
         for rest in rests[sum(counts)]:
             urn = added(counts, rest)
             totals[urn] += whole * prod(map(comb, urn, counts))
-    return [Fraction(total, scale) for total in totals.values()]
+    return Vector.of_runs(len(totals), range(len(totals)), list(totals.values()), scale)
 
 
 class Drawn(Vector):
     """A gamble on the sequences, or on the counts, of the first few draws."""
 
     def __init__(self, vector: Vector, kind: str, parts: int, length: int) -> None:
-        super().__init__(vector.size, vector.jumps)
+        super().__init__(vector.size, vector.jumps, vector.scale)
         self.space = self.kind, self.parts, self.length = kind, parts, length
         self.observed = (0,) * parts
 
-    def key(self) -> Any:
+    def key(self) -> object:
         return self.space, super().key()
 
     def terms(self) -> Terms:
         """Exchangeability gives each sequence an equal share of the probability of its counts."""
         if self.kind == "counts":
-            listed = zip(count_vectors(self.parts, self.length), self.values)
+            listed = count_vectors(self.parts, self.length)
             if not any(self.observed):
-                return {m: x for m, x in listed if x}
-            prefixes = [(m, x * atom_size(m)) for m, x in listed if x]
+                return {m: x for m, x in zip(listed, self.values) if x}
+            prefixes = [(m, x * atom_size(m)) for m, x in zip(listed, self.numerators) if x]
         else:
             places = sorted({0, *self.jumps})
-            require(len(places) * self.parts * self.length**2 <= MAX_WORK, "a gamble is too large")
-            runs = zip(places, [*places[1:], self.size], self.at(places))
+            runs = zip(places, [*places[1:], self.size], self.levels())
             prefixes = [(m, x) for start, end, x in runs if x for m in self.prefixes(start, end)]
-        terms: Terms = {}
+        totals: dict[Counts, int] = {}
         for counts, value in prefixes:
             whole = added(counts, self.observed)
-            terms[whole] = terms.get(whole, 0) + Fraction(value, atom_size(whole))
-        return terms
+            totals[whole] = totals.get(whole, 0) + value
+        return {m: Fraction(x, self.scale * atom_size(m)) for m, x in totals.items() if x}
 
     def prefixes(self, start: int, end: int) -> Iterator[Counts]:
         """The counts of the beginnings whose continuations fill a run of positions."""
         while start < end:
+            spend(20 + self.parts + 2 * self.length * bulk(self.size) + 8 * self.bulk)
             width, depth = 1, self.length
             while depth and start % (width * self.parts) == 0 and start + width * self.parts <= end:
                 width, depth = width * self.parts, depth - 1
@@ -699,60 +802,66 @@ class Drawn(Vector):
             return Drawn(self.times(given), *self.space)
         length = max(self.length, given.length)
         require(("counts", self.parts, length) in (self.space, given.space), "the spaces differ")
-        first, second = (
-            Vector.of(under_urns(x.terms(), self.parts, length)) for x in (self, given)
-        )
+        first, second = (under_urns(x.terms(), self.parts, length) for x in (self, given))
         return Drawn(first.times(second), "counts", self.parts, length)
 
 
 class Exchangeable(Model):
     """The states are the urns: the count vectors of all the draws."""
 
+    KEYS = ("outcomes", "length", "assessments")
+
     def read(self, claim: Record) -> str:
-        self.length = count(claim["length"], 1, MAX_LENGTH)
-        self.size = sum(1 for _ in count_vectors(len(self.outcomes), self.length))
+        self.length = count(claim["length"], 1, MAX_COUNT_VECTORS)
+        self.size = how_many(len(self.outcomes), self.length)
         return f"for {self.length} exchangeable variables, {super().read(claim)}"
 
     def drawn(self, space: Any, read: Callable[[int], Vector]) -> Drawn:
         (kind, length), parts = sequence(space, 2), len(self.outcomes)
-        require(kind in ("sequences", "counts"), f"unknown space {show(kind)}")
-        count(length, 0, self.length if kind == "counts" else min(self.length, 100_000))
-        size = comb(length + parts - 1, length) if kind == "counts" else parts**length
+        if one_of(kind, "space", "sequences", "counts") == "counts":
+            size = how_many(parts, count(length, 0, self.length))
+        else:
+            spend((count(length, 0, self.length) * parts.bit_length() >> 9) ** 2)
+            size = parts**length
         return Drawn(read(size), kind, parts, length)
 
     def question(self, data: Record, sign: int) -> Question:
-        gamble = self.drawn(
-            data["on"], lambda size: combination(size, [(sign, Vector.read(data["gamble"], size))])
-        )
+        spend(len(self.outcomes))
+        gamble = self.drawn(data["on"], lambda size: signed_gamble(data, sign, size))
         given = Drawn(constant(1, 1), "counts", gamble.parts, 0)
         if "given" in data:
-            given = self.drawn(data["given on"], lambda size: event(data["given"], size))
-            require(bool(given.jumps), "the condition is empty")
+            given = self.drawn(data["given on"], lambda size: condition(data, size))
             gamble = gamble.called_off(given)
         if "observed" in data:
             counts = [count(x, 0, self.length) for x in sequence(data["observed"], gamble.parts)]
-            require(sum(counts) <= self.length, "too much is observed")
+            require(sum(counts) + gamble.length <= self.length, "too few variables are left")
             gamble.observed = given.observed = tuple(counts)
         return Question(gamble, given)
 
-    def accept(self, assessment: Record) -> str:
+    def bound(self, assessment: Record) -> tuple[Question, int, Number]:
         require("observed" not in assessment, "only a query follows an observation")
-        return super().accept(assessment)
+        # Averaging over atoms would pass different gambles off as one, which coherence compares.
+        is_plain = "given" not in assessment or assessment["given on"] == assessment["on"]
+        require(is_plain, "an assessment and its condition are on different spaces")
+        return super().bound(assessment)
 
     def term(self, data: Record) -> str:
         def spoken(values: str, space: str) -> str:
-            return f"{show(data[values])} on the {data[space][0]} of {data[space][1]} draws"
+            return f"{show(data[values])} on the {data[space][0]} of {data[space][1]} draw(s)"
 
-        given = f" given {spoken('given', 'given on')}" if "given" in data else ""
-        seen = (
-            f" after draws with the counts {show(data['observed'])}" if "observed" in data else ""
-        )
-        return f"[{spoken('gamble', 'on')}{given}{seen}]"
+        words = spoken("gamble", "on")
+        if "given" in data:
+            words += f" given {spoken('given', 'given on')}"
+        if "observed" in data:
+            words += f" after draws with the counts {show(data['observed'])}"
+        return words
 
     def lift(self, gamble: Vector) -> Vector:
         if not isinstance(gamble, Drawn):
             raise Rejected("this kind of claim is not about exchangeable models")
-        return Vector.of(under_urns(gamble.terms(), gamble.parts, self.length))
+        if not gamble.length + sum(gamble.observed):
+            return Vector(self.size, gamble.jumps, gamble.scale)
+        return under_urns(gamble.terms(), gamble.parts, self.length)
 
 
 MODELS["length"] = Exchangeable
@@ -762,35 +871,63 @@ MODELS["length"] = Exchangeable
 
 MAX_DEGREE, MAX_COEFFICIENTS = 1_000, 50_000
 
-Form = dict[Counts, Number]
-"""The Bernstein coefficients of a polynomial on a simplex, by their count vectors."""
+Form = dict[Counts, int]
+"""A positive multiple of the Bernstein coefficients of a polynomial on a simplex."""
 
 
 class Urns(NamedTuple):
     """Pólya's urns with a content between the `vertices`, which have one total. A drawn ball
-    returns with `step` more: 0 gives independent draws, and 1 a Dirichlet prior."""
+    returns with `step` more: 0 gives independent draws, and any other a Dirichlet prior."""
 
     weight: Number
     step: int
-    vertices: list[list[Number]]
+    vertices: list[list[int]]
 
-    def chance(self, counts: Counts, degree: int) -> Form:
-        """The probability of these counts, as the ordinary coefficients of a homogeneous
-        polynomial in the weights of the vertices."""
+    def chance(self, counts: Counts, degree: int) -> Vector:
+        """The probability of these counts, as a polynomial in the weights of the vertices."""
         size, total = len(self.vertices), sum(self.vertices[0])
         draws = [(x, before) for x, many in enumerate(counts) for before in range(many)]
-        factors = [
-            [Fraction(v[x] + before * self.step, total + k * self.step) for v in self.vertices]
-            for k, (x, before) in enumerate(draws)
-        ]
-        product: Form = {(0,) * size: self.weight * atom_size(counts)}
-        for factor in [*factors, *[[Fraction(1)] * size] * (degree - len(factors))]:
+        factors = [[v[x] + before * self.step for v in self.vertices] for x, before in draws]
+        longest = bulk(total + degree * self.step)
+        product, bits = {(0,) * size: atom_size(counts)}, 0
+        for factor in [*factors, *[[1] * size] * (degree - len(factors))]:
+            bits += sum(factor).bit_length()
+            spend(len(product) * size * (1 + size // 8), 1 + (bits >> 9), longest)
             earlier, product = product, {}
             for m, value in earlier.items():
                 for j in range(size):
                     more = (*m[:j], m[j] + 1, *m[j + 1 :])
                     product[more] = product.get(more, 0) + value * factor[j]
-        return product
+        spend(((total + degree * self.step).bit_length() * len(draws) >> 9) ** 2)
+        scale = prod(total + k * self.step for k in range(len(draws)))
+        places = count_vectors(size, degree)
+        shares, common = over_one_scale([(product[m], atom_size(m)) for m in places])
+        return Vector.of_runs(len(shares), range(len(shares)), shares, scale * common)
+
+
+def prior_in_words(prior: list[Record]) -> str:
+    def words(urns: Record) -> str:
+        kind = f"{urns['draws']} draws by"
+        if len(urns["vertices"]) > 1:
+            return f"{kind} any point in the hull of {show(urns['vertices'])}"
+        weight = f" with weight {show(urns['weight'])}" * (len(prior) > 1)
+        return f"{kind} {show(urns['vertices'][0])}{weight}"
+
+    return listing(prior, words, ", ")
+
+
+def require_mixture(weights: Sequence[Number]) -> None:
+    shares, scale = over_one_scale([weight.as_integer_ratio() for weight in weights])
+    require(sum(shares) == scale and min(shares) > 0, "the weights are not positive with sum 1")
+
+
+def bernstein_basis(places: Sequence[Counts], point: Vector) -> Vector:
+    """The probability of each count vector, under independent draws with these chances."""
+    degree = sum(places[0])
+    longest = 1 + (degree * point.scale.bit_length() >> 9)
+    spend(len(places), longest, 1 + longest // 4)
+    terms = [atom_size(m) * prod(map(pow, point.numerators, m)) for m in places]
+    return Vector.of_runs(len(places), range(len(places)), terms, point.scale**degree)
 
 
 class Infinite(Exchangeable):
@@ -806,66 +943,63 @@ class Infinite(Exchangeable):
         self.priors = [list(map(self.urns, sequence(x))) for x in sequence(claim["priors"])]
         require(bool(self.priors), "there are no priors")
         for prior in self.priors:
-            require(sum(urns.weight for urns in prior) == 1, "the weights do not sum to 1")
-            require(len({len(urns.vertices) for urns in prior}) == 1, "the urns differ in shape")
-        keys = "weight", "draws", "vertices"
-        listed = [[[urns[key] for key in keys] for urns in prior] for prior in claim["priors"]]
-        return f"for an infinite sequence with the priors {show(listed)}"
+            require_mixture([urns.weight for urns in prior])
+            is_plain = len(prior) == 1 or all(len(urns.vertices) == 1 for urns in prior)
+            require(is_plain, "a mixture of several urns has one vertex for each")
+        return f"for an infinite sequence of [{listing(claim['priors'], prior_in_words, '; or ')}]"
 
     def urns(self, data: Any) -> Urns:
-        require(record(data)["draws"] in ("independent", "Dirichlet"), "unknown kind of draws")
-        vertices = [non_negative(v, self.size).values for v in sequence(data["vertices"])]
-        totals = set(map(sum, vertices))
+        draws = one_of(record(data)["draws"], "kind of draws", "independent", "Dirichlet")
+        vertices = [non_negative(v, self.size) for v in sequence(data["vertices"])]
+        factors, scale = over_one_scale([(1, vertex.scale) for vertex in vertices])
+        spend(len(vertices) * self.size, bulk(scale), 1)
+        contents = [[k * x for x in vertex.numerators] for k, vertex in zip(factors, vertices)]
+        totals = set(map(sum, contents))
         require(len(totals) == 1 and 0 not in totals, "the vertices have no common total")
-        require(number(data["weight"]) > 0, "a weight is not positive")
-        return Urns(number(data["weight"]), int(data["draws"] == "Dirichlet"), vertices)
+        return Urns(number(data["weight"]), scale if draws == "Dirichlet" else 0, contents)
 
-    def accept(self, assessment: Record) -> str:
-        require("observed" not in assessment, "only a query follows an observation")
-        side = "lower" if "lower" in assessment else "upper"
-        sign = SIGNS[side]
-        self.bounds.append((self.question(assessment, sign), sign * number(assessment[side])))
-        return f"E{self.term(assessment)} {'>=' if sign > 0 else '<='} {show(assessment[side])}"
+    def accept(self, assessment: Record) -> None:
+        asked, _, price = self.bound(assessment)
+        self.bounds.append((asked, price))
 
-    def forms(self, gambles: Sequence[Any], prior: list[Urns]) -> list[Form]:
-        """The expectations of gambles, all of one degree, on the simplex of a prior."""
+    def forms(self, gambles: Sequence[Any], prior: list[Urns]) -> tuple[list[Counts], list[Vector]]:
+        """The expectations of gambles on the simplex of a prior: count vectors of one degree, and
+        for each gamble the Bernstein coefficients at those."""
         degree = max(x.length + sum(x.observed) for x in gambles)
         parts = len(prior[0].vertices) if prior else self.size
-        size = comb(degree + parts - 1, degree)
+        size = how_many(parts, degree)
         require(degree <= MAX_DEGREE and size <= MAX_COEFFICIENTS, "a polynomial is too large")
-        places, forms = list(count_vectors(parts, degree)), []
-        for terms in (gamble.terms() for gamble in gambles):
-            values = [number("0")] * size if prior else under_urns(terms, parts, degree)
-            require(len(prior) * len(terms) * size * degree <= MAX_WORK, "a gamble is too large")
-            for urns, (counts, value) in ((urns, term) for urns in prior for term in terms.items()):
-                chance = urns.chance(counts, degree)
-                values = [
-                    x + Fraction(value * chance[m], atom_size(m)) for x, m in zip(values, places)
-                ]
-            forms.append(dict(zip(places, values)))
-        return forms
 
-    def expectations(self, mixture: Any, gambles: Sequence[Vector]) -> list[Number]:
+        def form(terms: Terms) -> Vector:
+            if not prior:
+                return under_urns(terms, parts, degree)
+            mixed = ((x.weight * y, x.chance(m, degree)) for x in prior for m, y in terms.items())
+            return combination(size, mixed)
+
+        return count_vectors(parts, degree), [form(gamble.terms()) for gamble in gambles]
+
+    def expectations(self, mixture: Any, gambles: Sequence[Vector]) -> Sequence[Number]:
         """Under a mixture of points, each the chances or else the weights of a prior's vertices."""
-        totals, whole = [number("0")] * len(gambles), number("0")
-        forms: dict[int, list[Form]] = {}
-        for part in map(record, sequence(mixture)):
-            weight, k = number(part["weight"]), count(part.get("prior", 0), 0, len(self.priors) - 1)
-            require(weight > 0, "a weight is not positive")
-            forms[k] = forms.get(k) or self.forms(gambles, self.priors[k])
-            point = mass_function(part["chances"], len(next(iter(forms[k][0])))).values
-            basis = {m: weight * atom_size(m) * prod(map(pow, point, m)) for m in forms[k][0]}
-            totals = [x + sum(f[m] * basis[m] for m in f) for x, f in zip(totals, forms[k])]
-            whole += weight
-        require(whole == 1, "the weights do not sum to 1")
-        return totals
+        points = list(map(record, sequence(mixture)))
+        weights = [number(point["weight"]) for point in points]
+        require_mixture(weights)
+        by_prior: dict[int, tuple[list[Counts], list[Vector]]] = {}
+        tables = []
+        for point in points:
+            k = count(point.get("prior", 0), 0, len(self.priors) - 1)
+            places, forms = by_prior[k] = by_prior.get(k) or self.forms(gambles, self.priors[k])
+            basis = bernstein_basis(places, mass_function(point["chances"], len(places[0])))
+            tables.append(Vector.of([form.dot(basis) for form in forms]))
+        return combination(len(gambles), zip(weights, tables)).values
 
-    def meeting(self, mixture: Any, asked: Question, inner: bool = False) -> list[Number]:
+    def gambles(self, asked: Question) -> list[Vector]:
+        """Both halves of the question, and then of each assessment."""
+        return [*asked, *(half for bound, _ in self.bounds for half in bound)]
+
+    def meeting(self, mixture: Any, asked: Question, inner: bool = False) -> Sequence[Number]:
         """Both expectations of a question, under a mixture that meets the assessments. An `inner`
         one also gives all their conditions a chance, which leaves no room for a partial loss."""
-        values = self.expectations(
-            mixture, [*asked, *(x for bound, _ in self.bounds for x in bound)]
-        )
+        values = self.expectations(mixture, self.gambles(asked))
         for (_, price), weighted, weight in zip(self.bounds, values[2::2], values[3::2]):
             require(weighted >= price * weight, "a mixture breaks an assessment")
             require(weight > 0 or not inner, "a mixture misses the condition of an assessment")
@@ -878,12 +1012,12 @@ class Infinite(Exchangeable):
         factors = [1, -price]
         for stake, (_, assessed) in zip(stakes, self.bounds):
             factors += [-stake, stake * assessed]
-        forms = self.forms([*asked, *(x for bound, _ in self.bounds for x in bound)], prior)
-        slack = {m: sum(y * form[m] for y, form in zip(factors, forms)) for m in forms[0]}
-        require_nowhere_negative(slack, evidence["subdivision"])
+        places, forms = self.forms(self.gambles(asked), prior)
+        slack = combination(len(places), zip(factors, forms))
+        require_nowhere_negative(dict(zip(places, slack.numerators)), evidence["subdivision"])
         return price
 
-    def sure(self, value: Number) -> Question:
+    def sure(self, value: int) -> Question:
         return Question(*(Drawn(constant(1, x), "counts", self.size, 0) for x in (value, 1)))
 
 
@@ -891,67 +1025,84 @@ def require_nowhere_negative(form: Form, steps: Any) -> None:
     """Follow a subdivision, depth first. [] is a cell with no negative coefficient; [i, j, t]
     splits an edge; [i, j] drops the vertex j, as the polynomial never falls from i towards j;
     [point] is a convex cell whose tangent plane at that point is nowhere negative."""
-    scale = lcm(*(x.denominator for x in form.values()))
-    pending: list[Form] = [{m: int(x * scale) for m, x in form.items()}]
+    pending = [form]
     for step in map(sequence, sequence(steps)):
         require(bool(pending), "the subdivision has too many cells")
         cell = pending.pop()
+        parts = len(next(iter(cell)))
         if not step:
             require(min(cell.values()) >= 0, "the stakes do not force the bound")
             continue
         if len(step) == 1:
-            require_above_tangent(cell, mass_function(step[0], len(next(iter(cell)))).values)
+            require_above_tangent(cell, mass_function(step[0], parts))
             continue
         require(len(step) in (2, 3), "a step of the subdivision is malformed")
-        i, j = (count(x, 0, len(next(iter(cell))) - 1) for x in step[:2])
+        i, j = (count(x, 0, parts - 1) for x in step[:2])
         require(i != j, "an edge joins two vertices")
         if len(step) == 3:
             t = number(step[2])
             require(0 < t < 1, "a split lies outside its edge")
             pending += [cell_towards(cell, j, i, 1 - t), cell_towards(cell, i, j, t)]
         else:
-            require(
-                all(cell[shifted(m, j, i, 1)] <= x for m, x in cell.items() if m[j]), "it falls"
-            )
+            spend(len(cell) * (8 + parts))
+            rises = all(cell[shifted(m, j, i, 1)] <= x for m, x in cell.items() if m[j])
+            require(rises, "the polynomial may fall towards a dropped vertex")
             pending.append({(*m[:j], *m[j + 1 :]): x for m, x in cell.items() if not m[j]})
     require(not pending, "the subdivision leaves a cell out")
 
 
-def require_above_tangent(cell: Form, point: list[Number]) -> None:
+def require_above_tangent(cell: Form, point: Vector) -> None:
     """The Hessian is a mixture of the blocks of coefficients at m + e_i + e_j, and the gradient
     at the point is `degree` times the slopes."""
-    parts, degree = len(point), sum(next(iter(cell)))
-    require(degree > 1 and len(cell) * parts**3 <= MAX_WORK, "a tangent plane is out of place")
-    units, slopes = list(count_vectors(parts, 1)), [number("0")] * parts
-    for m in count_vectors(parts, degree - 2):
+    parts, degree = point.size, sum(next(iter(cell)))
+    require(degree > 1, "a tangent plane is out of place")
+    units, places, rows = count_vectors(parts, 1), count_vectors(parts, degree - 2), []
+    for m in places:
+        spend(parts**3)
         block = [[cell[added(m, added(i, j))] for j in units] for i in units]
-        weight = atom_size(m) * prod(map(pow, point, m))
-        slopes = [
-            x + weight * sum(y * z for y, z in zip(row, point)) for x, row in zip(slopes, block)
-        ]
-        # Along the simplex the block must be positive semidefinite, which elimination shows.
-        rest = [[x - row[0] - y + block[0][0] for x, y in zip(row, block[0])] for row in block]
-        while rest:
-            (pivot, *top), *rest = rest
-            require(pivot > 0 or not any([pivot, *top]), "a cell is not shown to be convex")
-            rest = [[x - Fraction(r[0] * y, pivot or 1) for x, y in zip(r[1:], top)] for r in rest]
-    value = sum(x * y for x, y in zip(slopes, point))
-    require(value + degree * (min(slopes) - value) >= 0, "the stakes do not force the bound")
+        rows.append(Vector.of([point.dot(Vector.of(row)) for row in block]))
+        require_semidefinite(  # along the simplex
+            [[x - row[0] - y + block[0][0] for x, y in zip(row, block[0])] for row in block]
+        )
+    basis = bernstein_basis(places, point)
+    slopes = combination(parts, zip(basis.numerators, rows), basis.scale)
+    value = point.dot(slopes)
+    least = value + degree * (min(slopes.values) - value)
+    require(least >= 0, "the stakes do not force the bound")
+
+
+def require_semidefinite(matrix: list[list[int]]) -> None:
+    """By Bareiss's elimination on a symmetric matrix, in which each division is exact."""
+    last = 1
+    while matrix:
+        (pivot, *top), *rows = matrix
+        require(pivot > 0 or not any([pivot, *top]), "a cell is not shown to be convex")
+        longest = bulk(max(map(abs, matrix[0])))
+        spend(len(matrix) ** 2, longest, longest)
+        pivot = pivot or last  # a row of zeros is merely dropped
+        matrix = [[(pivot * x - r[0] * y) // last for x, y in zip(r[1:], top)] for r in rows]
+        last = pivot
 
 
 def shifted(counts: Counts, source: int, target: int, amount: int) -> Counts:
-    return tuple(x + amount * ((k == target) - (k == source)) for k, x in enumerate(counts))
+    moved = list(counts)
+    moved[source] -= amount
+    moved[target] += amount
+    return tuple(moved)
 
 
 def cell_towards(cell: Form, i: int, j: int, t: Number) -> Form:
     """A positive multiple of the coefficients once (1 - t)·V_i + t·V_j replaces the vertex j."""
-    b, whole = t.numerator, t.denominator
+    b, whole, first = t.numerator, t.denominator, next(iter(cell))
+    degree, longest = sum(first), bulk(max(map(abs, cell.values())))
+    growth = 1 + (degree * whole.bit_length() >> 9)
+    spend(sum(m[j] + 1 + len(first) // 8 for m in cell) + degree**2 // 2, longest, growth)
+    rows = [[1]]  # row n has the terms of (b + (whole - b))ⁿ
+    for _ in range(degree):
+        rows.append([b * x + (whole - b) * y for x, y in zip([*rows[-1], 0], [0, *rows[-1]])])
     return {
-        m: whole ** (sum(m) - m[j])
-        * sum(
-            comb(m[j], r) * (whole - b) ** r * b ** (m[j] - r) * cell[shifted(m, j, i, r)]
-            for r in range(m[j] + 1)
-        )
+        m: whole ** (degree - m[j])
+        * sum(x * cell[shifted(m, j, i, r)] for r, x in enumerate(rows[m[j]]))
         for m in cell
     }
 
@@ -961,30 +1112,25 @@ def check_bracket(claim: Record, evidence: Record) -> str:
     model, side = Infinite(claim), claim["kind"].split()[0]
     ends = [claim["value"]] * 2 if "value" in claim else sequence(claim["between"], 2)
     low, high = [SIGNS[side] * number(x) for x in ends][:: SIGNS[side]]
-    asked, words = model.question(claim, SIGNS[side]), model.words
-    rule = claim["rule"] if (is_conditional := "given" in claim or "observed" in claim) else None
-    require(rule in ("natural", "regular") or not is_conditional, f"unknown rule {show(rule)}")
+    asked, (rule, how) = model.question(claim, SIGNS[side]), rule_of(claim)
     if any(isinstance(bound.weights, Drawn) and bound.weights.length for bound, _ in model.bounds):
         model.meeting(evidence["consistency"], asked, inner=True)
-    if rule == "natural" and "null" in evidence:  # then no assessment can be used
-        require(
-            model.meeting(evidence["null"], asked, inner=True)[1] == 0, "the condition may happen"
-        )
+    if how and rule == "natural" and "null" in evidence:  # then no assessment can be used
+        _, weight = model.meeting(evidence["null"], asked, inner=True)
+        require(weight == 0, "the condition may happen")
         model.bounds, model.priors = [], [[]]
-    elif rule == "natural":
+    elif how and rule == "natural":
         chance = Question(asked.weights, model.sure(1).weights)
         for prior, part in zip(model.priors, sequence(evidence["positive"], len(model.priors))):
-            require(
-                model.forced(part, chance, prior) > 0, "the condition may have probability zero"
-            )
-    possible = [x for x in model.priors if any(model.forms([asked.weights], x)[0].values())]
+            least = model.forced(part, chance, prior)
+            require(least > 0, "the condition may have probability zero")
+    possible = [x for x in model.priors if model.forms([asked.weights], x)[1][0].jumps]
     for prior, part in zip(possible, sequence(evidence["forcing"], len(possible))):
         require(model.forced(part, asked, prior) >= low, "the stakes do not force the bracket")
     weighted, weight = model.meeting(evidence["mixture"], asked)
     require(weight > 0 and weighted <= high * weight, "the mixture does not reach the bracket")
     place = show(ends[0]) if low == high else f"between {show(ends[0])} and {show(ends[1])}"
-    how = f" by {rule} extension" if rule else ""
-    return f"{words}: the {side} prevision of {model.term(claim)}{how} is {place}"
+    return f"{model.words}: the {side} prevision of {model.term(claim)}{how} is {place}"
 
 
 @checks("infinite avoids sure loss", "infinite avoids partial loss", "infinite sure loss")
@@ -999,19 +1145,21 @@ def check_infinite_loss(claim: Record, evidence: Record) -> str:
 
 # Decisions
 
+BY_SCORES = ("gamma-maximin", "gamma-maximax", "hurwicz", "interval-dominance")
+
 
 @checks("decision")
 def check_decision(claim: Record, evidence: Record) -> str:
-    model, criterion = model_of(claim, Model, Hull, MODELS.get("length", Model)), claim["criterion"]
-    rule = claim["rule"] if "given" in claim else "natural"
-    require(rule in ("natural", "regular"), f"unknown rule {show(rule)}")
-    asked = [Record([*claim.items(), ("gamble", f)]) for f in sequence(claim["options"])]
+    model, (rule, how) = model_of(claim, Model, Hull, Exchangeable), rule_of(claim)
+    criterion = one_of(claim["criterion"], "criterion", *BY_SCORES, "maximality", "e-admissibility")
+    shared = [item for item in claim.items() if item[0] in ("on", "given", "given on", "observed")]
+    asked = [Record([*shared, ("gamble", f)]) for f in sequence(claim["options"])]
     kept, dropped = (
         [count(k, 0, len(asked) - 1) for k in sequence(claim[key])] for key in ("kept", "dropped")
     )
     require(0 < len(kept + dropped) == len({*kept, *dropped}), "an option is judged twice, or none")
     states, options = on_states(model, [model.question(data, 1) for data in asked], rule)
-    if criterion in ("maximality", "e-admissibility"):
+    if criterion not in BY_SCORES:
         for k, part in zip(dropped, map(record, sequence(evidence["beaten"], len(dropped)))):
             # If a mixture is better under every mass function, then under each some option is.
             weights = mass_function(part["by"], len(options)).values
@@ -1020,6 +1168,7 @@ def check_decision(claim: Record, evidence: Record) -> str:
             exchange = mixed([*zip(weights, options), (-1, options[k])])
             states.require_value(exchange, rule, number(part["value"]), part)
         tables = expectations(states, options, rule, evidence) if kept else []
+        spend(len(kept) * len(tables) * len(options))
         for k in kept:
             better = [{j for j, x in enumerate(table) if x > table[k]} for table in tables]
             left = [set.intersection(*better)] if criterion == "maximality" else better
@@ -1029,12 +1178,11 @@ def check_decision(claim: Record, evidence: Record) -> str:
         bar = max(bars)
         require(all(scores[k] >= bar for k in kept), "an option is wrongly kept")
         require(all(scores[k] < bar for k in dropped), "an option is wrongly dropped")
-    claim.unread &= asked[0].unread
-    listed = [f"{k}: {model.term(data)}" for k, data in enumerate(asked[:12])]
-    among = "; ".join(listed + [f"and {len(asked) - 12} more"] * (len(asked) > 12))
-    how = f" with pessimism {show(claim['pessimism'])}" if criterion == "hurwicz" else ""
-    how += f" by {rule} extension" * ("given" in claim)
-    fates = [f"{verb} {show(x, len(x))}" for verb, x in (("keeps", kept), ("drops", dropped)) if x]
+    claim.unread -= asked[0].keys() - asked[0].unread - {"gamble"}  # what the options have read
+    among = listing(range(len(asked)), lambda k: f"{k}: {model.term(asked[k])}", "; ")
+    if criterion == "hurwicz":
+        how = f" with pessimism {show(claim['pessimism'])}{how}"
+    fates = [f"{verb} {x}" for verb, x in (("keeps", kept), ("drops", dropped)) if x]
     return f"{model.words}: of the options [{among}], {criterion}{how} {' and '.join(fates)}"
 
 
@@ -1043,7 +1191,7 @@ def on_states(model: Model, options: list[Question], rule: str) -> tuple[Model, 
     lifted = list(map(model.lifted, options))
     if type(model) is Hull and rule == "natural" and min(lifted[0].weights.levels()) == 0:
         lifted = options  # the hull is vacuous given the condition, and has no pairs
-    states = Model(Record([("outcomes", [""] * lifted[0].weights.size), ("assessments", [])]))
+    states = vacuous([""] * lifted[0].weights.size)
     states.pairs = model.pairs
     return states, lifted
 
@@ -1071,14 +1219,13 @@ def decision_scores(
         require(0 <= weight <= 1, "the pessimism is not between 0 and 1")
         scores = [weight * x + (1 - weight) * y for x, y in zip(bounds("lower"), bounds("upper"))]
     else:
-        require(claim["criterion"] in ("gamma-maximin", "gamma-maximax"), "unknown criterion")
         scores = bounds("lower" if claim["criterion"] == "gamma-maximin" else "upper")
     return scores, scores
 
 
 def expectations(
     model: Model, options: Sequence[Question], rule: str, evidence: Record
-) -> list[list[Fraction]]:
+) -> list[list[int]]:
     """The options' expectations, up to a factor, under members of the conditional credal set."""
     weights, listed = options[0].weights, sequence(evidence["masses"])
     require(bool(listed), "there is no mass function")
@@ -1087,7 +1234,7 @@ def expectations(
     usable = model.survivors(layers, model.pairs, weights)
     members = [model.member(data, usable) for data in listed]
     require(all(p.dot(weights) > 0 for p in members), "a mass function misses the condition")
-    return [[p.dot(option.weighted) for option in options] for p in members]
+    return [Vector.of([p.dot(x.weighted) for x in options]).numerators for p in members]
 
 
 # Extended probabilities
@@ -1101,9 +1248,8 @@ def signs_of(claim: Record, size: int) -> Vector:
 def priors_of(claim: Record) -> tuple[Model, Vector, str]:
     """A credal set, or the hull of a list; its signs; and both in words."""
     if "priors" in claim:
-        model: Model = Hull(
-            Record([("outcomes", claim["outcomes"]), ("vertices", claim["priors"])])
-        )
+        stated = Record([("outcomes", claim["outcomes"]), ("vertices", claim["priors"])])
+        model: Model = Hull(stated)
         words = f"on the outcomes {show(model.outcomes)}, for the priors {show(claim['priors'])}"
     else:
         model = model_of(claim, Model, Hull)
@@ -1123,12 +1269,10 @@ def check_extended_bound(claim: Record, evidence: Record) -> str:
         signed = Question(asked.weighted.times(signs), asked.weights)
         model.require_value(signed, "natural", value, evidence)
     else:
-        signed, rule = Question(*(part.times(signs) for part in asked)), claim["rule"]
-        require(rule in ("natural", "regular"), f"unknown rule {show(rule)}")
-        how, lifted = f" by {rule} extension", model.lifted(signed)
+        signed, (rule, how) = Question(*(part.times(signs) for part in asked)), rule_of(claim)
+        lifted = model.lifted(signed)
         if rule == "natural" and can_vanish(model, "priors" in claim, lifted.weights, evidence):
-            vacuous = Model(Record([("outcomes", model.outcomes), ("assessments", [])]))
-            require_least_ratio(vacuous, signed, value, evidence)
+            require_least_ratio(vacuous(model.outcomes), signed, value, evidence)
         elif "priors" in claim:
             ratios = [Fraction(x, y) for x, y in zip(*(v.values for v in lifted)) if y]
             require(bool(ratios) and min(ratios) == value, "the value is not the least ratio")
@@ -1185,30 +1329,33 @@ def check_extended_envelope(claim: Record, evidence: Record) -> str:
     return f"{words}: no Dutch book buys events at their lower extended values"
 
 
-def table_of(claim: Record, most: int) -> tuple[int, list[Number], str]:
+def table_of(claim: Record, most: int) -> tuple[int, Vector, str]:
     """The number of outcomes, a set function's values by bit mask, and both in words."""
-    outcomes = Model(Record([("outcomes", claim["outcomes"]), ("assessments", [])])).outcomes
-    size = count(len(outcomes), 1, most)
+    outcomes = outcomes_of(claim)
+    require(len(outcomes) <= most, f"the set function has more than {most} outcomes")
     words = f"on the outcomes {show(outcomes)}, for the set function {show(claim['values'])}"
-    return size, [number(x) for x in sequence(claim["values"], 1 << size)], words
+    size = len(outcomes)
+    return size, Vector.read(sequence(claim["values"], 1 << size), 1 << size), words
 
 
 def bit_mask(indicator: Vector) -> int:
-    return sum(1 << at for at, x in enumerate(indicator.values) if x)
+    return sum(1 << at for at, x in enumerate(indicator.numerators) if x)
 
 
 @checks("extended axioms", "extended axioms fail")
 def check_extended_axioms(claim: Record, evidence: Record) -> str:
-    fails, quality = claim["kind"].endswith("fail"), claim["property"]
-    size, values, words = table_of(claim, 22 if fails else 14)
-    require(quality in ("an extended capacity", "superadditive", "subadditive"), "unknown property")
+    fails, qualities = claim["kind"].endswith("fail"), ("superadditive", "subadditive")
+    quality = one_of(claim["property"], "property", "an extended capacity", *qualities)
+    size, table, words = table_of(claim, 22 if fails else 14)
+    values, one = table.numerators, table.scale
+    spend(0 if fails else 3**size * (4 + table.bulk))
 
     def holds(part: int, whole: int) -> bool:
         x, y, both = values[part], values[whole - part], values[whole]
         if quality != "an extended capacity":
             return x + y <= both if quality == "superadditive" else x + y >= both
         is_monotone = not (y >= 0 <= both < x or y <= 0 >= both > x)
-        return values[0] == 0 and -1 <= both <= 1 and is_monotone
+        return values[0] == 0 and -one <= both <= one and is_monotone
 
     if fails:
         part, whole = (bit_mask(event(evidence[key], size)) for key in ("part", "whole"))
@@ -1221,36 +1368,42 @@ def check_extended_axioms(claim: Record, evidence: Record) -> str:
     return f"{words}: it is {'not ' * fails}{quality}"
 
 
+READINGS = {
+    "actual": "the sets of actual outcomes",
+    "bettable": "the sets of bettable outcomes",
+    "printed": "the algebra that the bettable outcomes generate",
+    "all": "all events",
+}
+
+
 class Prices:
     """The prices of one extended probability, or the lower ones of a set function."""
 
     def __init__(self, claim: Record) -> None:
         self.is_precise = "prior" in claim
         if self.is_precise:
-            outcomes = Model(
-                Record([("outcomes", claim["outcomes"]), ("assessments", [])])
-            ).outcomes
+            outcomes = outcomes_of(claim)
             self.size = len(outcomes)
             self.masses = mass_function(claim["prior"], self.size).times(signs_of(claim, self.size))
             self.words = f"on the outcomes {show(outcomes)}, for the prior {show(claim['prior'])}"
         else:
-            self.size, self.values, self.words = table_of(claim, 22)
+            self.size, table, self.words = table_of(claim, 22)
+            self.values = table.values
 
     def of(self, indicator: Vector) -> Number:
         return self.masses.dot(indicator) if self.is_precise else self.values[bit_mask(indicator)]
 
-    def bettable(self) -> list[Number]:
+    def bettable(self) -> list[int]:
         """The indicator of the outcomes that lie in no event of negative price."""
         if self.is_precise:
-            latent = sum(x for x in self.masses.values if x < 0)
-            return [int(max(x, 0) + latent >= 0) for x in self.masses.values]
+            latent = sum(x for x in self.masses.numerators if x < 0)
+            return [int(max(x, 0) + latent >= 0) for x in self.masses.numerators]
         negative = [mask for mask, x in enumerate(self.values) if x < 0]
         return [int(not any(mask >> at & 1 for mask in negative)) for at in range(self.size)]
 
     def atoms(self, reading: str, actual: Vector) -> list[Vector]:
         """Disjoint events, whose unions are open to bets."""
-        require(reading in ("actual", "bettable", "printed", "all"), "unknown reading")
-        named: dict[str, list[Number]] = {"actual": actual.values, "all": [1] * self.size}
+        named = {"actual": actual.numerators, "all": [1] * self.size}
         free = named[reading] if reading in named else self.bettable()
         ends = [{at: 1, at + 1: -1} if at + 1 < self.size else {at: 1} for at in range(self.size)]
         atoms = [Vector(self.size, dict(jumps)) for jumps, x in zip(ends, free) if x]
@@ -1263,7 +1416,7 @@ def check_dutch_book(claim: Record, evidence: Record) -> str:
     prices, is_named = Prices(claim), type(claim["events"]) is str
     size, actual = prices.size, event(claim["actual"], prices.size)
     if is_named:
-        events = prices.atoms(claim["events"], actual)
+        events = prices.atoms(one_of(claim["events"], "reading", *READINGS), actual)
     else:
         events = [event(data, size) for data in sequence(claim["events"])]
     if claim["kind"] == "Dutch book":
@@ -1284,18 +1437,18 @@ def check_dutch_book(claim: Record, evidence: Record) -> str:
             if is_named:
                 atoms, chances = chances, [(0, Fraction(0))]
                 for atom, mass in atoms:
+                    spend(len(chances), masses.bulk, masses.bulk)
                     chances += [(mask | atom, chance + mass) for mask, chance in chances]
             require(all(x >= prices.values[mask] for mask, x in chances), "a price is too high")
     stakes = "of either sign" if prices.is_precise else "of at least zero"
     book = "a Dutch book" if claim["kind"] == "Dutch book" else "no Dutch book"
-    return (
-        f"{prices.words}, with the actual outcomes {show(claim['actual'])}: there is {book}"
-        f" with stakes {stakes} on the events {show(claim['events'])}"
-    )
+    scope = READINGS[claim["events"]] if is_named else f"the events {show(claim['events'])}"
+    words = f"{prices.words}, with the actual outcomes {show(claim['actual'])}"
+    return f"{words}: there is {book} with stakes {stakes} on {scope}"
 
 
 def is_union(indicator: Vector, atoms: Sequence[Vector]) -> bool:
-    met = [(1, atom) for atom in atoms if indicator.dot(atom)]
+    met = [(1, atom) for atom in atoms if indicator.scaled_dot(atom)]
     return combination(indicator.size, met).key() == indicator.key()
 
 
@@ -1306,27 +1459,37 @@ Polynomial = dict[tuple[int | str, ...], Vector]
 
 CLASSES = ("coherent", "precise", "2-monotone", "belief", "extended")
 FUNCTIONS = {"lower": 1, "upper": -1, "min": 1, "max": -1, "P": 1, "E": 1}
-MAX_STEPS = 30_000_000
+BINDING = ["implies", "or", "and", "not", "== <= < >= >", "+ -", "* /"]
+"""The operators, from the loosest to the tightest."""
 
 
-def tree_in_words(tree: Any) -> str:
+def tree_in_words(tree: Any, around: int = -1) -> str:
+    """With brackets only where an operator binds no more tightly than the one `around` it."""
     if type(tree) is str:
-        return tree if tree.isidentifier() else f"({show(tree)})" if "/" in tree else show(tree)
-    operator, parts = tree[0], [tree_in_words(part) for part in tree[1:]]
+        return f"({show(tree)})" if "/" in tree and around == len(BINDING) else show(tree)
+    operator, first, *others = tree
     if operator in FUNCTIONS:
-        return f"{operator}({' | '.join(parts)})"
-    return f"({operator} {parts[0]})" if len(parts) == 1 else f"({f' {operator} '.join(parts)})"
+        return f"{operator}({' | '.join(map(tree_in_words, tree[1:]))})"
+    level = next(k for k, group in enumerate(BINDING) if operator in group.split())
+    prefix = {"not": "not ", "-": "-"}.get(operator, "")
+    words = [prefix + tree_in_words(first, level - (operator in ("and", "or", "+", "*", "/")))]
+    for part in others:
+        if operator == "+" and type(part) is list and part[0] == "-":
+            words += ["-", tree_in_words(part[1], level)]
+        else:  # a fraction has brackets only as a divisor
+            inner = level + (operator == "/") - (operator in ("and", "or"))
+            words += [operator, tree_in_words(part, inner)]
+    return " ".join(words) if level > around else f"({' '.join(words)})"
 
 
 class Interpretation:
     """Reads a syntax tree on `size` outcomes. A subclass says what names and terms stand for."""
 
     def __init__(self, claim: Record, size: int) -> None:
-        self.models, self.size, self.steps = claim["models"], size, 0
-        require(self.models in CLASSES, f"unknown class of models {show(self.models)}")
+        self.models, self.size = one_of(claim["models"], "class of models", *CLASSES), size
         self.one: Polynomial = {(): constant(size, 1)}
         self.divisors: list[Polynomial] = []
-        self.indicators: dict[str, list[Number]] = {}
+        self.indicators: dict[str, Sequence[Number]] = {}
         self.signs = self.one
         if self.models == "extended":
             self.signs = self.add((2, self.named("Actual")), (-1, self.one))
@@ -1340,47 +1503,39 @@ class Interpretation:
     def is_non_negative(self, divisor: Polynomial) -> bool:
         return False
 
-    def spend(self, steps: int) -> None:
-        self.steps += steps
-        require(self.steps <= MAX_STEPS, f"the check takes more than {MAX_STEPS:,} steps")
-
     def add(self, *parts: tuple[Number, Polynomial]) -> Polynomial:
         like: dict[tuple[int | str, ...], list[tuple[Number, Vector]]] = {}
         for factor, polynomial in parts:
             for monomial, vector in polynomial.items():
-                self.spend(20 + len(monomial) + len(vector.jumps))
+                spend(20 + len(monomial) + len(vector.jumps))
                 like.setdefault(monomial, []).append((factor, vector))
         sums = {monomial: combination(self.size, terms) for monomial, terms in like.items()}
-        jumps = (x for vector in sums.values() for x in vector.jumps.values())
-        self.spend(
-            sum((max(abs(x.numerator), x.denominator).bit_length() >> 11) ** 2 for x in jumps)
-        )
         return {monomial: vector for monomial, vector in sums.items() if vector.jumps}
 
     def times(self, p: Polynomial, q: Polynomial) -> Polynomial:
         if p is self.one or q is self.one:
             return q if p is self.one else p
         for a, b in (p, q), (q, p):
-            self.spend(len(a) * sum(20 + len(m) + len(y.jumps) for m, y in b.items()))
+            spend(len(a) * sum(20 + len(m) + len(y.jumps) for m, y in b.items()))
         pairs = ((m + n, x.times(y)) for m, x in p.items() for n, y in q.items())
         return self.add(*((1, {tuple(sorted(m, key=str)): vector}) for m, vector in pairs))
 
     def key(self, p: Polynomial) -> frozenset[Any]:
-        self.spend(sum(20 + len(monomial) + len(x.jumps) for monomial, x in p.items()))
+        spend(sum(20 + len(monomial) + len(x.jumps) for monomial, x in p.items()))
         return frozenset((monomial, vector.key()) for monomial, vector in p.items())
 
-    def table(self, p: Polynomial) -> list[Number]:
+    def table(self, p: Polynomial) -> Sequence[Number]:
         """The value at each outcome of a polynomial without unknowns."""
         require(set(p) <= {()}, "an unknown is left where a number is needed")
-        self.spend(self.size)
+        spend(self.size)
         return p[()].values if p else [0] * self.size
 
     def is_scalar(self, p: Polynomial) -> bool:
         return all(set(x.jumps) == {0} and str not in map(type, m) for m, x in p.items())
 
-    def inside(self, tree: Any) -> list[Number]:
+    def inside(self, tree: Any) -> Sequence[Number]:
         """The indicator of an event."""
-        self.spend(20 + self.size)
+        spend(20 + self.size)
         match tree:
             case str() if tree.isidentifier() and tree[0].isupper():
                 if tree not in self.indicators:
@@ -1398,7 +1553,7 @@ class Interpretation:
     def divide(self, top: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
         require(bool(divisor) and self.is_scalar(divisor), "a divisor is zero, or is a gamble")
         if set(divisor) == {()}:
-            return self.add((Fraction(1, divisor[()].jumps[0]), top)), self.one
+            return self.add((1 / divisor[()].first(), top)), self.one
         self.divisors.append(divisor)
         if self.is_non_negative(divisor):
             return top, divisor
@@ -1471,7 +1626,7 @@ class Interpretation:
         if isinstance(formula, dict):
             is_number = set(formula) <= {()}
             return (1 if self.table(formula)[0] >= 0 else -1) if is_number else sign(formula)
-        self.spend(len(formula))
+        spend(len(formula))
         parts = [self.truth(part, sign) for part in formula[1:]]
         return -parts[0] if formula[0] == "not" else min(parts)
 
@@ -1502,18 +1657,23 @@ class Proof(Interpretation):
         formula = self.statement(claim["statement"])
         zero = [["and", divisor, self.add((-1, divisor))] for divisor in self.divisors]
         self.counterexample = ["and", ["not", formula], *(["not", part] for part in zero)]
-        for kind, values in (sequence(item, 2) for item in sequence(evidence.get("terms", []))):
-            require(kind in ("P", "lower"), f"unknown kind of term {show(kind)}")
-            self.unknown(kind, self.add((1, {(): Vector.read(values, self.size)})), self.one)
+        for item in map(sequence, sequence(evidence.get("terms", []))):
+            kind, values = sequence(item[:2], 2)
+            one_of(kind, "kind of term", "P", "lower")
+            parts: list[tuple[Number, Polynomial]] = []
+            for names, data in [[], values], *(sequence(part, 2) for part in item[2:]):
+                require(all(type(name) is str for name in sequence(names)), "a name is not text")
+                parts.append((1, {tuple(sorted(names)): Vector.read(data, self.size)}))
+            self.unknown(kind, self.add(*parts), self.one)
 
     def named(self, name: str) -> Polynomial:
         if not name[0].isupper():
             return {(name,): self.one[()]}
         require(name in self.events, f"the event {show(name)} is not listed")
         width = 2 ** self.events.index(name)
-        self.spend(self.size // width)
+        spend(self.size // width)
         jumps = {k * width: 1 if k % 2 else -1 for k in range(1, self.size // width)}
-        return {(): Vector(self.size, {**jumps})}
+        return {(): Vector(self.size, jumps)}
 
     def unknown(self, kind: str, gamble: Polynomial, given: Polynomial) -> Polynomial:
         key = kind, self.key(gamble), self.key(given)
@@ -1554,10 +1714,10 @@ class Proof(Interpretation):
             parts.append((number(item[0] if item else None), {tuple(monomial): self.one[()]}))
         return self.add(*parts)
 
-    def linear(self, p: Polynomial) -> tuple[list[tuple[Number, Term]], Polynomial]:
+    def linear(self, p: Polynomial) -> tuple[Sequence[tuple[Number, Term]], Polynomial]:
         """The coefficient of each term, and the same sum with each term's gamble in its place."""
         require(all(len(monomial) <= 1 for monomial in p), "a lemma is not linear")
-        parts = [(x.jumps[0], self.terms[int(m[0])]) for m, x in p.items() if m]
+        parts = [(x.first(), self.terms[int(m[0])]) for m, x in p.items() if m]
         offset = {m: x for m, x in p.items() if not m}
         return parts, self.add((1, offset), *((c, term.gamble) for c, term in parts))
 
@@ -1565,13 +1725,16 @@ class Proof(Interpretation):
         """No counterexample has these facts."""
         if "cut" in case:
             p = self.polynomial(case["cut"])
-            self.spend(len(facts))
+            spend(len(facts))
             for key, sign in ("holds", 1), ("fails", -1):
                 fact = Fact(self.add((sign, p)), sign < 0)
                 self.close(record(case[key]), [*facts, fact], {**known, self.key(p): sign})
         elif "sum" in case:
-            bounds = self.bounds(facts)
-            lemmas = [self.lemma(record(item), bounds) for item in sequence(case["lemmas"])]
+            bounds, chosen = self.bounds(facts), self.chosen(case.get("member", []), facts)
+            lemmas = [
+                self.gain(item, chosen) if "gain" in item else self.lemma(item, bounds)
+                for item in map(record, sequence(case["lemmas"]))
+            ]
             self.require_contradiction(sequence(case["sum"]), facts + lemmas)
         else:
             truth = self.truth(self.counterexample, lambda p: known.get(self.key(p), 0))
@@ -1595,7 +1758,7 @@ class Proof(Interpretation):
 
     def bounds(self, facts: list[Fact]) -> dict[int, tuple[Term, Polynomial, bool]]:
         """The facts that bound one term from below, each with the gamble that it accepts."""
-        self.spend(sum(1 + len(p) for p, _ in facts))
+        spend(sum(1 + len(p) for p, _ in facts))
         found = {}
         for k, (p, is_strict) in enumerate(facts):
             if [len(monomial) for monomial in p if monomial] == [1]:
@@ -1603,6 +1766,35 @@ class Proof(Interpretation):
                 if coefficient > 0:
                     found[k] = term, gamble, is_strict
         return found
+
+    def chosen(self, data: Any, facts: list[Fact]) -> set[int]:
+        """Where nothing is said of P, it may as well be a member that attains these terms."""
+        numbers = {count(k, 0, len(self.terms) - 1) for k in sequence(data)}
+        if numbers:
+            polynomials = [*(p for p, _ in facts), *(term.gamble for term in self.terms)]
+            spend(sum(1 + len(m) for p in polynomials for m in p))
+            said = {k for p in polynomials for monomial in p for k in monomial if type(k) is int}
+            require(all(self.terms[k].kind != "P" for k in said), "P is not free to be chosen")
+        if len(numbers) > 1:
+            spend(self.size * len(numbers))
+            self.require_comonotone([self.terms[k] for k in numbers], list(range(self.size)))
+        return numbers
+
+    def gain(self, data: Record, chosen: set[int]) -> Fact:
+        """P(B*f) - lower(f | B)*P(B) is at least zero, and is zero if P attains the term.
+
+        If lower(B) is zero, then a member that gives B no mass attains it in this sense.
+        """
+        k = count(data["gain"], 0, len(self.terms) - 1)
+        kind, gamble, given = self.terms[k]
+        require(kind == "lower", "only a lower prevision has a gain")
+        payoff = self.term("P", self.times(self.times(gamble, given), self.signs), self.one)
+        chance = given if given is self.one else self.term("P", given, self.one)
+        gain = self.add((1, payoff), (-1, self.times({(k,): self.one[()]}, chance)))
+        inequality = self.polynomial(data["inequality"])
+        signs = (1, -1) if k in chosen or self.models == "precise" else (1,)
+        require(any(not self.add((x, gain), (-1, inequality)) for x in signs), "a gain is wrong")
+        return Fact(inequality, False)
 
     def respects(self, attained: Term, term: Term) -> bool:
         """Whether the term is at most its gamble's expectation where the first is attained."""
@@ -1614,7 +1806,7 @@ class Proof(Interpretation):
         """A linear inequality among terms, from the same one among their gambles."""
         inequality, atoms = self.polynomial(data["inequality"]), list(range(self.size))
         parts, gamble = self.linear(inequality)
-        self.spend(self.size + len(bounds))
+        spend(self.size + len(bounds))
         for term, accepted, is_strict in bounds.values():
             if term.kind == "min" and set(accepted) <= {()}:  # the other atoms are empty
                 x = self.table(accepted)
@@ -1658,7 +1850,7 @@ class Proof(Interpretation):
         require(all(list(x) == sorted(x) for x in zip(*rows)), "the gambles are not comonotone")
 
     def require_on_focal_sets(
-        self, parts: list[tuple[Number, Term]], gamble: Polynomial, atoms: list[int]
+        self, parts: Sequence[tuple[Number, Term]], gamble: Polynomial, atoms: list[int]
     ) -> None:
         """A belief function and its member mix those of one focal set and one outcome in it."""
         is_plain = all(term.kind != "min" and term.given is self.one for _, term in parts)
@@ -1670,7 +1862,7 @@ class Proof(Interpretation):
         minima: set[tuple[Number, ...]] = set()
         for point in sorted((points[a] for a in atoms), reverse=True):
             if point not in minima:
-                self.spend((1 + len(minima)) * len(factors))
+                spend((1 + len(minima)) * len(factors))
                 minima |= {point, *(tuple(map(min, point, low)) for low in minima)}
         totals = (sum(c * x for c, x in zip(factors, low)) for low in minima)
         require(all(total >= 0 for total in totals), "a lemma fails on some focal set")
@@ -1685,7 +1877,7 @@ class Counterexample(Interpretation):
         self.vertices: list[Vector] = []
         self.focal: list[tuple[list[int], Number]] = []
         if self.models not in ("2-monotone", "belief"):
-            self.spend(size * len(sequence(evidence["vertices"])))
+            spend(size * len(sequence(evidence["vertices"])))
             self.vertices = [mass_function(data, size) for data in evidence["vertices"]]
             count(len(self.vertices), 1, 1 if self.models == "precise" else MAX_STEPS)
             self.member = self.vertices[0]
@@ -1699,7 +1891,7 @@ class Counterexample(Interpretation):
         self.require_capacity()
 
     def require_capacity(self) -> None:
-        self.spend(2**self.size * self.size**2)
+        spend(2**self.size * self.size**2)
         events, bits = range(2**self.size), [2**a for a in range(self.size)]
         lower: list[Number] = [0] * len(events)
         chance: list[Number] = [0]
@@ -1719,7 +1911,7 @@ class Counterexample(Interpretation):
         return self.add((1, {(): read(record(self.evidence["values"])[name], self.size)}))
 
     def minimiser(self, gamble: Vector) -> Vector:
-        self.spend(self.size * (1 + len(self.vertices) + len(self.focal)))
+        spend(self.size * (1 + len(self.vertices) + len(self.focal)))
         if self.vertices:
             return min(self.vertices, key=lambda vertex: vertex.dot(gamble))
         masses: list[Number] = [0] * self.size
@@ -1757,22 +1949,65 @@ def check_claim(claim: Record, evidence: Record) -> str:
     return f"{tree_in_words(claim['statement'])} fails for {where}"
 
 
+# Words
+
+MOST_SHOWN = 12
+
+
+def listing(items: Sequence[Any], words: Callable[[Any], str], separator: str) -> str:
+    more = [f"and {len(items) - MOST_SHOWN} more"] * (len(items) > MOST_SHOWN)
+    return separator.join([*map(words, items[:MOST_SHOWN]), *more])
+
+
+def show(data: Any) -> str:
+    """JSON data for a person: abridged, and with nothing that could pose as our own words."""
+    match data:
+        case [int() as width, str() as value]:
+            return f"{show(value)} [{show(width)} times]"
+        case list():
+            return f"({listing(data, show, ', ')})"
+        case dict():
+            return "{...}"
+        case int() if data.bit_length() > 600:
+            return f"[a number of {data.bit_length()} bits]"
+        case str() if len(data) > 200:
+            return f"{show(data[:40])}...{show(data[-40:])}"
+        case str():
+            return data if re.fullmatch(r"[-\w/]+", data) else repr(data)
+    return json.dumps(data)
+
+
 # Files and the command
+
+
+def records_in(data: Any) -> Iterator[Record]:
+    """Every object, however deep."""
+    pending = [data]
+    while pending:
+        parts = pending.pop()
+        if isinstance(parts, Record):
+            yield parts
+            parts = parts.values()
+        if not (types := set(map(type, parts))) <= {str, int}:
+            require(bool not in types, "true and false have no place in a certificate")
+            pending += [part for part in parts if type(part) in (list, Record)]
 
 
 def refuse_inexact(text: str) -> None:
     raise Rejected(f"{show(text)} is not an exact number")
 
 
-def check(text: str | bytes) -> list[str]:
+def check(text: str | bytes, limited: bool = True) -> list[str]:
     """Verify a file's certificates, and return their claims in words; or raise `Rejected`.
 
-    Text that is not JSON raises `ValueError`.
+    Text that is not JSON raises `ValueError`. Unless `limited` is false, the work has a limit.
     """
+    RUN.steps, RUN.limit = 0, MAX_STEPS + STEPS_PER_BYTE * len(text) if limited else None
     try:
         data = json.loads(
             text,
             object_pairs_hook=Record,
+            parse_int=integer,
             parse_float=refuse_inexact,
             parse_constant=refuse_inexact,
         )
@@ -1781,30 +2016,41 @@ def check(text: str | bytes) -> list[str]:
         for certificate in certificates:
             require(certificate["format"] == FORMAT, f"the format is not {FORMAT}")
         claims = [verify(item["claim"], item["evidence"]) for item in certificates]
-        require_all_read(certificates)
+        for part in records_in(certificates):
+            if part.unread:
+                raise Rejected(f"unknown key {show(min(part.unread))}")
     except RecursionError:
         raise Rejected("the data is nested too deeply") from None
+    finally:
+        RUN.limit = RUN.model = None
     return claims
 
 
-def main(paths: Sequence[str]) -> int:
+def say(line: str, stream: TextIO) -> None:
+    """Print, with escapes for what the stream cannot encode."""
+    encoding = stream.encoding or "utf-8"
+    print(line.encode(encoding, "backslashreplace").decode(encoding), file=stream)
+
+
+def main(arguments: Sequence[str]) -> int:
     """The exit status is 0 if all is verified, 1 if anything is rejected, 2 for bad input."""
+    paths = [argument for argument in arguments if argument != "--no-limit"]
     status = 0 if paths else 2
     if not paths:
-        print("usage: checker.py FILE...", file=sys.stderr)
+        say("usage: checker.py [--no-limit] FILE...", sys.stderr)
     for path in paths:
         try:
             with open(path, "rb") as file:
                 text = file.read(MAX_BYTES + 1)
             if len(text) > MAX_BYTES:
                 raise ValueError(f"it is larger than {MAX_BYTES:,} bytes")
-            for claim in check(text):
-                print(f"{path}: verified: {claim}")
+            for claim in check(text, limited="--no-limit" not in arguments):
+                say(f"{path}: verified: {claim}", sys.stdout)
         except Rejected as complaint:
-            print(f"{path}: REJECTED: {complaint}")
+            say(f"{path}: REJECTED: {complaint}", sys.stdout)
             status = max(status, 1)
         except (OSError, ValueError) as error:
-            print(f"{path}: cannot be read as a certificate: {error}", file=sys.stderr)
+            say(f"{path}: cannot be read as a certificate: {error}", sys.stderr)
             status = 2
     return status
 

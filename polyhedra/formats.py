@@ -53,12 +53,17 @@ def parse(text: str, expects_points: bool = False) -> Polyhedron:
     if "\0" in text:
         raise InputError("this is not UTF-8 text; save it as that, and not as UTF-16")
     lines = [_COMMENT.sub("", line).strip() for line in text.lower().split("\n")]
+    is_infeasible = "No feasible solution" in text
+    if is_infeasible and not any(map(_BEGIN.match, lines)):
+        raise InputError("lrs found the set to be empty, and wrote no matrix")
     start, end = _matrix_span(lines)
     rows, numbers, width = _rows(_words(lines, start, end), start + 1)
     before = lines[:start]
     outside = [*before, *[""] * (end - start), lines[end].partition("end")[2].strip()]
     outside += lines[end + 1 :]
-    is_generated, marked = _is_generated(outside, expects_points), _linearity(outside, len(rows))
+    is_generated = _is_generated(outside, expects_points)
+    # Above the matrix of an empty set, lrs lists lines that it then does not write.
+    marked = set() if is_infeasible and not rows else _linearity(outside, len(rows))
     if is_generated:
         rows = _generators(rows, numbers, marked, width)
     elif "nonnegative" in before:
@@ -90,7 +95,16 @@ def to_ine(shape: Polyhedron) -> str:
 
 
 def to_ext(shape: Polyhedron) -> str:
-    """The minimal V-representation. That of the empty set has no rows, which lrs does not read."""
+    """The minimal V-representation. That of the empty set has no rows, which lrs does not read.
+
+    >>> print(to_ext(Polyhedron.from_inequalities([[-1, 2]])))
+    V-representation
+    begin
+    2 2 rational
+    1 1/2
+    0 1
+    end
+    """
     vertices, rays, lines = shape.generators()
     parts = (0, lines), (1, vertices), (0, rays)
     return _written(
@@ -121,8 +135,6 @@ def _matrix_span(lines: Sequence[str]) -> tuple[int, int]:
             return start, index
     if start is not None:
         raise InputError(f"line {start + 1}: this 'begin' has no 'end'")
-    if "no feasible solution" in lines:
-        raise InputError("lrs found the set to be empty, and wrote no matrix")
     raise InputError("there is no line 'begin' before a matrix")
 
 

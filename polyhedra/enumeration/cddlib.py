@@ -5,6 +5,8 @@ only so many digits. Work that is not sure to be short and small therefore runs 
 """
 
 import pickle
+import re
+import signal
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -13,7 +15,7 @@ from pathlib import Path
 
 from polyhedra.cones import Cone, Simplex, Vector, bit_length, primitive, unit
 from polyhedra.enumeration.budget import over_budget
-from polyhedra.errors import ExactError, InputError
+from polyhedra.errors import ExactError, InputError, LimitError
 from polyhedra.numbers import over_one_denominator
 
 _CHILD = (
@@ -38,10 +40,8 @@ def cdd_rays(cone: Cone, start: Simplex, memory: int) -> list[Vector]:
         input=pickle.dumps((pointed, memory)),
         capture_output=True,
     )
-    if child.returncode < 0 or b"MemoryError" in child.stderr:
-        raise over_budget(memory)  # cdd and GMP end by a signal when they cannot allocate
     if child.returncode:
-        raise ExactError(f"cdd failed: {child.stderr.decode().strip().splitlines()[-1]}")
+        raise _failure(child.returncode, child.stderr.decode(errors="replace"), memory)
     rays: list[Vector] = pickle.loads(child.stdout)
     return rays
 
@@ -57,6 +57,17 @@ def serve() -> None:
         limit = min(memory + _INTERPRETER_BYTES, sys.maxsize if hard < 0 else hard)
         resource.setrlimit(resource.RLIMIT_DATA, (limit, hard))
     pickle.dump(_enumerate(cone), sys.stdout.buffer)
+
+
+def _failure(status: int, complaint: str, memory: int) -> ExactError:
+    if re.search("MemoryError|GNU MP: Cannot (re)?allocate", complaint):
+        return over_budget(memory)
+    if status == -signal.SIGSEGV:  # cdd does not check its own allocations
+        return LimitError(f"cdd crashed, which most often means that {over_budget(memory)}")
+    if status < 0:
+        return ExactError(f"cdd was stopped by signal {-status}")
+    last = complaint.strip().rpartition("\n")[2]
+    return ExactError(f"cdd failed: {last or f'exit status {status}'}")
 
 
 def _is_short(cone: Cone, dimension: int) -> bool:

@@ -103,7 +103,13 @@ class Basis(NamedTuple):
 
 
 class Optimal(NamedTuple):
-    """The minimum, a `point` that attains it, and `multipliers` of the rows that force it."""
+    """The minimum, a `point` that attains it, and `multipliers` of the rows that force it.
+
+    >>> from polyhedra.linear import LinearProgram
+    >>> best = LinearProgram([[1, 2]], [4]).minimise([1, 1])
+    >>> print(best.value, *best.point, *best.multipliers)
+    2 0 2 1/2
+    """
 
     value: Fraction
     point: SparseVector
@@ -117,13 +123,24 @@ class Optimal(NamedTuple):
 
 
 class Infeasible(NamedTuple):
-    """No point is feasible: the `multipliers` add the rows up to one that none satisfies."""
+    """No point is feasible: the `multipliers` add the rows up to one that none satisfies.
+
+    >>> from polyhedra.linear import LinearProgram
+    >>> print(*LinearProgram([[1], [-1]], [2, -1]).minimise([1]).multipliers)  # x >= 2, -x >= -1
+    1 1
+    """
 
     multipliers: SparseVector
 
 
 class Unbounded(NamedTuple):
-    """From the feasible `point`, the objective falls without end along the `ray`."""
+    """From the feasible `point`, the objective falls without end along the `ray`.
+
+    >>> from polyhedra.linear import LinearProgram
+    >>> point, ray = LinearProgram([[1]], [2]).minimise([-1])
+    >>> print(*point, *ray)
+    2 1
+    """
 
     point: SparseVector
     ray: SparseVector

@@ -106,6 +106,13 @@ def test_unreadable_files(tmp_path, monkeypatch):
         read(tmp_path / "missing.ine")
 
 
+def test_what_lrs_writes_for_an_empty_set():
+    text = "V-representation\nlinearity 1  1\nbegin\n***** 3 rational\nend\n\nNo feasible solution"
+    assert parse(text).is_empty()
+    with pytest.raises(InputError, match="lrs found the set to be empty"):
+        parse("*No feasible solution\n*Overflow checking on lrslong arithmetic\n")
+
+
 def test_damaged_files_never_crash_the_reader():
     rng = random.Random(1)
     words = [

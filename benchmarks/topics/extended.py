@@ -1,6 +1,7 @@
 """Extended probabilities: queries beside the ordinary ones beneath them, and long discoveries."""
 
 import random
+from collections import deque
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
@@ -36,6 +37,8 @@ def cases(seed: int) -> Iterator[Case]:
             target=1 / 2,
             note="1× is linear",
         )
+    for size in (10, 100, 10_000):
+        yield _first_queries(size, seed)
     for species in (10, 100):
         yield Case(f"posterior bound, {species} species", partial(_posterior, species))
 
@@ -66,6 +69,21 @@ def _queries(name, space, build, seed) -> Iterator[Case]:
         yield Case(f"{QUERIES} {title}, {name}", ours, peers, WITHIN_A_FIFTH)
 
 
+def _first_queries(size: int, seed: int) -> Case:
+    """Each state of one extended probability is asked once, in turn."""
+    prior, seen = _urn(size, seed)
+    path = ExtendedProbability(space := Space(range(size)), prior, 0).trajectory(seen[:QUERIES])
+    asked = [(x, space.gamble(families.query(size, seed + k))) for k, x in enumerate(path)]
+    signed = [(state.prior, gamble * state.signs) for state, gamble in asked]
+
+    def values(pairs):
+        return [model(gamble) for model, gamble in pairs]
+
+    name = f"first queries after updates, one prior on {size:,}"
+    peers = {"ordinary queries": partial(values, signed)}
+    return Case(name, partial(values, asked), peers, WITHIN_A_FIFTH)
+
+
 def _urn(size: int, seed: int) -> tuple[list[Fraction], list[int]]:
     rng = random.Random(seed)
     weights = families.random_weights(rng, size, 1)[0]
@@ -75,7 +93,7 @@ def _urn(size: int, seed: int) -> tuple[list[Fraction], list[int]]:
 
 def _trajectory(prior, seen):
     path = ExtendedProbability(Space(range(len(prior))), prior, 0).trajectory(seen)
-    return path.totals[-1], path.distances[-1], path[-1].total()
+    return deque(zip(path.totals, path.distances), maxlen=1), path[-1].total()
 
 
 def _chain(prior, seen):

@@ -2,71 +2,86 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping
-from itertools import islice
-from math import inf
-from typing import Any, NamedTuple
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from functools import cached_property
+from itertools import count
+from typing import Any
 
 from exact.core.errors import InputError
 from exact.core.gambles import Event
+from exact.core.immutable import Immutable
 from exact.core.spaces import Space
 
 LEAF_BITS, BRANCH_BITS = 9, 4
 LEAF, BRANCH = (1 << LEAF_BITS) - 1, (1 << BRANCH_BITS) - 1
 NO_BRANCHES = (0,) * (BRANCH + 1)
+SEVERAL = Event, list, set
 
 
-class Discovered(NamedTuple):
+class Order(Immutable):
+    """The positions that a trajectory discovers, in turn."""
+
+    def __init__(self, positions: Sequence[int] = ()) -> None:
+        self.positions = positions
+
+    @cached_property
+    def ranks(self) -> dict[int, int]:
+        return dict(zip(self.positions, count()))
+
+
+class Discovered:
     """An event and the positions added to it since, in a trie whose leaves are bit masks.
 
     Adding a position copies one short path, so the states of a discovery share the rest.
-    The states of a trajectory need no trie: each has the first `found` of the shared `ranks`.
+    The states of a trajectory need no trie: each has the first `found` of a shared `order`.
     """
 
-    initial: Event
-    trie: Any = 0
-    ranks: Mapping[int, int] = {}
-    found: int = 0
+    __slots__ = ("found", "initial", "order", "top", "trie")
 
-    def has(self, position: int) -> bool:
-        if self.initial.numerator_at(position) or self.ranks.get(position, inf) < self.found:
-            return True
-        node, shift = self.trie, self._top()
-        while node and shift >= LEAF_BITS:
-            node, shift = node[position >> shift & BRANCH], shift - BRANCH_BITS
-        return bool(node >> (position & LEAF) & 1)
+    def __init__(
+        self, initial: Event, order: Order, found: int = 0, trie: Any = 0, top: int = 0
+    ) -> None:
+        self.initial, self.order, self.found, self.trie = initial, order, found, trie
+        # How far a position is shifted to choose a branch at the root.
+        self.top = top or initial.space.size.bit_length() // BRANCH_BITS * BRANCH_BITS + 1
 
-    def adding(self, position: int) -> Discovered:
-        trie = _inserted(self.trie, position, self._top())
-        return Discovered(self.initial, trie, self.ranks, self.found)
+    def adding(self, position: int) -> Discovered | None:
+        """The same with one more position, or None if it is there already."""
+        found = self.found
+        if self.initial.numerator_at(position) or (
+            found and self.order.ranks.get(position, found) < found
+        ):
+            return None
+        trie = _inserted(self.trie, position, self.top)
+        return trie and Discovered(self.initial, self.order, found, trie, self.top)  # type: ignore[no-any-return]
+
+    def changes(self, other: Discovered) -> list[int]:
+        """Where two states with the same `order` differ; a position listed twice does not."""
+        positions: list[int] = []
+        if self.found != other.found:
+            positions += self.order.positions[slice(*sorted((self.found, other.found)))]
+        _compare(positions, self.trie, other.trie, 0, self.top)
+        return positions
 
     def event(self) -> Event:
         if not self.trie and not self.found:
             return self.initial
         levels = list(self.initial.numerators)
-        for position in islice(self.ranks, self.found):
+        for position in self.changes(Discovered(self.initial, self.order)):
             levels[position] = 1
-        if self.trie:
-            _mark(levels, self.trie, 0, self._top())
         return Event(self.initial.space, tuple(levels))
 
-    def _top(self) -> int:
-        """How far a position is shifted to choose a branch at the root."""
-        return self.initial.space.size.bit_length() // BRANCH_BITS * BRANCH_BITS + 1
+
+def observed_outcomes(space: Space, observation: Any) -> Collection[Hashable]:
+    """An observation is an outcome, or an event or list of them seen at once."""
+    if not isinstance(observation, SEVERAL):
+        return (observation,)
+    return space.event(observation).outcomes if isinstance(observation, Event) else observation
 
 
-def observed_positions(space: Space, observation: Any) -> Iterable[int]:
-    """Where an observation lies: it is an outcome, or an event or list of them seen at once."""
-    if isinstance(observation, Event):
-        return space.event(observation).entries()
-    if isinstance(observation, list | set):
-        return [_position(space, outcome) for outcome in observation]
-    return (_position(space, observation),)
-
-
-def _position(space: Space, outcome: Hashable) -> int:
+def positions_of(space: Space, observed: Iterable[Hashable]) -> list[int]:
     try:
-        return space.index(outcome)
+        return list(map(space.index, observed))
     except InputError as error:
         raise InputError(
             f"an observation lies outside the space ({error}): if it is really new, restart on a"
@@ -75,20 +90,23 @@ def _position(space: Space, outcome: Hashable) -> int:
 
 
 def _inserted(node: Any, position: int, shift: int) -> Any:
+    """A trie with one more position, or None if it is there already."""
     if shift < LEAF_BITS:
-        return node | 1 << (position & LEAF)
+        bit = 1 << (position & LEAF)
+        return None if node & bit else node | bit
     branches, branch = list(node or NO_BRANCHES), position >> shift & BRANCH
-    branches[branch] = _inserted(branches[branch], position, shift - BRANCH_BITS)
-    return tuple(branches)
+    branches[branch] = child = _inserted(branches[branch], position, shift - BRANCH_BITS)
+    return child and tuple(branches)
 
 
-def _mark(levels: list[int], node: Any, start: int, shift: int) -> None:
+def _compare(positions: list[int], one: Any, other: Any, start: int, shift: int) -> None:
+    """Append the positions that are in just one of two tries, skipping the nodes they share."""
     if shift >= LEAF_BITS:
-        for branch, child in enumerate(node):
-            if child:
-                _mark(levels, child, start + (branch << shift), shift - BRANCH_BITS)
+        for branch, (mine, theirs) in enumerate(zip(one or NO_BRANCHES, other or NO_BRANCHES)):
+            if mine is not theirs:
+                _compare(positions, mine, theirs, start + (branch << shift), shift - BRANCH_BITS)
         return
-    while node:
-        bit = node.bit_length() - 1
-        levels[start + bit] = 1
-        node ^= 1 << bit
+    bits = one ^ other
+    while bits:
+        positions.append(start + (bit := bits.bit_length() - 1))
+        bits ^= 1 << bit

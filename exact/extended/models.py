@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
+from operator import mul
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from exact.core.assessments import SIDES, query_data
@@ -13,8 +14,7 @@ from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event, Gamble
 from exact.core.set_functions import braced
 from exact.core.spaces import Space
-from exact.core.vectors import Vector
-from exact.extended.discovery import Discovered, observed_positions
+from exact.extended.discovery import Discovered, Order, observed_outcomes, positions_of
 from exact.extended.errors import no_actual_mass
 from exact.extended.priors import PriorList
 from exact.previsions.credal_sets import CredalSet
@@ -61,11 +61,11 @@ class ExtendedModel(Model):
         >>> signed.observe("b").masses, signed.observe("a") == signed
         ((1/2, 1/3, -1/6), True)
         """
-        state = self
+        state, space = self, self.space
         for observation in observations:
-            for position in observed_positions(self.space, observation):
-                if not state._discovered.has(position):
-                    state = state._discovering(position)
+            for position in positions_of(space, observed_outcomes(space, observation)):
+                if discovered := state._discovered.adding(position):
+                    state = state._discovering(discovered, position)
         return state
 
     def trajectory(self, observations: Iterable[Any]) -> Trajectory[Self]:
@@ -155,18 +155,41 @@ class ExtendedModel(Model):
         return Hull(self.space, credal.generators()) if is_derived else credal
 
     def _start(self, actual: Any) -> None:
-        self._discovered = Discovered(self.space.event(actual))
+        self._discovered = Discovered(self.space.event(actual), Order())
 
     def _with(self, discovered: Discovered) -> Self:
         state = object.__new__(type(self))
-        mine, theirs = vars(self), vars(state)
+        mine, theirs = self.__dict__, state.__dict__
         for name in self._kept:
             theirs[name] = mine[name]
-        theirs["_discovered"] = discovered
+        theirs["_discovered"], theirs["_latest"] = discovered, self._latest
         return state
 
-    def _discovering(self, position: int) -> Self:
-        return self._with(self._discovered.adding(position))
+    def _discovering(self, discovered: Discovered, position: int) -> Self:
+        return self._with(discovered)
+
+    @cached_property
+    def _latest(self) -> list[Any]:
+        """The last state that was asked, with its row. The states of a discovery share this."""
+        return [(None, None)]
+
+    def _row(self) -> Sequence[int]:
+        """The numerators of `_signed_vector`, from the last row by changing a few signs."""
+        discovered, latest = self._discovered, self._latest
+        known, row = latest[0]
+        if known is not discovered:
+            if known and known.order is discovered.order:
+                row = row.copy()
+                for position in discovered.changes(known):
+                    row[position] = -row[position]
+            else:
+                row = list(self._signed_vector().numerators)
+            latest[0] = discovered, row
+        return row  # type: ignore[no-any-return]
+
+    def _signed_vector(self) -> Gamble:
+        """What a query multiplies its gamble by."""
+        return self.signs
 
     def _actual_in(self, larger: Space) -> Event:
         for outcome in self.space:
@@ -190,10 +213,11 @@ class ExtendedModel(Model):
     def _signed(self, query: Query) -> Query:
         return Query(query.sign, self._with_signs(query.gamble))
 
-    def _with_signs(self, vector: Vector) -> Gamble:
-        ends, levels, actual = vector.aligned(self.actual)
-        signed = tuple([x if is_actual else -x for x, is_actual in zip(levels, actual)])
-        return Gamble(self.space, signed, vector.denominator, ends)
+    def _with_signs(self, gamble: Gamble) -> Gamble:
+        if len(gamble.levels) < self.space.size:
+            return gamble * self.signs
+        signed = tuple(map(mul, gamble.levels, self._row()))
+        return Gamble(self.space, signed, gamble.denominator, gamble.ends)
 
     def _value(self, query: Query) -> Fraction:
         if query.given is None:

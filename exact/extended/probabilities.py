@@ -6,14 +6,16 @@ from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
 from itertools import compress
+from operator import mul
 from typing import Any, Self
 
 from exact.core.certificates import Verdict, conjunction
 from exact.core.display import Block, Paragraph, abridged_table, plain
 from exact.core.errors import InputError
-from exact.core.gambles import Event, MassFunction
+from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.set_functions import braced
 from exact.core.spaces import Space, as_space
+from exact.extended.discovery import Discovered
 from exact.extended.errors import zero_condition
 from exact.extended.masses import SignedMasses
 from exact.extended.models import ExtendedModel
@@ -60,17 +62,20 @@ class ExtendedProbability(ExtendedModel):
     @cached_property
     def masses(self) -> SignedMasses:
         """The value of each outcome."""
-        return SignedMasses.of(self._with_signs(self.prior))
+        return SignedMasses.of(self._with_signs(self.prior.as_gamble()))
 
     def __call__(self, gamble: Any, given: Any = None) -> Fraction:
         """The value of an event or gamble. Given an event it is the ratio in equation (2), which
         can lie outside [-1, 1] unless that event is wholly actual or wholly latent."""
         gamble = self.space.gamble(gamble)
-        if given is None:
+        if given is not None:
+            if (weight := self(given := self.space.condition(given))) == 0:
+                raise zero_condition(braced(given))
+            return self(gamble * given) / weight
+        if len(self.prior.levels) < self.space.size > len(gamble.levels):
             return self.masses.dot(gamble)
-        if (weight := self.masses.dot(given := self.space.condition(given))) == 0:
-            raise zero_condition(braced(given))
-        return self.masses.dot(gamble * given) / weight
+        total = sum(map(mul, gamble.numerators, self._row()))
+        return Fraction(total, gamble.denominator * self.prior.denominator)
 
     def total(self) -> Fraction:
         """The value of the whole space: twice the prior's actual mass, less 1."""
@@ -165,10 +170,16 @@ class ExtendedProbability(ExtendedModel):
         """The prior's actual mass, over its denominator."""
         return int(self.prior.dot(self.actual) * self.prior.denominator)
 
-    def _discovering(self, position: int) -> Self:
-        state = super()._discovering(position)
-        vars(state)["_actual_weight"] = self._actual_weight + self.prior.numerator_at(position)
+    def _discovering(self, discovered: Discovered, position: int) -> Self:
+        state = self._with(discovered)
+        state.__dict__["_actual_weight"] = self._actual_weight + self.prior.numerator_at(position)
         return state
+
+    def _signed_vector(self) -> Gamble:
+        return self.masses
+
+    def _with_signs(self, gamble: Gamble) -> Gamble:
+        return gamble * self.signs
 
     def _value(self, query: Query) -> Fraction:
         return self(query.gamble, query.given)

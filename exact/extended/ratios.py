@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
 from math import inf
 from typing import Any, NamedTuple
 
@@ -71,14 +70,12 @@ class Ratio(NamedTuple):
         slope = top.derivative() * bottom - top * bottom.derivative()
         inner = _roots_between(slope, ends) if slope else self._grid(ends)
         found = [
-            (_at(top, q) / divisor, q == 1 or not _at(self.bottom, q), q)
+            (q.value_of(top) / divisor, q == 1 or not q.value_of(self.bottom), q)
             for q in (*ends, *inner)
-            if (divisor := _at(bottom, q))
+            if (divisor := q.value_of(bottom))
         ]
-        value, is_limit, q = min(found, key=lambda candidate: candidate[:2])
-        if not value.is_rational():
-            value = _as_root(value, top, bottom)
-        return Extremum(sign * value.exact(), not is_limit, (1 - q).exact())
+        _, is_limit, q = min(found, key=lambda candidate: candidate[:2])
+        return Extremum(q.ratio(sign * top, bottom).exact(), not is_limit, (1 - q).exact())
 
     def _reduced(self) -> tuple[Any, Any]:
         common = self.top.gcd(self.bottom)
@@ -105,33 +102,6 @@ def extended_formula(number: Any) -> Inline:
     return number_formula(number)
 
 
-def _at(function: Any, point: Algebraic) -> Algebraic:
-    return Algebraic(point.field, function(point.polynomial))
-
-
-def _as_root(value: Algebraic, top: Any, bottom: Any) -> Algebraic:
-    """The ratio at its field's generator, as a root of the norm of top - y·bottom.
-
-    Interpolating resultants finds that polynomial in y far sooner than linear algebra does.
-    """
-    generator = value.field.polynomial
-    degree = generator.degree()
-    monic = generator / generator[degree]
-    differences = [monic.resultant(top - y * bottom) for y in range(degree + 1)]
-    norm, binomial = fmpq_poly([]), fmpq_poly([1])
-    for k in range(degree + 1):
-        norm += differences[0] * binomial
-        differences = [y - x for x, y in pairwise(differences)]
-        binomial *= fmpq_poly([-k, 1]) / (k + 1)
-    conjugates, bits = real_roots(norm), 32
-    while len(conjugates) > 1:
-        low, high = value.enclosure(bits)
-        spans = ((root, *root.enclosure(bits)) for root in conjugates)
-        conjugates = [root for root, left, right in spans if left <= high and low <= right]
-        bits *= 2
-    return conjugates[0]
-
-
 def _roots_between(function: Any, ends: list[Algebraic]) -> list[Algebraic]:
     return [root for root in real_roots(function) if ends[0] <= root <= ends[1]]
 
@@ -139,6 +109,6 @@ def _roots_between(function: Any, ends: list[Algebraic]) -> list[Algebraic]:
 def _falls_at(signs: Any, pole: Algebraic, ends: list[Algebraic]) -> bool:
     """Whether a polynomial is negative just beside one of its roots, inside the interval."""
     order = 0
-    while not (leading := _at(signs, pole).sign()):
+    while not (leading := pole.value_of(signs).sign()):
         signs, order = signs.derivative(), order + 1
     return (leading < 0 and pole < ends[1]) or (leading * (-1) ** order < 0 and pole > ends[0])

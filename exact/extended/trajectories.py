@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from array import array
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from itertools import accumulate, repeat
+from itertools import accumulate
 from math import lcm
-from operator import sub
+from operator import mul, sub
 from typing import Any, Generic, TypeVar
 
 from exact.core.display import Block, Displayable, Inline, abridged_table, joined
 from exact.core.errors import InputError
 from exact.core.gambles import Event
 from exact.core.immutable import Immutable
-from exact.extended.discovery import Discovered, observed_positions
+from exact.extended.discovery import Discovered, Order, observed_outcomes, positions_of
 from exact.extended.distances import has_few_vertices, quick_bounds
 from exact.extended.models import ExtendedModel
 from exact.extended.priors import PriorList
@@ -50,43 +51,50 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
             raise InputError("expected a list of observations, in the order in which they are made")
         self.start = start
         self.observations = tuple(observations)
-        self._found: dict[int, int] = {}  # the positions discovered, with their ranks
-        self._counts = [0]  # how many those are at each time
-        is_actual = start.actual.numerators
+        observed: list[Hashable] = []
+        ends = [0]
         for observation in self.observations:
-            for position in observed_positions(start.space, observation):
-                if not is_actual[position]:
-                    self._found.setdefault(position, len(self._found))
-            self._counts.append(len(self._found))
+            observed += observed_outcomes(start.space, observation)
+            ends.append(len(observed))
+        # Scattered reads are far quicker in a pass of their own, and from a compact table.
+        is_latent, found, counts = bytearray(start.latent.numerators), array("q"), [0]
+        for position in array("q", positions_of(start.space, observed)):
+            if is_latent[position]:
+                is_latent[position] = 0
+                found.append(position)
+            counts.append(len(found))
+        self._order = Order(found)
+        self._counts = list(map(counts.__getitem__, ends))  # of the discoveries by each time
 
     @cached_property
     def limit(self) -> State:
-        return self._state(len(self._found))
+        return self._state(len(self._order.positions))
 
     @cached_property
     def totals(self) -> Sequence[Any]:
         """The value of the whole space at each time; for a set, its lower and upper value."""
         if not isinstance(self.start.priors, PriorList):
             return self._lazily(partial(_once, _total, self._state, {}))
-        totals, scale = self._totals, self._scale
         if isinstance(self.start, ExtendedProbability):
-            return self._by_time([Fraction(total, scale) for total in totals[0]])
-        ends = (Interval(Fraction(min(x), scale), Fraction(max(x), scale)) for x in zip(*totals))
-        return self._by_time(list(ends))
+            return self._lazily(partial(_fraction, self._totals[0], self._scale))
+        return self._lazily(partial(_interval, self._totals, self._scale))
 
     @cached_property
     def distances(self) -> Sequence[Fraction]:
         """The distance to the limit at each time; for a set, the Hausdorff distance."""
         if not isinstance(self.start.priors, PriorList):
             return self._lazily(partial(_once, self.limit.distance, self._state, {}))
-        members, times = range(len(self._weights)), len(self._found) + 1
+        if len(self._totals) == 1:  # Proposition 15: twice the mass that is still to be found
+            (totals,) = self._totals
+            return self._lazily(partial(_fraction, [totals[-1] - x for x in totals], self._scale))
+        members, times = range(len(self._weights)), len(self._order.positions) + 1
         furthest, from_limits = [0] * times, [[4 * self._scale] * times for _ in members]
         for i in members:
             to_limits = [self._doubled_distances(i, j) for j in members]
             furthest = list(map(max, furthest, map(min, zip(*to_limits))))
             from_limits = [list(map(min, *both)) for both in zip(from_limits, to_limits)]
-        doubled = map(max, furthest, *from_limits)
-        return self._by_time(list(map(Fraction, doubled, repeat(2 * self._scale))))
+        doubled = list(map(max, furthest, *from_limits))
+        return self._lazily(partial(_fraction, doubled, 2 * self._scale))
 
     def distance_or_bounds(self, time: int) -> Fraction | Interval:
         """What the table shows: the distance to the limit, or two bounds on it where the exact
@@ -103,8 +111,7 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
     def _rows(self) -> Iterator[list[Inline]]:
         space, state = self.start.space, self.start
         for time in range(len(self)):
-            seen = observed_positions(space, self.observations[time - 1]) if time else ()
-            outcomes = list(map(space.outcome, seen))
+            outcomes = list(observed_outcomes(space, self.observations[time - 1]) if time else ())
             state = state.observe(outcomes)
             masses = [state.lower(space.event([outcome])) for outcome in self._columns]
             figures = self.totals[time], self.distance_or_bounds(time)
@@ -119,7 +126,7 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
 
     def _state(self, count: int) -> State:
         """The state after so many discoveries, in constant time."""
-        state = self.start._with(Discovered(self.start.actual, 0, self._found, count))
+        state = self.start._with(Discovered(self.start.actual, self._order, count))
         if isinstance(state, ExtendedProbability):
             vars(state)["_actual_weight"] = (self._totals[0][count] + self._scale) // 2
         return state
@@ -129,32 +136,33 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
         return lcm(*(prior.denominator for prior in self.start.priors.credal_set().generators()))
 
     @cached_property
-    def _weights(self) -> list[list[int]]:
+    def _weights(self) -> list[Sequence[int]]:
         """The listed priors, over one denominator."""
         priors = self.start.priors.credal_set().generators()
-        factors = [self._scale // prior.denominator for prior in priors]
-        return [[factor * x for x in p.numerators] for factor, p in zip(factors, priors)]
+        return [(p.as_gamble() * self._scale).numerators for p in priors]
 
     @cached_property
     def _totals(self) -> list[list[int]]:
         """Under each prior, the total after each discovery."""
         signs = self.start.signs.numerators
-        starts = [sum(s * x for s, x in zip(signs, p)) for p in self._weights]
         return [
-            list(accumulate((2 * p[k] for k in self._found), initial=start))
-            for p, start in zip(self._weights, starts)
+            list(accumulate(gains, initial=sum(map(mul, signs, p))))
+            for p, gains in zip(self._weights, self._gains)
         ]
+
+    @cached_property
+    def _gains(self) -> list[list[int]]:
+        """Under each prior, what each discovery adds to the total."""
+        found = self._order.positions
+        return [[2 * x for x in list(map(p.__getitem__, found))] for p in self._weights]
 
     def _doubled_distances(self, i: int, j: int) -> list[int]:
         """From member i after each discovery to the limit of member j: the sum of the absolute
         differences, plus the absolute value of their sum."""
         p, q, end = self._weights[i], self._weights[j], self._totals[j][-1]
-        steps = [2 * min(p[k], q[k]) for k in self._found]
+        steps = list(map(min, self._gains[i], self._gains[j]))
         norms = accumulate(steps, sub, initial=sum(map(abs, map(sub, p, q))) + sum(steps))
         return [norm + abs(total - end) for norm, total in zip(norms, self._totals[i])]
-
-    def _by_time(self, by_discovery: Sequence[Any]) -> tuple[Any, ...]:
-        return tuple(map(by_discovery.__getitem__, self._counts))
 
     def _lazily(self, by_discovery: Any) -> Sequence[Any]:
         return LazySequence(by_discovery, self._counts)
@@ -172,6 +180,15 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
 
     def __hash__(self) -> int:
         return hash((self.start, len(self)))
+
+
+def _fraction(numerators: Sequence[int], scale: int, count: int) -> Fraction:
+    return Fraction(numerators[count], scale)
+
+
+def _interval(rows: Sequence[Sequence[int]], scale: int, count: int) -> Interval:
+    column = [row[count] for row in rows]
+    return Interval(Fraction(min(column), scale), Fraction(max(column), scale))
 
 
 def _total(state: ExtendedModel) -> Interval:

@@ -25,7 +25,7 @@ def real_roots(polynomial: fmpq_poly) -> list[Real]:
 
 def sign_at(polynomial: fmpq_poly, value: Real) -> int:
     if isinstance(value, Algebraic):
-        return Algebraic(value.field, polynomial(value.polynomial)).sign()
+        return value.value_of(polynomial).sign()
     result = polynomial(to_fmpq(value))
     return int(result > 0) - int(result < 0)
 

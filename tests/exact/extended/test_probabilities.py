@@ -181,3 +181,22 @@ def test_critical_events_of_thirty_outcomes():
 def test_bad_input(action, cause):
     with pytest.raises(InputError, match=cause):
         action()
+
+
+def test_states_answer_alike_in_whatever_order_they_are_asked():
+    """The states of a discovery share one row of signed masses, which follows the last query."""
+    rng, space = random.Random(5), Space(range(1200))
+    weights = [rng.choice([0, 1, 7]) for _ in space]
+    prior, gamble = space.gamble(weights) / sum(weights), [rng.randint(-9, 9) for _ in space]
+    listed = ExtendedCredalSet.from_priors(space, [prior], 0)
+    for start in ExtendedProbability(space, prior, 0), listed:
+        states = [(start, {0})]
+        for _ in range(25):
+            (state, actual), seen = rng.choice(states), rng.choices(range(480, 540), k=6)
+            path = state.trajectory(seen)
+            states += [(path[k], actual | set(seen[:k])) for k in (2, 6)]
+            states.append((state.observe(*seen[1:4]), actual | set(seen[1:4])))
+        for state, actual in rng.sample(states, len(states)):
+            total = sum(weights[k] * gamble[k] * (1 if k in actual else -1) for k in space)
+            assert state.lower(gamble) == Fraction(total, sum(weights))
+            assert set(state.actual.outcomes) == actual

@@ -1,5 +1,7 @@
 """HiGHS, the floating-point simplex solver whose bases are proposed for exact confirmation."""
 
+import weakref
+from collections import deque
 from typing import Any
 
 import numpy as np
@@ -31,14 +33,33 @@ Range = tuple[Array, Array]
 """Lower and upper limits."""
 
 
+class _Lease(weakref.ref[Any]):
+    """Hands a solver on when its user is gone. A `__del__` could swallow Ctrl-C."""
+
+    solver: Any
+
+
+_IDLE: deque[_Lease] = deque(maxlen=4)
+"""Making a solver takes a tenth of a small solve, and a new model resets an old one."""
+
+SMALL_MODEL = 256
+"""The most rows and columns of a model whose solver is kept, with all its memory."""
+
+
 class Highs:
     """A floating program that can grow and be solved again. Nothing that it says is trusted."""
 
     def __init__(self, matrix: Stored, costs: Array, columns: Range, rows: Range) -> None:
-        self._highs = highs = highspy._Highs()
         self._failed = False
-        for name, value in OPTIONS.items():
-            self._check(highs.setOptionValue(name, value))
+        try:
+            self._highs = highs = _IDLE.pop().solver
+        except IndexError:
+            self._highs = highs = highspy._Highs()
+            for name, value in OPTIONS.items():
+                self._check(highs.setOptionValue(name, value))
+        if sum(matrix.shape) <= SMALL_MODEL and not self._failed:
+            self._lease = _Lease(self, _IDLE.append)
+            self._lease.solver = highs
         (m, n), (count, starts, places, values) = matrix.shape, _compressed(matrix.transposed())
         by_column, minimise, continuous = 1, 1, np.zeros(n, np.int32)
         self._check(

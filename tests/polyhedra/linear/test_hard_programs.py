@@ -11,7 +11,7 @@ from flint import fmpz_mat
 from benchmarks import families
 from benchmarks.peers import Program, credal_program
 from benchmarks.topics import previsions
-from polyhedra.linear import Infeasible, Optimal, SparseVector, equations, program, solver
+from polyhedra.linear import Infeasible, Optimal, SparseVector, equations, highs, program, solver
 from polyhedra.linear.matrices import Dense, indices, integers
 from polyhedra.linear.scaling import Scaled
 from polyhedra.linear.screen import Target, excess
@@ -106,6 +106,19 @@ def test_a_wide_program_with_ties_everywhere(scale):
     assert solved(given, k * k).value == n * n // 4
     assert solved(given, -k * k).value == -n * n // 2
     assert solved(given, k * scale + 1).value == n // 2 * scale + 1
+
+
+def test_a_solver_that_is_used_again_has_forgotten_its_past(through_highs):
+    cases = [random_program(seed, 12, 12) for seed in range(60)]
+    for seed in range(30):
+        ties = [random.Random(seed + 99 * j).randint(0, seed % 2) for j in range(16)]
+        cases.append((credal_program(16, previsions.degenerate(16, 16, seed)), ties))
+    fresh = []
+    for given, objective in cases:
+        highs._IDLE.clear()
+        fresh.append(built(given).minimise(objective))
+    assert highs._IDLE
+    assert [built(given).minimise(objective) for given, objective in cases[::-1]] == fresh[::-1]
 
 
 def test_a_tall_program():

@@ -18,7 +18,7 @@ from operator import add, mul, sub
 from typing import Any, NamedTuple, TextIO
 
 FORMAT = "exact-certificate/1"
-MAX_BYTES, MAX_DIGITS, MAX_STEPS, STEPS_PER_BYTE = 500_000_000, 1_000_000, 100_000_000, 200
+MAX_BYTES, MAX_DIGITS, MAX_STEPS, STEPS_PER_BYTE = 500_000_000, 1_000_000, 250_000_000, 200
 NUMBER = re.compile(r"(-?[0-9]+)(?:/([1-9][0-9]*))?")
 
 Number = Fraction | int
@@ -199,8 +199,8 @@ class Vector:
         products = list(map(mul, self.levels(places), other.levels(places)))
         return Vector.of_runs(self.size, places, products, self.scale * other.scale)
 
-    def first(self) -> Fraction:
-        return Fraction(self.jumps.get(0, 0), self.scale)
+    def negated(self) -> "Vector":
+        return Vector(self.size, {at: -jump for at, jump in self.jumps.items()}, self.scale)
 
     def key(self) -> object:
         return self.size, self.scale, frozenset(self.jumps.items())
@@ -272,7 +272,7 @@ SIGNS = {"lower": 1, "upper": -1}
 
 def signed_gamble(data: Record, sign: int, size: int) -> Vector:
     gamble = Vector.read(data["gamble"], size)
-    return gamble if sign > 0 else combination(size, [(-1, gamble)])
+    return gamble if sign > 0 else gamble.negated()
 
 
 def condition(data: Record, size: int) -> Vector:
@@ -676,7 +676,7 @@ def is_member(model: Model, gamble: Vector, evidence: Record) -> bool:
     """A consistent model holds a non-zero gamble exactly if adding its opposite incurs loss."""
     if not gamble.jumps or is_positive(gamble):
         return is_positive(gamble)
-    opposite = Pair(combination(model.size, [(-1, gamble)]), constant(model.size, 0))
+    opposite = Pair(gamble.negated(), constant(model.size, 0))
     if "stakes" in evidence:
         model.require_loss(evidence["stakes"], [*model.pairs, opposite])
         return True
@@ -814,6 +814,9 @@ class Exchangeable(Model):
     def read(self, claim: Record) -> str:
         self.length = count(claim["length"], 1, MAX_COUNT_VECTORS)
         self.size = how_many(len(self.outcomes), self.length)
+        foreseen = 50 * self.size * (1 + len(sequence(claim["assessments"])))
+        spend(foreseen)  # to refuse at once; the steps are counted again as they are taken
+        spend(-foreseen)
         return f"for {self.length} exchangeable variables, {super().read(claim)}"
 
     def drawn(self, space: Any, read: Callable[[int], Vector]) -> Drawn:
@@ -1096,7 +1099,9 @@ def cell_towards(cell: Form, i: int, j: int, t: Number) -> Form:
     b, whole, first = t.numerator, t.denominator, next(iter(cell))
     degree, longest = sum(first), bulk(max(map(abs, cell.values())))
     growth = 1 + (degree * whole.bit_length() >> 9)
-    spend(sum(m[j] + 1 + len(first) // 8 for m in cell) + degree**2 // 2, longest, growth)
+    spend(sum(m[j] + 1 for m in cell) * (8 + len(first) + longest * growth // 3))
+    spend(len(cell), longest + growth)
+    spend(degree**2 // 4, growth)
     rows = [[1]]  # row n has the terms of (b + (whole - b))ⁿ
     for _ in range(degree):
         rows.append([b * x + (whole - b) * y for x, y in zip([*rows[-1], 0], [0, *rows[-1]])])
@@ -1482,6 +1487,11 @@ def tree_in_words(tree: Any, around: int = -1) -> str:
     return " ".join(words) if level > around else f"({' '.join(words)})"
 
 
+def scalar(vector: Vector) -> Fraction:
+    """The value of a constant that is not zero."""
+    return Fraction(vector.jumps[0], vector.scale)
+
+
 class Interpretation:
     """Reads a syntax tree on `size` outcomes. A subclass says what names and terms stand for."""
 
@@ -1553,7 +1563,7 @@ class Interpretation:
     def divide(self, top: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
         require(bool(divisor) and self.is_scalar(divisor), "a divisor is zero, or is a gamble")
         if set(divisor) == {()}:
-            return self.add((1 / divisor[()].first(), top)), self.one
+            return self.add((1 / scalar(divisor[()]), top)), self.one
         self.divisors.append(divisor)
         if self.is_non_negative(divisor):
             return top, divisor
@@ -1639,6 +1649,9 @@ class Term(NamedTuple):
     given: Polynomial
 
 
+Bounds = dict[int, tuple[Term, Polynomial, bool]]
+
+
 class Fact(NamedTuple):
     """A polynomial in the terms is at least zero, or above it."""
 
@@ -1717,7 +1730,7 @@ class Proof(Interpretation):
     def linear(self, p: Polynomial) -> tuple[Sequence[tuple[Number, Term]], Polynomial]:
         """The coefficient of each term, and the same sum with each term's gamble in its place."""
         require(all(len(monomial) <= 1 for monomial in p), "a lemma is not linear")
-        parts = [(x.first(), self.terms[int(m[0])]) for m, x in p.items() if m]
+        parts = [(scalar(x), self.terms[int(m[0])]) for m, x in p.items() if m]
         offset = {m: x for m, x in p.items() if not m}
         return parts, self.add((1, offset), *((c, term.gamble) for c, term in parts))
 
@@ -1730,9 +1743,10 @@ class Proof(Interpretation):
                 fact = Fact(self.add((sign, p)), sign < 0)
                 self.close(record(case[key]), [*facts, fact], {**known, self.key(p): sign})
         elif "sum" in case:
-            bounds, chosen = self.bounds(facts), self.chosen(case.get("member", []), facts)
+            bounds, ceilings = self.bounds(facts, 1), self.bounds(facts, -1)
+            chosen = self.chosen(case.get("member", []), facts)
             lemmas = [
-                self.gain(item, chosen) if "gain" in item else self.lemma(item, bounds)
+                self.gain(item, chosen) if "gain" in item else self.lemma(item, bounds, ceilings)
                 for item in map(record, sequence(case["lemmas"]))
             ]
             self.require_contradiction(sequence(case["sum"]), facts + lemmas)
@@ -1756,14 +1770,14 @@ class Proof(Interpretation):
             parts.append((1, product))
         require(is_strict and not self.add(*parts), "the sum is no contradiction")
 
-    def bounds(self, facts: list[Fact]) -> dict[int, tuple[Term, Polynomial, bool]]:
-        """The facts that bound one term from below, each with the gamble that it accepts."""
+    def bounds(self, facts: list[Fact], sign: int) -> Bounds:
+        """The facts that bound one term from below (1) or above (-1), each with its gamble."""
         spend(sum(1 + len(p) for p, _ in facts))
         found = {}
         for k, (p, is_strict) in enumerate(facts):
             if [len(monomial) for monomial in p if monomial] == [1]:
                 [(coefficient, term)], gamble = self.linear(p)
-                if coefficient > 0:
+                if coefficient * sign > 0:
                     found[k] = term, gamble, is_strict
         return found
 
@@ -1802,11 +1816,11 @@ class Proof(Interpretation):
             return attained.kind != "min" and self.key(attained.given) == self.key(term.given)
         return term.kind in ("min", attained.kind)
 
-    def lemma(self, data: Record, bounds: dict[int, tuple[Term, Polynomial, bool]]) -> Fact:
+    def lemma(self, data: Record, bounds: Bounds, ceilings: Bounds) -> Fact:
         """A linear inequality among terms, from the same one among their gambles."""
         inequality, atoms = self.polynomial(data["inequality"]), list(range(self.size))
         parts, gamble = self.linear(inequality)
-        spend(self.size + len(bounds))
+        spend(self.size + len(bounds) + len(ceilings))
         for term, accepted, is_strict in bounds.values():
             if term.kind == "min" and set(accepted) <= {()}:  # the other atoms are empty
                 x = self.table(accepted)
@@ -1825,8 +1839,10 @@ class Proof(Interpretation):
             is_attained = id(term) in attained or term.kind == head.kind == "P"
             is_bounded = coefficient < 0 and self.respects(head, term)
             require(is_attained or is_bounded, "a term of a lemma has the wrong sign")
-        for term, accepted, _ in bounds.values():
-            if set(accepted) <= {()} and self.respects(head, term):
+        acceptable = [x for term, x, _ in bounds.values() if self.respects(head, term)]
+        acceptable += [x for term, x, _ in ceilings.values() if id(term) in attained]
+        for accepted in acceptable:
+            if set(accepted) <= {()}:
                 x = self.table(accepted)
                 if all(x[a] <= 0 for a in atoms):  # it has no mass where this gamble loses
                     atoms = [a for a in atoms if x[a] == 0]

@@ -52,6 +52,7 @@ def perturbed_rays(cone: Cone, memory: int, most: float = inf) -> Columns | None
     total = len(start.others)
     steps = progress(_most_cutting_first(start.others, graph, coordinates), "Enumerating", total)
     for done, row in enumerate(steps, start=1):
+        before = graph.distinct
         try:
             _insert(row, graph, coordinates, memory, last=done == total)
         except LimitError:
@@ -59,7 +60,7 @@ def perturbed_rays(cone: Cone, memory: int, most: float = inf) -> Columns | None
                 raise
             return None  # the copies fill the memory, and another method has none
         if done < total and (
-            graph.size > most or is_swollen(graph.size, graph.distinct, cone.width)
+            graph.size > most or is_swollen(graph.size, graph.distinct, before, cone.width)
         ):
             return None
     rays = coordinates.rays.take(graph.originals())
@@ -67,8 +68,10 @@ def perturbed_rays(cone: Cone, memory: int, most: float = inf) -> Columns | None
     return Columns(rays.take(lexicographic_order(rays)), factor)
 
 
-def is_swollen(copies: int, distinct: int, width: int) -> bool:
+def is_swollen(copies: int, distinct: int, before: int, width: int) -> bool:
     """Whether testing pairs, which is quadratic in the distinct rays, would now be faster."""
+    if distinct < before:  # only the copies are still growing
+        return copies > 3000 + distinct * (3 + distinct // 1000)
     # On the way to a simple polytope, the rays at infinity alone have a copy for each coordinate.
     return copies > 300 + distinct * (max(8, width) + distinct // 400)
 

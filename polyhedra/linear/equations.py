@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from heapq import heapify, heappop, heappush
-from math import lcm, prod
+from math import gcd, lcm, prod
 from typing import Any, NamedTuple
 
 import gmpy2
@@ -12,7 +12,7 @@ from gmpy2 import mpq, mpz
 
 from polyhedra.cones import Cone, simplex_around
 from polyhedra.linear.deadlines import seconds_left
-from polyhedra.linear.matrices import Array, Sparse, Stored
+from polyhedra.linear.matrices import Array, Sparse, Stored, size
 
 Solution = tuple[list[int], int]
 """Numerators over a positive denominator."""
@@ -27,10 +27,13 @@ PIECE = 4096
 """The bits of a right-hand side that FLINT always gets whole; its time is quadratic in them."""
 
 
-def equations(matrix: Stored) -> "DenseEquations | SparseEquations":
+def equations(matrix: Stored) -> "DenseEquations | SparseEquations | Inverse":
     if isinstance(matrix, Sparse) and matrix.shape[0] > FEW:
         return SparseEquations(matrix)
-    return DenseEquations(matrix.dense())
+    array = matrix.dense()
+    if len(array) >= 12 and array.dtype != object and len(array) * size(matrix) <= FEW:
+        return Inverse.guessed(array) or DenseEquations(array)
+    return DenseEquations(array)
 
 
 def independent(matrix: Stored) -> tuple[list[int], list[int]]:
@@ -75,6 +78,43 @@ class DenseEquations:
         low, q = self.solve([b & (1 << shift) - 1 for b in right], transposed)
         common = lcm(p, q)
         return [(common // p * x << shift) + common // q * y for x, y in zip(high, low)], common
+
+
+class Inverse(NamedTuple):
+    """The inverse of a matrix of few and tiny entries, such as events give, as multiple / scale."""
+
+    array: Array
+    multiple: Array
+    scale: int
+    largest: int
+
+    @classmethod
+    def guessed(cls, array: Array) -> "Inverse | None":
+        """Doubles propose the adjugate, and its product with the matrix confirms it.
+
+        A row's entries sum to at most `FEW` in size, so that product is exact up to 2^53 / `FEW`.
+        """
+        floats = array.astype(float)
+        scale = round(abs(float(np.linalg.det(floats))))
+        if not 0 < scale < 2**44:
+            return None
+        multiple = np.rint(scale * np.linalg.inv(floats))
+        largest, product = np.abs(multiple).max(), floats @ multiple
+        product.ravel()[:: len(array) + 1] -= scale
+        if not largest < 2**44 or product.any():
+            return None
+        return cls(array, multiple.astype(np.int64), scale, int(largest))
+
+    def solve(self, right: list[int], transposed: bool = False) -> Solution:
+        if self.largest * sum(map(abs, right)) >= 2**63:
+            return DenseEquations(self.array).solve(right, transposed)
+        multiple = self.multiple.T if transposed else self.multiple
+        numerators = (multiple @ np.array(right, np.int64)).tolist()
+        common = gcd(self.scale, *numerators)
+        return [x // common for x in numerators], self.scale // common
+
+    def determinant(self) -> int:
+        return DenseEquations(self.array).determinant()
 
 
 class _Step(NamedTuple):

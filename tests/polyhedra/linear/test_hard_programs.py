@@ -162,6 +162,30 @@ def test_the_screen_gives_exact_signs():
         assert signs.tolist() == [(s > t * below) - (s < t * below) for s, t in zip(sums, targets)]
 
 
+def test_inverses_from_doubles_agree_with_flint():
+    kinds = set()
+    for seed in range(120):
+        rng, n = random.Random(seed), 12 + seed % 29
+        entries = rng.choice([[0, 1], [-1, 1], [0, 0, 0, 0, 0, 1]])
+        array = np.array([[rng.choice(entries) for _ in range(n)] for _ in range(n)])
+        if seed % 10 == 8:  # the determinant is 1, and the inverse has entries up to 2^(n - 2)
+            array = np.eye(n, dtype=int) - np.tri(n, k=-1, dtype=int)
+        system, flint = equations.equations(Dense(array)), equations.DenseEquations(array)
+        kinds.add(type(system))
+        if not flint.determinant():
+            assert not isinstance(system, equations.Inverse)
+            continue
+        for bits in range(0, 70, 3):
+            right = [rng.randint(-(2**bits), 2**bits) for _ in range(n)]
+            assert system.solve(right, bits % 2) == flint.solve(right, bits % 2)
+    assert kinds == {equations.Inverse, equations.DenseEquations}
+
+
+def test_a_wrong_inverse_from_doubles_is_caught(monkeypatch):
+    monkeypatch.setattr(np.linalg, "inv", lambda square: square)
+    assert equations.Inverse.guessed(np.tri(12, dtype=int)) is None
+
+
 def test_long_bounds_reach_flint_in_pieces_and_the_result_prints(monkeypatch):
     """FLINT cannot be interrupted, and takes time quadratic in the length of a right-hand side."""
     lengths = []

@@ -17,7 +17,7 @@ from exact.exchangeability.reduction import after
 from exact.polynomials.counts import Counts, count_space
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.images import Image
-from exact.previsions.models import NATURAL, Interval, Query
+from exact.previsions.models import NATURAL, REGULAR, Interval, Query
 
 
 class Derived(Exchangeable):
@@ -32,10 +32,18 @@ class Derived(Exchangeable):
         return self.model.avoids_partial_loss()
 
     def is_coherent(self) -> Verdict:
-        return super().is_coherent() if (loss := self.avoids_partial_loss()) else loss
+        """The certificate shows that `model` avoids partial loss, which is all that it takes."""
+        if not (consistent := self.avoids_partial_loss()):
+            return consistent
+        words = "The model is coherent, as it derives from one that avoids partial loss."
+        note = " This has no certificate." * (consistent.certificate is None)
+        return Verdict(True, words + note, consistent.certificate, ())
 
     def require_no_loss(self) -> None:
         self.model.require_no_loss()
+
+    def _has_conditional_assessments(self) -> bool:
+        return self.model._has_conditional_assessments()
 
     def _passed(self, query: Query, observed: Counts) -> tuple[Query, Counts]:
         """The same question, as `model` sees it."""
@@ -99,13 +107,18 @@ class Posterior(Derived):
         both = tuple(x + y for x, y in zip_longest(self.observed, observed, fillvalue=0))
         if query.rule == self.rule or self._is_sure_to_be_possible(query, observed):
             return query._replace(rule=self.rule), both
+        # The later condition has lower probability zero, and so then have both together.
+        if self.rule == REGULAR:
+            return query, both
         seen = after(self.observed, self.space.counts(0).everything())
-        if self.model._answer(Query(LOWER, seen), ()) == 0:
+        if self.model._answer(Query(LOWER, seen), ()) != 0:
+            return query, both
+        if self._has_conditional_assessments():
             raise InputError(
-                "both the observation and the later condition have lower probability zero:"
-                f" use the rule {self.rule!r} for both"
+                "both the observation and the later condition have lower probability zero, where"
+                " conditional assessments may still speak: use one rule for both"
             )
-        return query, both
+        return query._replace(rule=NATURAL), both  # the rules agree on a vacuous model
 
     def _is_sure_to_be_possible(self, query: Query, observed: Counts) -> bool:
         """Whether a further condition has positive lower probability, so its rule is immaterial."""

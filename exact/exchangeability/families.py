@@ -14,9 +14,10 @@ from itertools import accumulate
 from operator import add, mul
 from typing import Any, NamedTuple
 
+from exact.core.certificates import Verdict
 from exact.core.display import TIMES, Block, Inline, Items, Paragraph, abridged, joined
 from exact.core.errors import InputError
-from exact.core.gambles import MassFunction
+from exact.core.gambles import Gamble, MassFunction
 from exact.core.spaces import Space
 from exact.exchangeability.mixtures import Mixtures
 from exact.exchangeability.models import (
@@ -26,7 +27,9 @@ from exact.exchangeability.models import (
     impossible_condition,
 )
 from exact.exchangeability.moments import require_tractable
+from exact.exchangeability.ratios import stated
 from exact.exchangeability.represented import Piece, Represented
+from exact.polynomials.counts import Counts, atom_size, count_space
 from exact.polynomials.forms import coefficients_of, ring, unit
 from exact.polynomials.polynomial import Polynomial
 from exact.previsions.credal_sets import CredalSet
@@ -65,6 +68,13 @@ class Urns(NamedTuple):
         mean = coefficients_of(Space(range(size)), sum(terms, 0 * one), degree, scale)
         return Polynomial(mean * self.weight)
 
+    def chance(self, counts: Counts) -> Fraction:
+        """The weighted probability of one sequence with these counts, at the first vertex."""
+        whole, scale = over_one_denominator(self.vertices[0])
+        step = self.step * scale
+        top = math.prod(_rising(x, step, count) for x, count in zip(whole, counts))
+        return self.weight * Fraction(top, _rising(sum(whole), step, sum(counts)))
+
     def as_data(self) -> dict[str, Any]:
         draws = "Dirichlet" if self.step else "independent"
         return {"weight": self.weight, "draws": draws, "vertices": self.vertices}
@@ -81,9 +91,41 @@ class Family(Represented):
         vacuous = {size: Mixtures(Space(range(size))) for size in set(sizes)}
         return [Piece(vacuous[k], partial(_expectation, x)) for k, x in zip(sizes, self.priors)]
 
+    def avoids_sure_loss(self) -> Verdict:
+        return self._always("avoids sure loss", "avoids sure loss")
+
+    def avoids_partial_loss(self) -> Verdict:
+        return self._always("avoids partial loss", "avoids partial loss")
+
+    def is_coherent(self) -> Verdict:
+        return self._always("avoids partial loss", "is coherent")
+
     def statement(self) -> dict[str, Any]:
         priors = [[urns.as_data() for urns in prior] for prior in self.priors]
         return {"outcomes": self.space, "length": "infinite", "priors": priors}
+
+    def _always(self, kind: str, words: str) -> Verdict:
+        """Any member is the evidence, such as the first vertex of the first prior."""
+        corner = tuple(int(not k) for k in range(len(self.priors[0][0].vertices)))
+        certificate = self._certificate(
+            f"infinite {kind}", {"mixture": stated([(Fraction(1), corner)])}
+        )
+        return Verdict(True, f"The model {words}: it is a lower envelope of mixtures.", certificate)
+
+    def _attaining(self, gamble: Gamble, length: int, observed: Counts, rule: str) -> MassFunction:
+        if any(observed):
+            later = self.observe(dict(zip(self.space, observed)), rule)
+            return later._attaining(gamble, length, (), rule)
+        if any(urns.vertices[1:] for prior in self.priors for urns in prior):
+            return super()._attaining(gamble, length, observed, rule)
+        space = count_space(self.space, length)
+        members = (
+            space.mass_function(
+                [atom_size(m) * sum(urns.chance(m) for urns in prior) for m in space]
+            )
+            for prior in self.priors
+        )
+        return min(members, key=lambda masses: masses(gamble))
 
     def _identity(self) -> Hashable:
         return self.space, frozenset(map(frozenset, self.priors))
@@ -170,14 +212,21 @@ class DirichletMixture(Family):
         """The posterior, which is again a mixture of Dirichlet distributions."""
         checked_rule(rule)
         counts, prior = self._observed(values), self.priors[0]
-        chances = [_chance(x.vertices[0], counts) * x.weight if prior[1:] else 1 for x in prior]
+        chances = [x.chance(counts) if prior[1:] else 1 for x in prior]
         total = Fraction(sum(chances))
         contents = [list(map(add, urns.vertices[0], counts)) for urns in prior]
         return DirichletMixture(self.space, contents, [x / total for x in chances])
 
     def describe(self) -> Iterable[Block]:
         def shown(urns: Urns) -> Inline:
-            return [urns.weight, " ", TIMES, " Dirichlet(", joined(urns.vertices[0]), ")"]
+            return [
+                urns.weight,
+                " ",
+                TIMES,
+                " Dirichlet(",
+                joined(abridged(urns.vertices[0], Fraction)),
+                ")",
+            ]
 
         yield Paragraph(["Dirichlet mixture on ", self.space.formula(), ", of"])
         yield Items(abridged(self.priors[0], shown))
@@ -223,16 +272,9 @@ def _expectation(prior: Sequence[Urns], polynomial: Polynomial) -> Polynomial:
     return sum(others, first).reduced()
 
 
-def _chance(content: Content, counts: Sequence[int]) -> Fraction:
-    """The probability of one sequence with these counts under a Dirichlet prior."""
-    whole, scale = over_one_denominator(content)
-    top = math.prod(_rising(x, scale, count) for x, count in zip(whole, counts))
-    return Fraction(top, _rising(sum(whole), scale, sum(counts)))
-
-
 def _rising(start: int, step: int, count: int) -> int:
     if count < 16:
-        return math.prod(range(start, start + step * count, step))
+        return math.prod(start + step * k for k in range(count))
     half = count // 2
     return _rising(start, step, half) * _rising(start + step * half, step, count - half)
 

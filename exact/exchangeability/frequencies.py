@@ -67,6 +67,12 @@ class Frequencies(Immutable, Displayable):
         yield Paragraph(["The frequencies in ", counted(self.draws, "draw"), ", under:"])
         yield from self.model.describe()
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Frequencies) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.model, self.draws))
+
     def _in_the_limit(self, function: Any) -> Any:
         polynomial = self.model._as_polynomial(function)
         if polynomial is None or not is_infinite(self.model.length):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from exact.core.assessments import Assessment, Bound, tightest
 from exact.core.certificates import Certificate, Verdict, conjunction
@@ -13,7 +13,7 @@ from exact.core.display import Inline, abridged, joined, plain
 from exact.core.errors import LossError, Undecided
 from exact.core.spaces import Space
 from exact.exchangeability.mixtures import Loss, Mixtures
-from exact.exchangeability.models import Assessed
+from exact.exchangeability.models import Assessed, Exchangeable
 from exact.exchangeability.moments import (
     ASSESSMENT_LIMITS,
     Mixture,
@@ -23,13 +23,23 @@ from exact.exchangeability.moments import (
 from exact.exchangeability.ratios import Ratio, rational_points, stated
 from exact.exchangeability.represented import Piece, Represented
 from exact.polynomials.algebraic import Algebraic, number_formula
-from exact.polynomials.budget import WIDTH, Budget
+from exact.polynomials.budget import WIDTH, Budget, OutOfTime
 from exact.polynomials.polynomial import Polynomial
 from exact.previsions.assessed import Correction
 from exact.previsions.models import Query
 from polyhedra.numbers import over_one_denominator, rational
 
 NO_CERTIFICATE = " This has no certificate, as the witnesses that were found are irrational."
+
+
+class Implied(NamedTuple):
+    """A price that the model implies for a bound, and whether it is the natural extension."""
+
+    price: Any
+    is_exact: bool
+
+    def rational(self) -> Fraction | None:
+        return self.price if self.is_exact and isinstance(self.price, Fraction) else None
 
 
 class InfiniteExchangeable(Represented, Assessed):
@@ -89,21 +99,42 @@ class InfiniteExchangeable(Represented, Assessed):
         if not (consistent := self.avoids_partial_loss()):
             return consistent
         bounds = list(tightest(self.items).values())
-        prices = {bound: self._implied(bound) for bound in bounds}
-        loose = [
-            Correction(bound, price) for bound, price in prices.items() if price != bound.price
-        ]
-        asked = [correction.bound for correction in loose] or bounds
+        implied = {bound: self._implied(bound) for bound in bounds}
+        loose = [Correction(b, x.price) for b, x in implied.items() if x.price != b.price]
+        certificate, note = consistent.certificate, NO_CERTIFICATE * (not consistent.certificate)
         try:
-            proofs = [self._placing(bound, prices[bound]) for bound in asked]
-            certificate = conjunction(proofs) if proofs else consistent.certificate
+            asked = [correction.bound for correction in loose] or bounds
+            if proofs := [self._placing(bound, implied[bound].price) for bound in asked]:
+                certificate, note = conjunction(proofs), ""
+        except OutOfTime:
+            certificate, note = None, " This has no certificate, as the time ran out."
         except Undecided:
-            certificate = None
-        tightenings = ([b.formula(), " tightens to ", number_formula(x)] for b, x in loose)
-        reason = ["The model is not coherent: ", joined(tightenings, "; "), "."]
-        shown = reason if loose else "The model is coherent: every bound is attained."
-        note = NO_CERTIFICATE * (certificate is None)
-        return Verdict(not loose, [shown, note], certificate, tuple(loose))
+            certificate, note = None, NO_CERTIFICATE
+
+        def shown(correction: Correction) -> Inline:
+            bound, price = correction
+            words = " tightens to " if implied[bound].is_exact else " tightens at least to "
+            return [bound.formula(), words, number_formula(price)]
+
+        reason = ["The model is not coherent: ", joined(abridged(loose, shown), "; "), "."]
+        coherent = "The model is coherent: every bound is attained."
+        return Verdict(not loose, [reason if loose else coherent, note], certificate, tuple(loose))
+
+    def natural_extension(self) -> Exchangeable:
+        """The coherent model with the same consequences: each bound at its implied price.
+
+        A loose bound adds nothing, so it is left out if that price is not known to be rational.
+        """
+        self.require_no_loss()
+
+        def corrected(assessment: Assessment) -> Assessment:
+            prices = (self._implied(bound).rational() for bound in assessment.bounds())
+            sides = assessment.lower, assessment.upper
+            lower, upper = (None if x is None else next(prices) for x in sides)
+            return Assessment(assessment.gamble, assessment.given, lower, upper, assessment.name)
+
+        kept = (x for x in map(corrected, self.assessments) if (x.lower, x.upper) != (None, None))
+        return Exchangeable(self.space, self.length, kept)
 
     def require_no_loss(self) -> None:
         if isinstance(self.mixtures.member, Loss):
@@ -148,26 +179,23 @@ class InfiniteExchangeable(Represented, Assessed):
         certificate = self._certificate(f"infinite {kind}", {"mixture": stated(mixture)})
         return Verdict(True, reason, certificate, witness)
 
-    def _implied(self, bound: Bound) -> Any:
+    def _implied(self, bound: Bound) -> Implied:
         """The natural extension of a bound, or at least a tighter price that it implies."""
-        query = Query(bound.sign, bound.gamble, bound.given)
+        query, found = Query(bound.sign, bound.gamble, bound.given), None
         try:
             near, far = self._bracket(query, (), rational(WIDTH))[:: bound.sign]
             if bound.sign * far <= bound.sign * bound.price:
-                return bound.price
-            is_loose = bound.sign * near > bound.sign * bound.price
-            return near if is_loose and self.space.size > 2 else self._answer(query, ())
+                return Implied(bound.price, True)
+            if bound.sign * near > bound.sign * bound.price:
+                found = Implied(near, near == far)
+                if self.space.size > 2:  # the exact price may take long, and settles nothing more
+                    return found
+            return Implied(self._answer(query, ()), True)
         except Undecided as error:
-            if (
-                error.bracket
-                and bound.sign * (near := error.bracket[:: bound.sign][0])
-                > bound.sign * bound.price
-            ):
-                return near
-            raise Undecided(
-                f"it is open whether {plain(bound.formula())} is attained",
-                error.bracket,
-            ) from None
+            if found and not isinstance(error, OutOfTime):
+                return found
+            message = f"the natural extension of {plain(bound.formula())} was not found: {error}"
+            raise type(error)(message, error.bracket) from None
 
     def _placing(self, bound: Bound, price: Any) -> Certificate:
         """A certificate that a bound is attained, or that its natural extension lies beyond it."""

@@ -82,7 +82,7 @@ class Mixtures(Immutable):
             total = sum(map(mul, self.gains, proof.multipliers), 0 * self.one)
             return Loss(proof.multipliers, -total.coefficients.max(), (0 * self.one).cell())
         except Undecided as error:
-            raise Undecided(f"it is open whether the model avoids sure loss: {error}") from None
+            raise type(error)(f"it is open whether the model avoids sure loss: {error}") from None
         raise Undecided("it is open whether the model avoids sure loss")
 
     @cached_property
@@ -115,7 +115,7 @@ class Mixtures(Immutable):
         start = [*points, *lattice(parts, min(degree, 8 if parts < 3 else 3 if parts < 6 else 1))]
         start.append((mpq(1, parts),) * parts)
         # A common level would drown small differences in the floating suggestions.
-        level, top = coefficient_bounds(weighted, weights)
+        level, top = coefficient_ratios(weighted, weights)
         bounds = [Fraction(0)] * len(self.gains)
         problem = MomentProblem(weighted - weights * level, self.gains, bounds, weights, start)
         for stage in stages(problem, budget, not width, width or Fraction(), top - level):
@@ -127,15 +127,13 @@ class Mixtures(Immutable):
                 high, stakes = solution.value + level, solution.multipliers[:-1]
                 yield Bounds(high - slack, high, solution.mixture, stakes, cell)
 
-    def among_extremes(self, weighted: Polynomial, weights: Polynomial) -> Bounds | None:
-        """The exact value from the extreme members; None if none has positive weights."""
+    def among_extremes(self, weighted: Polynomial, weights: Polynomial) -> Bounds:
+        """The exact value from the extreme members, of which one must have positive weights."""
         ratios = [
             (Algebraic.of(integral(weighted, mixture)) / total, mixture)
             for mixture in self.extremes or ()
             if (total := integral(weights, mixture))
         ]
-        if not ratios:
-            return None
         value, mixture = min(ratios, key=lambda ratio: ratio[0])
         return Bounds(value, value, mixture)
 
@@ -230,8 +228,9 @@ class Mixtures(Immutable):
         ]
 
 
-def coefficient_bounds(weighted: Polynomial, weights: Polynomial) -> tuple[Fraction, Fraction]:
-    """The bounds on a ratio that the Bernstein coefficients give at once."""
+def coefficient_ratios(weighted: Polynomial, weights: Polynomial) -> tuple[Fraction, Fraction]:
+    """The least and greatest ratio of Bernstein coefficients. They bound the ratio for a gamble
+    and an event, but need not once a degree is reduced, which can make coefficients negative."""
     degree = max(weighted.degree, weights.degree)
     pairs = zip(*(x.elevate(degree).coefficients for x in (weighted, weights)))
     ratios = [x / weight for x, weight in pairs if weight]

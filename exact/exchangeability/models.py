@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from exact.core.assessments import LOWER, SIDES, UPPER, Assessment, Bound, assessments_in, tightest
 from exact.core.certificates import Certificate, Verdict
-from exact.core.display import Block, Inline, Items, Paragraph, abridged
-from exact.core.errors import InputError, unknown
+from exact.core.display import Block, Inline, Items, Paragraph, abridged, joined, plain
+from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.products import CountSpace, natural_number
 from exact.core.spaces import Space
@@ -20,7 +20,7 @@ from exact.exchangeability.reduction import Draws
 from exact.polynomials.budget import WIDTH, bracket_width
 from exact.polynomials.counts import Counts
 from exact.previsions.credal_sets import CredalSet
-from exact.previsions.models import NATURAL, RULES, Interval, Model, Query
+from exact.previsions.models import NATURAL, RULES, Interval, Model, Query, unknown_rule
 from polyhedra.numbers import Number
 
 if TYPE_CHECKING:
@@ -79,22 +79,28 @@ class Exchangeable(Model):
         ):
             raise InputError("expected a credal set or a mass function on space.counts(n)")
         if is_precise:  # masses that sum to 1 leave no room above them
-            bounds = [P(space.event([m])) >= mass for m, mass in distribution.nonzero_items()]
+            masses = distribution.nonzero_items()
+            bounds = [P(_count_event(space, m)) >= mass for m, mass in masses]
         else:
             bounds = distribution.credal_set().assessments
         return Exchangeable(space.categories, space.length, bounds)
 
     def avoids_sure_loss(self) -> Verdict:
         """Whether some exchangeable mass function of this length meets every assessment."""
-        return Verdict(True, "The model avoids sure loss, as a lower envelope always does.")
+        raise NotImplementedError
 
     def avoids_partial_loss(self) -> Verdict:
         """Whether the assessments are consistent, also within events of probability zero."""
-        return Verdict(True, "The model avoids partial loss, as a lower envelope always does.")
+        raise NotImplementedError
 
     def is_coherent(self) -> Verdict:
         """Whether every bound equals its exchangeable natural extension."""
-        return Verdict(True, "The model is coherent, as a lower envelope always is.")
+        raise NotImplementedError
+
+    def natural_extension(self) -> Exchangeable:
+        """The coherent model with the same consequences; one without assessments is its own."""
+        self.require_no_loss()
+        return self
 
     def bracket_lower(
         self, gamble: Any, width: Number = WIDTH, given: Any = None, rule: str = NATURAL
@@ -225,6 +231,9 @@ class Exchangeable(Model):
             " ask for the lower previsions of gambles on counts"
         )
 
+    def _has_conditional_assessments(self) -> bool:
+        return False
+
     def _value(self, query: Query) -> Any:
         return self._answer(query, ())
 
@@ -323,9 +332,18 @@ class Assessed(Exchangeable):
         if self.items:
             yield Items(abridged(self.assessments, Assessment.formula))
 
+    def _has_conditional_assessments(self) -> bool:
+        return any(bound.given is not None for bound in self.items)
+
     def _identity(self) -> Hashable:
         bounds = tightest(self.items).items()
         return self.space, self.length, frozenset((x, b.sign * b.price) for x, b in bounds)
+
+
+def _count_event(space: CountSpace, counts: Counts) -> Event:
+    """One count vector, named so that it is not mistaken for one of a longer sequence."""
+    listed = plain(joined(abridged(counts, int)))
+    return space.event([counts]).named(f"counts of the first {space.length} = ({listed})")
 
 
 def is_infinite(length: Any) -> bool:
@@ -338,7 +356,7 @@ def is_conditional(query: Query, observed: Counts) -> bool:
 
 def checked_rule(rule: str) -> str:
     if rule not in RULES:
-        raise unknown("rule", rule, RULES)
+        raise unknown_rule(rule)
     return rule
 
 

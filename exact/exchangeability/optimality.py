@@ -181,8 +181,10 @@ class Equations:
             if not self.refine(bits + 16, budget):
                 return None
             if (known := recognised(self.values[: self.split], bits, budget)) is not None:
-                values = [simplified(x) for x in self._completed(known, budget)]
-                return self._read(values, mpq(0))
+                values = self._completed(known, budget)
+                # Long numbers in the problem can put the true points very near simpler ones.
+                if not any(_value(equation, values) for equation in self._chosen):
+                    return self._read(list(map(simplified, values)), mpq(0))
         return None
 
     def _point(self, zero: Cluster, coordinates: Sequence[Any], nothing: Any) -> Point:

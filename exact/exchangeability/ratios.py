@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from exact.core.errors import InputError, Undecided
-from exact.exchangeability.mixtures import Bounds, Mixtures, coefficient_bounds
+from exact.exchangeability.mixtures import Bounds, Mixtures
 from exact.exchangeability.moments import Mixture
+from exact.exchangeability.optimality import MOST_CELLS
 from exact.polynomials import extrema
 from exact.polynomials.algebraic import Algebraic, simplified
-from exact.polynomials.budget import WIDTH, Budget
+from exact.polynomials.budget import WIDTH, Budget, OutOfTime
+from exact.polynomials.counts import Counts
 from exact.polynomials.forms import coefficients_of
 from exact.polynomials.polynomial import Polynomial
-from exact.polynomials.subdivision import Point
+from exact.polynomials.subdivision import Point, prove_nonnegative
+from polyhedra.linear import LinearProgram, Optimal
 from polyhedra.numbers import rational
 
 
@@ -31,12 +34,20 @@ class Ratio(NamedTuple):
     def exactly(self, budget: Budget) -> Bounds:
         """The value by the surest route, which may leave no witnesses."""
         if self.mixtures.extremes:
-            return self.mixtures.among_extremes(self.weighted, self.weights) or self._vacuous()
+            return self.mixtures.among_extremes(self.weighted, self.weights)
         ratio = self._simplest()
-        if ratio.weights.degree or ratio.mixtures.gains:
+        if ratio.mixtures.gains:
             return ratio.witnessed(budget)
-        value = extrema.minimum(ratio.weighted / ratio.weights.coefficients.min(), budget)
-        return Bounds(value, value)
+        if not ratio.weights.degree:
+            value = extrema.minimum(ratio.weighted / ratio.weights.coefficients.min(), budget)
+            return Bounds(value, value)
+        try:
+            return ratio.witnessed(budget)
+        except Undecided as error:
+            has_ended = not isinstance(error, OutOfTime)
+            if has_ended and error.bracket and (limit := ratio._limit(*error.bracket, budget)):
+                return limit
+            raise
 
     def roughly(self, budget: Budget, width: Fraction) -> Bounds:
         return (
@@ -50,17 +61,17 @@ class Ratio(NamedTuple):
     ) -> Bounds:
         """Bounds within a width, or else the exact value, with their witnesses. A low end above
         `enough` will also do."""
-        best = self._vacuous()
+        best = None
         try:
             for best in self.stages(budget, width):
                 if enough is not None and best.low > enough:
                     return best
         except Undecided as error:
-            raise Undecided(str(error), outwards(best, rational(WIDTH) / 4)) from None
-        if width is None and best.low != best.high:
-            reason = "no algebraic points and multipliers that attain the value were found"
-            raise Undecided(reason, outwards(best, (best.high - best.low) / 4))
-        return best
+            raise type(error)(str(error), best and outwards(best, rational(WIDTH) / 4)) from None
+        if best and (width or best.low == best.high):
+            return best
+        reason = "no algebraic points and multipliers that attain the value were found"
+        raise Undecided(reason, best and outwards(best, (best.high - best.low) / 4))
 
     def stages(self, budget: Budget, width: Fraction | None = None) -> Iterator[Bounds]:
         if self.mixtures.gains and not self.points:
@@ -102,8 +113,34 @@ class Ratio(NamedTuple):
         )
         return Ratio(Mixtures(space), weighted, weights, ())
 
-    def _vacuous(self) -> Bounds:
-        return Bounds(*coefficient_bounds(self.weighted, self.weights))
+    def _limit(self, low: Fraction, high: Fraction, budget: Budget) -> Bounds | None:
+        """The least ratio at any chances, if a term of the weights gives it in the limit.
+
+        A vertex of their Newton polytope outweighs all other terms along some curve.
+        """
+        degree = max(self.weighted.degree, self.weights.degree)
+        top, bottom = (x.elevate(degree).coefficients for x in (self.weighted, self.weights))
+        ratios: dict[Any, Fraction] = {m: top[m] / x for m, x in bottom.nonzero_items()}
+        for counts in sorted(
+            (m for m, x in ratios.items() if low <= x <= high), key=ratios.__getitem__
+        ):
+            budget.check()
+            if _is_vertex(counts, ratios):
+                gain = (self.weighted - self.weights * (value := ratios[counts])).cell()
+                return (
+                    Bounds(value, value)
+                    if prove_nonnegative(gain, (), MOST_CELLS, budget)
+                    else None
+                )
+        return None
+
+
+def _is_vertex(point: Counts, points: Iterable[Counts]) -> bool:
+    """Count vectors have one total, so any combination that gives this one is a mixture."""
+    others = [x for x in points if x != point]
+    rows = [[x[k] for x in others] for k in range(len(point))]
+    program = LinearProgram(rows, point, len(others), equalities=range(len(point)))
+    return not isinstance(program.minimise({}), Optimal)
 
 
 def no_certificate() -> Undecided:

@@ -13,7 +13,7 @@ from exact.core.certificates import Certificate
 from exact.core.display import plain
 from exact.core.errors import Undecided
 from exact.core.gambles import Gamble
-from exact.exchangeability.mixtures import Bounds, Mixtures, coefficient_bounds
+from exact.exchangeability.mixtures import Bounds, Mixtures, coefficient_ratios
 from exact.exchangeability.models import Exchangeable, impossible_condition, is_conditional
 from exact.exchangeability.moments import Mixture, integral, require_tractable
 from exact.exchangeability.ratios import (
@@ -26,7 +26,7 @@ from exact.exchangeability.ratios import (
     stated,
 )
 from exact.polynomials.algebraic import Algebraic
-from exact.polynomials.budget import WIDTH, Budget, mirrored
+from exact.polynomials.budget import WIDTH, Budget, OutOfTime, mirrored
 from exact.polynomials.counts import Counts
 from exact.polynomials.polynomial import Polynomial
 from exact.previsions.models import REGULAR, Interval, Query
@@ -76,16 +76,16 @@ class Represented(Exchangeable):
 
     def _prove(self, query: Query, observed: Counts) -> Certificate:
         value = Algebraic.of(self._least(query, observed, Ratio.exactly)[0].low)
+        reason = "no rational points and multipliers were found to attain it"
         try:
             if value.is_rational():
                 return self._witnessed(query, observed, None, value.exact())
-        except Undecided:
-            pass
+        except Undecided as error:
+            reason = "the time ran out" if isinstance(error, OutOfTime) else reason
         side, (low, high) = SIDES[query.sign], (query.sign * value).bracket(WIDTH)
         raise Undecided(
             f"the {side} prevision is {plain((query.sign * value).formula())}, but it has no"
-            " certificate, as no rational points and multipliers were found to attain it;"
-            f" try certify_bracket_{side}",
+            f" certificate, as {reason}; try certify_bracket_{side}",
             (low, high),
         )
 
@@ -124,19 +124,21 @@ class Represented(Exchangeable):
         require_tractable(self.space.size, sum(observed))
         parts = self._draws.weighed(query.objective(), query.given, observed)
         weighted, weights = map(self._polynomial, parts)
+
+        def vacuous() -> tuple[Fraction, Fraction]:
+            return coefficient_ratios(*map(Polynomial, parts))
+
         try:
             self.require_no_loss()
             plan = self._plan(weighted, weights, query, observed, budget := Budget())
         except Undecided as error:
-            raise _undecided(query, error, Bounds(*coefficient_bounds(weighted, weights))) from None
+            raise _undecided(query, error, Bounds(*vacuous())) from None
         each, failure = {}, None
         for position, ratio in plan.ratios.items():
             try:
                 each[position] = solve(ratio, budget)
             except Undecided as error:
-                if error.bracket is None:
-                    raise
-                each[position], failure = Bounds(*error.bracket), error
+                each[position], failure = Bounds(*(error.bracket or vacuous())), error
         low, high = (min(map(Algebraic.of, ends)) for ends in zip(*(x[:2] for x in each.values())))
         if failure and low != high:
             raise _undecided(query, failure, Bounds(low, high))
@@ -187,5 +189,5 @@ class Represented(Exchangeable):
 
 def _undecided(query: Query, cause: Undecided, bounds: Bounds) -> Undecided:
     message = f"the {SIDES[query.sign]} prevision is undecided: {cause}"
-    error = Undecided(message, outwards(bounds, rational(WIDTH) / 4))
+    error = type(cause)(message, outwards(bounds, rational(WIDTH) / 4))
     return error if query.sign == LOWER else mirrored(error)

@@ -45,8 +45,7 @@ def is_exchangeable(model: Model | MassFunction) -> Verdict:
     witness is an `Asymmetry`.
 
     >>> is_exchangeable(LowerPrevision(Space(["a", "b"]) ** 2))
-    Not exchangeable: for f = "a,b" and the permutation π = (1, 0), the lower prevision of
-    πf - f is -1.
+    Not exchangeable: for f = "a,b" and πf = f(X2, X1), the lower prevision of πf - f is -1.
     """
     if isinstance(model, MassFunction):
         model = CredalSet.from_vertices(model.space, [model])
@@ -59,8 +58,13 @@ def is_exchangeable(model: Model | MassFunction) -> Verdict:
         proofs.append(proof := model.certify_lower(permute(gamble, permutation) - gamble))
         if proof.value < 0:
             reason = [
-                ["Not exchangeable: for f = ", gamble.formula(), " and the permutation π = ("],
-                [joined(permutation), "), the lower prevision of πf - f is ", proof.value, "."],
+                ["Not exchangeable: for f = ", gamble.formula(), " and πf = f("],
+                [
+                    joined(f"X{k + 1}" for k in permutation),
+                    "), the lower prevision of πf - f is ",
+                    proof.value,
+                    ".",
+                ],
             ]
             return Verdict(False, reason, proof, Asymmetry(gamble, permutation))
     words = "Exchangeable: sequences with the same counts have the same probability."

@@ -16,7 +16,7 @@ from exact.core.errors import Undecided
 from exact.core.immutable import Immutable
 from polyhedra.numbers import rational
 
-MAX_DEGREE = 80
+MAX_DEGREE = 100
 """Past this, single calls to FLINT take too long to wait for."""
 
 
@@ -130,7 +130,7 @@ class Algebraic(Displayable):
         return self.field if self.polynomial == GENERATOR else self.ratio(GENERATOR, ONE).field
 
     def ratio(self, top: Any, bottom: Any) -> Algebraic:
-        """The ratio of two of FLINT's polynomials at this number, as the generator of its own field.
+        """The ratio of two of FLINT's polynomials here, as the generator of its own field.
 
         Dividing first would give far longer coefficients, and so a far slower `exact()`.
 

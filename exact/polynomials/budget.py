@@ -13,6 +13,10 @@ SECONDS = 20
 WIDTH = "1e-9"
 
 
+class OutOfTime(Undecided):
+    """A faster machine might have answered, so nothing may answer otherwise on account of this."""
+
+
 class Budget:
     """Some seconds of this thread's CPU time. Running out never changes an answer: it ends the
     whole question in `Undecided`."""
@@ -22,7 +26,7 @@ class Budget:
 
     def check(self) -> None:
         if thread_time() > self.deadline:
-            raise Undecided(f"no answer within {SECONDS} seconds")
+            raise OutOfTime(f"no answer within {SECONDS} seconds")
 
     def steps(self, description: str) -> Iterator[int]:
         """Count without end, until the time is up."""
@@ -39,4 +43,4 @@ def bracket_width(width: Number) -> Fraction:
 
 def mirrored(error: Undecided) -> Undecided:
     """The same failure, for the opposite quantity."""
-    return Undecided(str(error), error.bracket and (-error.bracket[1], -error.bracket[0]))
+    return type(error)(str(error), error.bracket and (-error.bracket[1], -error.bracket[0]))

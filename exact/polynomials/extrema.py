@@ -33,7 +33,7 @@ def minimum(polynomial: Polynomial, budget: Budget) -> Algebraic:
     try:
         return _identified(polynomial, search, budget)
     except Undecided as error:
-        raise Undecided(
+        raise type(error)(
             f"the exact extreme value was not found: {error}", search.bracket()
         ) from None
 

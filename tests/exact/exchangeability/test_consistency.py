@@ -8,7 +8,7 @@ from itertools import combinations, pairwise
 import pytest
 import sympy
 
-from exact import Exchangeable, InputError, P, Space
+from exact import Exchangeable, InputError, P, Space, explain
 from exact.exchangeability import (
     Independent,
     count_multinomial,
@@ -109,3 +109,8 @@ def test_signed_mixtures():
         assert sum(x * count_multinomial(m, theta) for theta, x in weights) == urn(m)
     with pytest.raises(InputError, match="not exchangeable"):
         signed_mixture((COIN**2).mass_function([0, 1, 0, 0]))
+
+
+def test_a_certificate_says_which_draws_are_counted():
+    model = Exchangeable.from_counts(COIN.counts(2).mass_function([0, 1, 0]))
+    assert "P(counts of the first 2 = (1, 1)) >= 1" in str(explain(model.extends_to(3)))

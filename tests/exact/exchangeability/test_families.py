@@ -113,3 +113,23 @@ def test_bad_input():
     ):
         with pytest.raises(InputError):
             attempt()
+
+
+@pytest.mark.parametrize("question", ["avoids_sure_loss", "avoids_partial_loss", "is_coherent"])
+def test_verdicts_have_certificates(question):
+    models = [ImpreciseDirichlet(DIE), DirichletMixture(DIE, [[1, 2, 3], [1, 1, 1]])]
+    for model in [*models, Independent(CredalSet(DIE))]:
+        assert checked(getattr(model, question)())
+
+
+def test_the_counts_of_a_uniform_prior_are_uniform():
+    first = DirichletMixture(COIN, [[1, 1]]).marginal(3)
+    assert list(map(list, first.count_distribution().vertices())) == [[Fraction(1, 4)] * 4]
+    (rest,) = first.observe(["H"]).count_distribution().vertices()
+    assert list(rest) == [Fraction(1, 2), Fraction(1, 3), Fraction(1, 6)]
+    with pytest.raises(InputError, match="need not be a polytope"):
+        ImpreciseDirichlet(COIN).marginal(3).count_distribution()
+
+
+def test_many_parameters_are_abridged():
+    assert len(repr(DirichletMixture(Space(range(900)), [[1] * 900]))) < 400

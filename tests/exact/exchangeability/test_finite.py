@@ -250,3 +250,35 @@ print(*sorted({"numpy", "sympy", "flint", "gmpy2", "highspy"} & set(sys.modules)
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     )
     assert not run.stdout.strip()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_chain_of_observations_is_bayes_rule_at_each_step(seed):
+    """Members are listed as masses on the numbers of tails that are left in the urn."""
+    rng, length = random.Random(seed), 5
+    members = [[rng.choice([0, 0, 1, 2]) + (k == j) for k in range(6)] for j in (1, 3)]
+    model = Exchangeable.from_counts(
+        CredalSet.from_vertices(COIN.counts(5), [[Fraction(x, sum(p)) for x in p] for p in members])
+    )
+    for _ in range(3):
+        seen, rule = rng.choice("HT"), rng.choice(["natural", "regular"])
+        model, length = model.observe([seen], rule), length - 1
+        if seen == "H":
+            members = [[x * (length + 1 - k) for k, x in enumerate(p[:-1])] for p in members]
+        else:
+            members = [[x * k for k, x in enumerate(p)][1:] for p in members]
+        if rule == "natural" and not all(map(any, members)):
+            members = [[int(j == k) for k in range(length + 1)] for j in range(length + 1)]
+        if not (members := list(filter(any, members))):
+            with pytest.raises(InputError, match="upper probability zero"):
+                model.lower([1, 0])
+            return
+    gamble = random_gamble(rng, COIN.counts(length))
+    least = min(sum(x * y for x, y in zip(p, gamble)) / sum(p) for p in members)
+    assert bound(model, "lower", gamble) == least
+
+
+def test_the_default_rule_may_follow_the_regular_one():
+    after = Exchangeable(COIN, 5).observe(["H"], "regular").observe(["T"])
+    assert after.interval(COIN.event(["H"])) == (0, 1)
+    assert checked(after.is_coherent()) and after.natural_extension() == after

@@ -245,3 +245,78 @@ def test_bad_input():
     ):
         with pytest.raises(InputError):
             attempt()
+
+
+def test_a_bracket_holds_where_a_lower_degree_has_negative_coefficients(monkeypatch):
+    """The condition is (H + T)²·(H² - HT + T²), and the ratio is least at T/H = 2 - √3."""
+    values = {"HHHH": 0, "HHHT": "-1/2", "HTTT": "3/2", "TTTT": 1}
+    gamble = (COIN**4).gamble({tuple(z): x for z, x in values.items()})
+    given = (COIN**4).event(map(tuple, values))
+    least = Fraction(1, 2) - sympy.sqrt(3) / 3
+    assert infinite().lower(gamble, given) == least
+    monkeypatch.setattr(budget, "SECONDS", -1)
+    with pytest.raises(Undecided) as caught:
+        infinite().lower(gamble, given)
+    assert caught.value.bracket[0] <= least <= caught.value.bracket[1]
+
+
+def test_a_slow_machine_gives_the_same_answer_or_none(monkeypatch):
+    def answers(checks):
+        """Each answer, or None, if every search runs out of time after so many checks."""
+
+        def check(self):
+            self.spent = getattr(self, "spent", 0) + 1
+            if self.spent > checks:
+                raise budget.OutOfTime("out of time")
+
+        monkeypatch.setattr(budget.Budget, "check", check)
+        model = infinite(E(H * H) <= "1/2", E(H) <= "3/4")
+        try:
+            yield model.upper(H)
+        except Undecided as error:
+            assert error.bracket[0] <= sympy.sqrt(2) / 2 <= error.bracket[1]
+            yield None
+        for ask in lambda: model.is_coherent().witness, model.natural_extension:
+            try:
+                yield ask()
+            except Undecided:
+                yield None
+
+    full = list(answers(math.inf))
+    partial = [list(answers(checks)) for checks in range(0, 130, 10)]
+    assert all(x in (None, y) for found in partial for x, y in zip(found, full))
+    assert None not in full and [None] * 3 in partial
+
+
+def test_a_price_on_the_way_is_not_called_the_implied_one():
+    verdict = checked(infinite(E(A * A) <= "1/2", E(A) <= "3/4", space=DIE).is_coherent())
+    assert "tightens at least to" in repr(verdict)
+    assert sympy.sqrt(2) / 2 < verdict.witness[0].price < Fraction(3, 4)
+
+
+def test_natural_extension_tightens_or_drops_each_loose_bound():
+    rational = infinite(E(H * H) <= "1/4", P(HEADS).between(0, "3/4"))
+    assert rational.natural_extension() == infinite(E(H * H) <= "1/4", P(HEADS).between(0, "1/2"))
+    irrational = infinite(E(H * H) <= "1/2", P(HEADS) <= "3/4")
+    assert irrational.natural_extension() == infinite(E(H * H) <= "1/2")
+
+
+def test_a_long_price_is_not_taken_for_a_short_one_nearby():
+    price = Fraction(10**200 + 1, 3 * 10**200)
+    assert infinite(E(H * H) <= price).upper(H) ** 2 == price
+
+
+def test_a_vacuous_prediction_may_be_a_limit_along_a_curve():
+    """(ab - ac + c²) / (ab + ac + c²) tends to -1 only where b/c and c/a both vanish."""
+    values = {("a", "b"): 1, ("a", "c"): -1, ("c", "c"): 1}
+    assert infinite(space=DIE).lower((DIE**2).gamble(values), (DIE**2).event(values)) == -1
+    # Here ac lies between a² and c², and never outweighs both.
+    values = {("a", "a"): 1, ("a", "c"): -1, ("c", "c"): 1, ("a", "b"): 1}
+    least = infinite(space=DIE).lower((DIE**2).gamble(values), (DIE**2).event(values))
+    assert least == Fraction(1, 3)
+
+
+def test_frequencies_equal_their_pickle():
+    frequencies = infinite(P(HEADS) == "1/2").frequencies(3)
+    assert {pickle.loads(pickle.dumps(frequencies))} == {frequencies}
+    assert frequencies != frequencies.model.frequencies(4)

@@ -8,6 +8,7 @@ from fractions import Fraction
 
 import pytest
 import sympy
+from flint import fmpq_poly
 
 from exact import InputError, LimitError, Space, Undecided
 from exact.polynomials import Algebraic, Polynomial, budget, real_roots
@@ -179,3 +180,15 @@ def test_bad_input():
             attempt()
     with pytest.raises(LimitError):
         a**10**9
+
+
+def test_a_ratio_generates_its_own_field():
+    x = sympy.Symbol("x")
+    top, bottom = fmpq_poly([1, 2, 0, 3]), fmpq_poly([5, 0, -1])
+    for rank, root in enumerate(real_roots([1, -3, 0, 1])):
+        at = sympy.CRootOf(x**3 - 3 * x + 1, rank)
+        expected = (1 + 2 * at + 3 * at**3) / (5 - at**2)
+        found = root.ratio(top, bottom)
+        assert found == root.value_of(top) / root.value_of(bottom)
+        assert abs(found.exact().evalf(40) - expected.evalf(40)) < 1e-30
+        assert root.ratio(2 * top, top) == 2

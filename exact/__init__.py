@@ -30,7 +30,8 @@ else:
             ".polynomials": "Polynomial",
             ".exchangeability": "DirichletMixture Exchangeable ImpreciseDirichlet Independent",
             ".extended": """
-                ExtendedCredalSet ExtendedProbability ExtendedSetFunction GeometricFamily Pooling""",
+                ExtendedCredalSet ExtendedProbability ExtendedSetFunction GeometricFamily
+                Pooling""",
             ".files": "load save",
             ".textbook": "exercises explain find_example plot",
         },

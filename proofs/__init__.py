@@ -1,6 +1,10 @@
 """Proofs about imprecise probability, and their checker.
 
 Each name is imported when it is first used, so that checking a certificate loads nothing else.
+
+>>> from proofs import CLASSES, prove
+>>> [models for models in CLASSES if prove("lower(A) + lower(not A) == 1", models=models)]
+['precise']
 """
 
 from typing import TYPE_CHECKING

@@ -11,6 +11,7 @@ from random import Random
 
 from benchmarks import peers
 from benchmarks.harness import Case, Task
+from polyhedra.linear import LinearProgram
 from proofs import prove
 from proofs.claims.programs import Program
 from proofs.claims.steps import Fact
@@ -71,6 +72,11 @@ def ours(claim: str, models: str = "coherent") -> Task:
     return lambda: prove(claim, models=models).status
 
 
+def solving(program: peers.Program) -> Task:
+    """The peers' own job, without the parsing, the translation and the check."""
+    return lambda: getattr(LinearProgram(**vars(program)).minimise(MARGIN), "value", None)
+
+
 def cases(seed: int) -> Iterator[Case]:
     rng = Random(seed)
     total, least = random_bound(rng, 6, 12)
@@ -86,6 +92,8 @@ def cases(seed: int) -> Iterator[Case]:
         ):
             task = peers.minimum_by([peer], *problem)
             yield Case(f"6 events, 12 terms, {name}: {form}", ours(claim), task, target, agrees)
+        task = peers.minimum_by([peers.QSOPT], reduced, MARGIN)
+        yield Case(f"6 events, 12 terms, {name}: the solve alone", solving(reduced), task, 2)
     yield Case("6 events, 12 terms, small counterexample", lambda: prove(claim).counterexample)
     total, least = random_bound(rng, 10, 20)
     yield Case("10 events, 20 terms, proved", ours(f"{total} >= {least}"))

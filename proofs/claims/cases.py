@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import count
+from itertools import count, product
 from statistics import median_low
 from typing import NamedTuple, TypeAlias
 
@@ -13,12 +13,12 @@ from polyhedra.linear import SparseVector
 from polyhedra.linear.deadlines import seconds_left
 from polyhedra.progress import progress
 from proofs.claims.capacities import Capacity, capacity_program
-from proofs.claims.polynomials import ONE, Polynomial
+from proofs.claims.polynomials import ONE, Polynomial, terms_in
 from proofs.claims.products import product_contradiction
 from proofs.claims.programs import Program, coherent_program
 from proofs.claims.realisation import atoms_of, stray_cells, world_at, worlds_at
 from proofs.claims.steps import Closed, Fact, Proof, Split
-from proofs.claims.syntax import CAPACITIES, Claim
+from proofs.claims.syntax import CAPACITIES, PRECISE, Claim
 from proofs.claims.translation import Formula, Translation
 from proofs.claims.worlds import World
 
@@ -139,6 +139,24 @@ class Cases:
             self.near_miss = self.near_miss or world
         return None
 
+    def unconditional(self, facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
+        """Stronger facts, with no bound on a single conditional term.
+
+        If lower(B) > 0, then lower(f | B) - c has the sign of lower(B*(f - c)).
+        """
+        translation, stronger = self.translation, []
+        kind = "P" if translation.models == PRECISE else "lower"
+        for fact in facts:
+            polynomial, numbers = fact.polynomial, terms_in([fact.polynomial])
+            term = translation.terms[numbers[0]] if len(numbers) == polynomial.degree == 1 else None
+            if term and term.is_conditional:
+                slope = polynomial[*numbers,]
+                called_off = (term.gamble + ONE * (polynomial.constant / slope)) * term.given
+                polynomial = translation.unknown(kind, called_off) * slope
+                stronger.append(Fact(translation.unknown(kind, term.given), True))
+            stronger.append(Fact(polynomial, fact.is_strict))
+        return tuple(stronger)
+
     def _split(self, facts: tuple[Fact, ...], fact: Fact, guesses: int) -> Finding:
         if len(facts) >= MAX_DEPTH:
             raise Undecided(f"the cases are nested more than {MAX_DEPTH} deep")
@@ -157,19 +175,38 @@ class Cases:
         """These facts make the claim false, and their linear program has a point."""
         if world := self.realise(solution):
             return Refutation(world, facts)
+        if (plain := self.unconditional(facts)) != facts:
+            other = self.solve(plain)
+            if isinstance(other, Solution) and (world := self.realise(other)):
+                return Refutation(world, facts)
+        terms = [self.translation.terms[k] for k in solution.program.seen]
         is_linear = len(solution.program.facts) == len(facts)
-        if self.is_provable and not is_linear:
+        has_products = any(term.is_conditional or terms_in([term.gamble]) for term in terms)
+        if self.is_provable and (has_products or not is_linear):
+            if cut := next(self._signs(facts, solution.program), None):
+                return self._split(facts, cut, guesses)
             self.tried_products = True
             if closed := product_contradiction(self.translation, facts):
                 return closed
-        elif is_linear and (cut := self._level_cut(solution)):
+        if is_linear and (cut := self._level_cut(solution)):
             return self._split(facts, cut, guesses)
-        elif is_linear and guesses:
+        if is_linear and guesses:
             cuts = (x for x in self._guesses(solution) if not {x, x.negation()} & {*facts})
             if cut := next(cuts, None):
                 return self._split(facts, cut, guesses - 1)
         self.is_provable = False
         return None
+
+    def _signs(self, facts: tuple[Fact, ...], program: Program) -> Iterator[Fact]:
+        """The signs that pointwise facts give to terms on gambles, for use as factors."""
+        if any(b.term.kind == "min" and not b.term.is_on_events for b in program.bounds):
+            for k, sign in product(program.seen, (1, -1)):
+                fact = Fact(Polynomial.unknown(k) * sign)
+                is_new = not program.terms[k].is_on_events and not {fact, fact.negation()} & {
+                    *facts
+                }
+                if is_new and isinstance(self.solve([*facts, fact.negation()]), Closed):
+                    yield fact
 
     def _level_cut(self, solution: Solution) -> Fact | None:
         """If the point puts a minimum above an atom that it uses: is that atom empty, or not?"""

@@ -12,7 +12,7 @@ from proofs import checker
 from proofs.claims.polynomials import Polynomial
 from proofs.claims.steps import Closed, Fact, Lemma, Proof
 from proofs.claims.syntax import Claim
-from proofs.claims.translation import Translation, tables_of
+from proofs.claims.translation import Term, Translation, tables_of
 from proofs.claims.worlds import Values, World
 
 
@@ -20,7 +20,7 @@ def certify_proof(translation: Translation, proof: Proof) -> Certificate:
     writer = _ProofWriter(translation)
     evidence = {"events": translation.events, "cases": writer.case(proof, [])}
     added = [translation.terms[k] for k in writer.numbers if k >= translation.stated]
-    terms = [(term.kind, _vector(tables_of(term.gamble, term.size)[()])) for term in added]
+    terms = [*map(_added_term, added)]
     return _checked("proved", translation.claim, evidence | ({"terms": terms} if terms else {}))
 
 
@@ -50,6 +50,11 @@ def _checked(kind: str, claim: Claim, evidence: dict[str, Any]) -> Certificate:
     return certificate
 
 
+def _added_term(term: Term) -> list[Any]:
+    tables = {names: _vector(x) for names, x in tables_of(term.gamble, term.size).items()}
+    return [term.kind, tables.pop(()), *tables.items()]
+
+
 def _vector(values: Values) -> list[Fraction]:
     return [*map(Fraction, values)]
 
@@ -77,7 +82,7 @@ class _ProofWriter:
         if not proof.summands:
             return {}
         places = {fact: k for k, fact in enumerate([*facts, *proof.lemmas])}
-        return {
+        return ({"member": [*map(self.number, proof.member)]} if proof.member else {}) | {
             "lemmas": [self.lemma(lemma, facts) for lemma in proof.lemmas],
             "sum": [
                 {"weight": self.polynomial(weight), "facts": [places[x] for x in factors]}
@@ -86,8 +91,10 @@ class _ProofWriter:
         }
 
     def lemma(self, lemma: Lemma, facts: Sequence[Fact]) -> dict[str, Any]:
-        data = {"inequality": self.polynomial(lemma.polynomial)}
-        if lemma.attaining is not None:
+        data: dict[str, Any] = {"inequality": self.polynomial(lemma.polynomial)}
+        if lemma.gain is not None:
+            data["gain"] = self.number(lemma.gain)
+        elif lemma.attaining is not None:
             data["attaining"] = [*map(self.number, lemma.attaining)]
         if lemma.stakes:
             data["stakes"] = [(facts.index(fact), stakes) for fact, stakes in lemma.stakes]

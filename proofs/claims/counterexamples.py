@@ -55,6 +55,14 @@ class Counterexample(Model):
             raise unknown("name", name, self.values)
         return self.values[name]
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Counterexample):
+            return NotImplemented
+        return (self._claim, self._world) == (other._claim, other._world)
+
+    def __hash__(self) -> int:
+        return hash(self._claim)
+
     def __getattr__(self, name: str) -> Any:
         if name == "model" or name.startswith("_"):
             raise AttributeError(name)
@@ -86,7 +94,7 @@ class Counterexample(Model):
             yield Paragraph(["The Möbius masses of ", LOWER_P, ":"])
             yield Items([[braced(event), ": ", mass] for event, mass in self._mobius().items()])
         if terms := self._claim.terms:
-            yield Paragraph("There")
+            yield Paragraph("In it:")
             yield Items(
                 abridged(terms, lambda x: [formula(x), " is ", Fraction(self._evaluate(x))])
             )

@@ -16,6 +16,9 @@ from proofs.claims.translation import Table, Translation, tables_of
 
 LOWER_P, MEMBER = Math("lower", r"\underline{P}"), Math("P", "P")
 
+WITNESS = "Q"
+"""The expectation under a mass function that attains a term."""
+
 _FUNCTIONS = {"lower": LOWER_P.latex, "upper": r"\overline{P}", "min": r"\min", "max": r"\max"}
 _INFIXES = {
     "implies": (0, r"\Rightarrow"),
@@ -26,7 +29,7 @@ _INFIXES = {
     "*": (6, r"\cdot"),
     "/": (6, "/"),
 }
-_NOT, _SUM, _PRODUCT, _SIGN = 3, 5, 6, 7
+_NOT, SUM, PRODUCT, _SIGN = 3, 5, 6, 7
 
 
 def source(node: Tree) -> str:
@@ -47,7 +50,7 @@ def formula(node: Tree, tightness: int = 0) -> Math:
 def _parts(node: Tree) -> tuple[int, list[Math | str]]:
     if isinstance(node, Fraction):
         is_compound = node < 0 or node.denominator > 1
-        return _PRODUCT if is_compound else _SIGN + 1, [Math(spell(node), latex_number(node))]
+        return PRODUCT if is_compound else _SIGN + 1, [Math(spell(node), latex_number(node))]
     if isinstance(node, str):
         # A name is an identifier, so its only sign that LaTeX could misread is the underscore.
         escaped = node.replace("_", r"\_")
@@ -55,19 +58,19 @@ def _parts(node: Tree) -> tuple[int, list[Math | str]]:
             Math(node, node if len(node) == 1 and node.isascii() else rf"\textit{{{escaped}}}")
         ]
     operator, first, *others = node
-    if operator in FUNCTIONS:
+    if operator in FUNCTIONS or operator == WITNESS:
         given = [part for x in others for part in (Math(" | ", r" \mid "), formula(x))]
         name = Math(operator, _FUNCTIONS.get(operator, operator))
         return _SIGN + 1, [name, "(", formula(first), *given, ")"]
     if operator == "not":
-        return _NOT, [Math("not ", r"\neg "), formula(first, _SUM)]
+        return _NOT, [Math("not ", r"\neg "), formula(first, SUM)]
     if operator == "-":
-        return _PRODUCT, ["-", formula(first, _PRODUCT)]
+        return PRODUCT, ["-", formula(first, PRODUCT)]
     binding, latex = _INFIXES[operator]
-    parts: list[Math | str] = [formula(first, binding + (binding < _SUM))]
+    parts: list[Math | str] = [formula(first, binding + (binding < SUM))]
     for other in others:
         if operator == "+" and (opposite := _subtracted(other)) is not None:
-            parts += [" - ", formula(opposite, _PRODUCT)]
+            parts += [" - ", formula(opposite, PRODUCT)]
         else:
             text = operator if operator == "*" else f" {operator} "
             parts += [Math(text, f" {latex} "), formula(other, binding + 1)]
@@ -94,6 +97,12 @@ def summed(parts: Iterable[tuple[Fraction, Sequence[Tree]]]) -> Tree:
     return combined("+", summands or [Fraction(0)])
 
 
+def balanced(parts: Sequence[tuple[Fraction, Sequence[Tree]]], relation: str) -> Tree:
+    """A sum compared with zero, with its negative summands on the right."""
+    right = [(-x, factors) for x, factors in parts if x < 0]
+    return relation, summed(part for part in parts if part[0] > 0), summed(right)
+
+
 class Notation:
     """Writes polynomials in the words of the claim: upper(f), and not minus lower(-f)."""
 
@@ -116,13 +125,10 @@ class Notation:
         return (name, gamble, self.gamble(term.given)) if term.is_conditional else (name, gamble)
 
     def polynomial(self, polynomial: Polynomial) -> Tree:
-        return summed(self._summands(polynomial))
+        return summed(self.summands(polynomial))
 
     def comparison(self, polynomial: Polynomial, relation: str) -> Tree:
-        """With its negative summands on the right."""
-        parts = self._summands(polynomial)
-        right = [(-x, factors) for x, factors in parts if x < 0]
-        return relation, summed(part for part in parts if part[0] > 0), summed(right)
+        return balanced(self.summands(polynomial), relation)
 
     def pointwise(self, polynomial: Polynomial, relation: str) -> Tree:
         """As `comparison`, but min(f - g) >= 0 is written f >= g."""
@@ -142,7 +148,7 @@ class Notation:
                 parts.append((x, events + factors))
         return summed(sorted(parts, key=lambda part: not part[1]))
 
-    def _summands(self, polynomial: Polynomial) -> list[tuple[Fraction, list[Tree]]]:
+    def summands(self, polynomial: Polynomial) -> list[tuple[Fraction, list[Tree]]]:
         ordered = sorted(polynomial, key=lambda monomial: (-len(monomial), monomial))
         return [self._summand(monomial, polynomial[monomial]) for monomial in ordered]
 

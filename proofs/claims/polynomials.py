@@ -123,4 +123,8 @@ def is_scalar(monomial: Monomial, coefficient: Any) -> bool:
     return not isinstance(coefficient, Gamble) and str not in map(type, monomial)
 
 
+def terms_in(polynomials: Iterable[Polynomial]) -> list[int]:
+    return sorted({k for p in polynomials for monomial in p for k in monomial if type(k) is int})
+
+
 ZERO, ONE = Polynomial(), Polynomial.of(1)

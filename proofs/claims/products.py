@@ -2,7 +2,8 @@
 
 The linear equations among the terms remove unknowns. Then a linear program looks for products of
 the remaining inequalities that add up to zero (Handelman, Representing polynomials by positive
-linear functions on compact convex polyhedra). An identity needs no product at all.
+linear functions on compact convex polyhedra). An identity needs no product at all. The gain of each
+lower prevision ties it to P, and so ties conditional terms to the others.
 """
 
 from __future__ import annotations
@@ -15,12 +16,14 @@ from typing import NamedTuple, TypeAlias
 
 from exact.core.errors import LimitError
 from polyhedra.linear import LinearProgram, Optimal
-from proofs.claims.polynomials import ONE, ZERO, Monomial, Polynomial
+from polyhedra.linear.deadlines import seconds_left
+from proofs.claims.polynomials import ONE, ZERO, Monomial, Polynomial, terms_in
 from proofs.claims.programs import Program, Row
 from proofs.claims.steps import Closed, Fact, Lemma, Summand
-from proofs.claims.translation import Translation
+from proofs.claims.syntax import CAPACITIES, PRECISE
+from proofs.claims.translation import Table, Translation
 
-MAX_PRODUCTS, MAX_CELLS, MAX_PRODUCT_DEGREE = 1500, 16, 6
+MAX_PRODUCTS, MAX_CELLS, MAX_PRODUCT_DEGREE, MAX_CHOICES = 1500, 16, 6, 8
 
 Inequality: TypeAlias = Fact | Lemma
 
@@ -34,20 +37,63 @@ class Equation(NamedTuple):
 
 
 def product_contradiction(translation: Translation, facts: Sequence[Fact]) -> Closed | None:
-    program = Program(translation, facts)
-    cells = program.support(translation.member)
-    masses = _cell_masses(program, cells)
-    zeros: list[Inequality] = [*_relations(program, cells, masses)]
-    zeros += [x for x in program.facts if not x.is_strict and Fact(-x.polynomial) in facts]
-    inequalities: list[Inequality] = [*facts, *map(Lemma, masses), *_ranges(program, bool(masses))]
+    """Low degrees come first, and within each degree the choices of P."""
     with suppress(LimitError):
-        equations = _solved(zeros)
-        reduced = {x: _divide(x.polynomial, equations)[0] for x in inequalities}
-        top = max(polynomial.degree for polynomial in reduced.values())
-        for degree in dict.fromkeys([0, top, top + 1]):
-            if degree <= MAX_PRODUCT_DEGREE and (summands := _vanishing_sum(reduced, degree)):
-                return _closed(summands, equations, program.used)
+        lowers = _lower_terms(translation, [fact.polynomial for fact in facts])
+        gains = [Lemma(translation.gain(k), gain=k) for k in lowers]
+        program = Program(translation, facts, lemmas=gains)
+        cells = program.support(translation.member)
+        masses = _cell_masses(program, cells)
+        zeros: list[Inequality] = [*_relations(program, cells, masses)]
+        zeros += [x for x in program.facts if not x.is_strict and Fact(-x.polynomial) in facts]
+        known: list[Inequality] = [*facts, *map(Lemma, masses), *_ranges(program, bool(masses))]
+        systems = {}
+        for member in _choices(program, facts, lowers):
+            tight = [x for x in gains if x.gain in member or translation.models == PRECISE]
+            equations = _solved([*zeros, *(x for x in tight if x.polynomial.degree == 1)])
+            inequalities = [*known, *gains, *map(_opposite, tight)]
+            reduced = {x: _divide(x.polynomial, equations)[0] for x in inequalities}
+            systems[member] = equations, reduced
+        top = max(x.degree for _, reduced in systems.values() for x in reduced.values())
+        for degree in sorted({0, top, top + 1} & {*range(MAX_PRODUCT_DEGREE + 1)}):
+            for member, (equations, reduced) in systems.items():
+                seconds_left()
+                if summands := _vanishing_sum(reduced, degree):
+                    return _closed(summands, equations, program.used, member)
     return None
+
+
+def _lower_terms(translation: Translation, polynomials: list[Polynomial]) -> list[int]:
+    """The lower previsions in these polynomials, and those inside other terms."""
+    if not (numbers := terms_in(polynomials)):
+        return []
+    inner = _lower_terms(translation, [translation.terms[k].gamble for k in numbers])
+    return sorted({*inner, *(k for k in numbers if translation.terms[k].kind == "lower")})
+
+
+def _choices(program: Program, facts: Sequence[Fact], lowers: list[int]) -> list[tuple[int, ...]]:
+    """If nothing is said of P, it may be a member that attains a term, or comonotone ones."""
+    terms, models = program.terms, program.translation.models
+    said = terms_in([*(fact.polynomial for fact in facts), *(term.gamble for term in terms)])
+    if not lowers or models == PRECISE or any(terms[k].kind == "P" for k in said):
+        return [()]
+    plain = [k for k in lowers if terms[k].is_on_events and not terms[k].is_conditional]
+    choices = []
+    for first in lowers:
+        chosen = {first}
+        for k in plain if models in CAPACITIES and first in plain else ():
+            if _are_comonotone([terms[j].tables[()] for j in chosen | {k}]):
+                chosen.add(k)
+        choices.append(tuple(sorted(chosen)))
+    return list(dict.fromkeys(choices))[:MAX_CHOICES]
+
+
+def _are_comonotone(tables: Sequence[Table]) -> bool:
+    return all([*column] == sorted(column) for column in zip(*sorted(zip(*tables))))
+
+
+def _opposite(inequality: Inequality) -> Inequality:
+    return inequality._replace(polynomial=-inequality.polynomial)
 
 
 def _cell_masses(program: Program, cells: list[int]) -> list[Polynomial]:
@@ -138,7 +184,7 @@ def _vanishing_sum(reduced: dict[Inequality, Polynomial], degree: int) -> list[S
     strict = {column: 1 for column, (parts, _) in enumerate(products) if _is_strict(parts)}
     bounds, equalities = [0] * len(rows) + [1], range(len(rows))
     program = LinearProgram([*rows, strict], bounds, len(products), equalities=equalities)
-    outcome = program.minimise([1 + len(parts) for parts, _ in products])
+    outcome = program.minimise([8 ** len(parts) for parts, _ in products])
     if not isinstance(outcome, Optimal):
         return []
     weights = sorted(outcome.point.entries.items())
@@ -159,12 +205,14 @@ def _is_strict(factors: Sequence[Inequality]) -> bool:
     return all(isinstance(x, Fact) and x.is_strict for x in factors)
 
 
-def _closed(summands: list[Summand], equations: list[Equation], used: set[Fact]) -> Closed:
+def _closed(
+    summands: list[Summand], equations: list[Equation], used: set[Fact], member: tuple[int, ...]
+) -> Closed:
     """Put back the equations, by which the sum falls short of zero."""
     multiples = _divide(Polynomial.sum(x.expanded() for x in summands), equations)[1]
     zeros = {source: -weight for source, weight in multiples.items() if weight}
     summands = summands + [Summand(weight, (source,)) for source, weight in zeros.items()]
-    halves = [source._replace(polynomial=-source.polynomial) for source in zeros]
+    halves = [*map(_opposite, zeros)]
     parts = [*halves, *(factor for summand in summands for factor in summand.factors)]
     uses = frozenset(used | {x for x in parts if isinstance(x, Fact)})
-    return Closed(uses, tuple(summands), tuple(x for x in halves if isinstance(x, Lemma)))
+    return Closed(uses, tuple(summands), tuple(x for x in halves if isinstance(x, Lemma)), member)

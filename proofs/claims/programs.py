@@ -6,7 +6,7 @@ that a case wants low, which attains it and respects the terms that the case wan
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import lcm
@@ -14,7 +14,7 @@ from typing import NamedTuple, TypeAlias
 
 from exact.core.errors import LimitError
 from polyhedra.linear import Infeasible, LinearProgram, Optimal, Outcome, SparseVector
-from proofs.claims.polynomials import ONE, Monomial, Polynomial
+from proofs.claims.polynomials import ONE, Monomial, Polynomial, terms_in
 from proofs.claims.steps import Closed, Fact, Lemma, Summand
 from proofs.claims.translation import Table, Term, Translation, tables_of
 
@@ -39,7 +39,7 @@ class Row(NamedTuple):
 
 
 class Bound(NamedTuple):
-    """A fact that bounds one term from below, with the gamble that it makes acceptable."""
+    """A fact that bounds one term, with the same fact about its gamble."""
 
     fact: Fact
     term: Term
@@ -64,14 +64,19 @@ class Block:
 class Program:
     """The linear facts of a case, as constraints on the terms and on the blocks that are added.
 
-    Atoms that no term separates form one cell, which its first atom stands for.
+    Atoms that no term separates form one cell, which its first atom stands for. The terms of
+    `lemmas` count too.
     """
 
     MARGIN = 0
     """The column of the amount by which all the strict facts hold."""
 
     def __init__(
-        self, translation: Translation, facts: Sequence[Fact], atoms: Iterable[int] | None = None
+        self,
+        translation: Translation,
+        facts: Sequence[Fact],
+        atoms: Iterable[int] | None = None,
+        lemmas: Sequence[Lemma] = (),
     ) -> None:
         self.translation, self.terms = translation, translation.terms
         self.facts = [fact for fact in facts if fact.polynomial.degree <= 1]
@@ -87,8 +92,8 @@ class Program:
         parts = [item for fact in self.facts for item in fact.polynomial.linear_part().items()]
         self.high = sorted({k for k, x in parts if x > 0})
         self.low = sorted({k for k, x in parts if x < 0})
-        self.seen = sorted({k for fact in facts for monomial in fact.polynomial for k in monomial})
-        self.bounds = [bound for fact in self.facts if (bound := self._bound(fact))]
+        self.seen = terms_in([x.polynomial for x in facts] + [x.polynomial for x in lemmas])
+        self.bounds, self.ceilings = [*self._bounds(1)], [*self._bounds(-1)]
         self.cells = self._cells(range(translation.size) if atoms is None else atoms)
 
     def new_column(self, is_free: bool = False) -> int:
@@ -173,23 +178,26 @@ class Program:
             return self._contradiction(outcome.multipliers)
         return outcome.point
 
-    def lowest(self, linear: Polynomial) -> Fraction | None:
-        """The least value of a sum of terms, with the strict facts relaxed."""
-        objective = {self.column_of(k): x for k, x in linear.linear_part().items()}
-        if not isinstance(outcome := self.minimise(objective), Optimal):
-            return None
-        return outcome.value / Row.of(objective).scale + Fraction(linear.constant)
+    def lowest(self, linear: Polynomial) -> SparseVector | None:
+        """A point where a sum of terms is least, with the strict facts relaxed."""
+        outcome = self.minimise({self.column_of(k): x for k, x in linear.linear_part().items()})
+        return outcome.point if isinstance(outcome, Optimal) else None
+
+    def value_at(self, point: SparseVector, linear: Polynomial) -> Fraction:
+        parts = (x * point[self.term_columns[k]] for k, x in linear.linear_part().items())
+        return sum(parts, Fraction(linear.constant))
 
     def point_with(self, extra: Sequence[Row]) -> SparseVector | None:
         outcome = self.minimise({self.MARGIN: -1}, extra)
         return outcome.point if isinstance(outcome, Optimal) and outcome.value else None
 
-    def _bound(self, fact: Fact) -> Bound | None:
-        parts = list(fact.polynomial.linear_part().items())
-        if len(parts) != 1 or parts[0][1] < 0:
-            return None
-        gamble = self.translation.gamble_of(fact.polynomial)
-        return Bound(fact, self.terms[parts[0][0]], tables_of(gamble, self.translation.size))
+    def _bounds(self, sign: int) -> Iterator[Bound]:
+        """The facts that bound one term from below (1) or from above (-1)."""
+        for fact in self.facts:
+            match [*fact.polynomial.linear_part().items()]:
+                case [(k, x)] if x * sign > 0:
+                    gamble = self.translation.gamble_of(fact.polynomial)
+                    yield Bound(fact, self.terms[k], tables_of(gamble, self.translation.size))
 
     def _cells(self, atoms: Iterable[int]) -> dict[int, list[int]]:
         """The atoms that pointwise facts leave room for, grouped by what the terms see of them."""
@@ -213,9 +221,11 @@ class Program:
     def support(self, head: Term) -> list[int]:
         """The cells where a mass function that attains this term can have mass."""
         cells = list(self.cells)
-        for fact, term, tables in self.bounds:
+        binding = [bound for bound in self.bounds if head.respects(bound.term)]
+        binding += [bound for bound in self.ceilings if bound.term is head]
+        for fact, term, tables in binding:
             x = tables[()]
-            if term.is_on_events and head.respects(term) and all(x[a] <= 0 for a in cells):
+            if term.is_on_events and all(x[a] <= 0 for a in cells):
                 if any(x[a] for a in cells):
                     self.used.add(fact)
                 cells = [a for a in cells if x[a] == 0]

@@ -22,11 +22,11 @@ from proofs.claims.cases import Cases, Refutation
 from proofs.claims.certificates import certify_proof, certify_world
 from proofs.claims.counterexamples import Counterexample
 from proofs.claims.explanation import explanation
-from proofs.claims.notation import formula, source
+from proofs.claims.notation import SUM, formula, source
 from proofs.claims.search import batch_length, batches, search
 from proofs.claims.shrinking import smallest
 from proofs.claims.steps import Proof
-from proofs.claims.syntax import COHERENT, Claim, read_claim
+from proofs.claims.syntax import COHERENT, Claim, Tree, is_number, provisos, read_claim
 from proofs.claims.translation import Translation
 from proofs.claims.worlds import World
 
@@ -66,14 +66,19 @@ def prove(
         with deadline(moment):
             finding = cases.explore()
             if isinstance(finding, Refutation):
-                return Refuted(read, seconds, finding)
+                return Refuted(read, moment, finding)
+            if finding and sharpening.is_never_defined(read):
+                raise InputError(
+                    "the claim says nothing: wherever its hypotheses hold, a divisor is zero"
+                    " or a condition is impossible"
+                )
             if finding:
-                return Proved(read, seconds, cases.translation, finding)
+                return Proved(read, moment, cases.translation, finding)
             planned = batches(read, cases.near_miss)
             with closing(search(read, planned, executor)) as found:
                 for world in progress(found, "small models", len(planned)):
                     if world:
-                        return Refuted(read, seconds, Refutation(world))
+                        return Refuted(read, moment, Refutation(world))
                     tried += batch_length(read)
                     seconds_left()
         reason = "neither a proof nor a counterexample was found"
@@ -87,7 +92,7 @@ def prove(
     if tried:
         attempts.append(counted(tried, "small exact model"))
     return Unsettled(
-        read, seconds, [reason[0].upper() + reason[1:], ". Tried: ", joined(attempts), "."]
+        read, moment, [reason[0].upper() + reason[1:], ". Tried: ", joined(attempts), "."]
     )
 
 
@@ -104,8 +109,8 @@ class Result(Immutable, Displayable):
 
     status: str
 
-    def __init__(self, claim: Claim, seconds: float) -> None:
-        self._claim, self._seconds = claim, seconds
+    def __init__(self, claim: Claim, moment: float) -> None:
+        self._claim, self._seconds_left = claim, moment - monotonic()
 
     @property
     def claim(self) -> str:
@@ -131,11 +136,17 @@ class Result(Immutable, Displayable):
 
     @property
     def best_constant(self) -> Fraction | None:
-        """The sharpest number in the conclusion, if that is a linear inequality and has one."""
+        """The sharpest number in the conclusion, if that is one inequality and it is found."""
         return self._best_bound.constant if self._best_bound else None
 
     def __bool__(self) -> bool:
         return self.status == "proved"
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self._claim == other._claim
+
+    def __hash__(self) -> int:
+        return hash(self._claim)
 
     def describe(self) -> Iterable[Block]:
         title = self.status.capitalize(), " for ", self.models, " models: "
@@ -149,8 +160,8 @@ class Result(Immutable, Displayable):
         raise NotImplementedError
 
     def _in_time(self, task: Callable[..., T], *arguments: object) -> T:
-        """Whatever is worked out later has the same time limit, anew."""
-        with deadline(monotonic() + self._seconds):
+        """At most three things are worked out later, and they share the time that was left."""
+        with deadline(monotonic() + self._seconds_left / 3):
             return task(self._claim, *arguments)
 
     @cached_property
@@ -163,10 +174,8 @@ class Result(Immutable, Displayable):
 class Proved(Result):
     status = "proved"
 
-    def __init__(
-        self, claim: Claim, seconds: float, translation: Translation, proof: Proof
-    ) -> None:
-        super().__init__(claim, seconds)
+    def __init__(self, claim: Claim, moment: float, translation: Translation, proof: Proof) -> None:
+        super().__init__(claim, moment)
         self._translation, self._proof = translation, proof
         self._certificate = certify_proof(translation, proof)
 
@@ -187,16 +196,17 @@ class Proved(Result):
         return self._in_time(sharpening.is_vacuous)
 
     def _details(self) -> Iterator[Block]:
-        translation = self._translation
-        if translation.divisors or any(term.is_conditional for term in translation.terms):
-            yield Paragraph("This is wherever its quotients and conditional terms are defined.")
-        yield from explanation(translation, self._proof)
+        if needed := provisos(self._claim.statement):
+            yield Paragraph(["This is wherever ", joined(map(_proviso, needed), " and "), "."])
+        yield from explanation(self._translation, self._proof)
         if self._is_vacuous:
-            yield Paragraph(
-                "It holds vacuously: no model meets its hypotheses and defines its terms."
-            )
+            yield Paragraph("It holds vacuously: no model meets its hypotheses.")
         elif self._unneeded:
             yield Paragraph(["Not needed: ", joined(map(formula, self._unneeded), "; ")])
+
+
+def _proviso(node: Tree) -> Inline:
+    return [formula(node, SUM), " is not 0" if is_number(node) else " is not empty"]
 
 
 class Refuted(Result):
@@ -204,8 +214,8 @@ class Refuted(Result):
 
     status = "refuted"
 
-    def __init__(self, claim: Claim, seconds: float, refutation: Refutation) -> None:
-        super().__init__(claim, seconds)
+    def __init__(self, claim: Claim, moment: float, refutation: Refutation) -> None:
+        super().__init__(claim, moment)
         self._refutation = refutation
         # Checking a capacity takes time exponential in its outcomes.
         is_large = refutation.world.mobius and refutation.world.size > 8
@@ -230,8 +240,8 @@ class Refuted(Result):
 class Unsettled(Result):
     status = "undecided"
 
-    def __init__(self, claim: Claim, seconds: float, reason: Inline) -> None:
-        super().__init__(claim, seconds)
+    def __init__(self, claim: Claim, moment: float, reason: Inline) -> None:
+        super().__init__(claim, moment)
         self._reason = reason
 
     def _details(self) -> Iterator[Block]:

@@ -8,11 +8,12 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from exact.core.batches import in_order
 from exact.core.subsets import members, mobius, subset_sums
 from proofs.claims.syntax import CAPACITIES, PRECISE, TWO_MONOTONE, Claim, is_event, walk
 from proofs.claims.worlds import World, allocation
 
-SYMBOLS_A_BATCH, BATCHES_AT_ONCE, MAX_OUTCOMES = 6000, 16, 6
+SYMBOLS_A_BATCH, MAX_OUTCOMES = 6000, 6
 
 
 class Batch(NamedTuple):
@@ -51,10 +52,7 @@ def search(
     claim: Claim, planned: Sequence[Batch], executor: Executor | None = None
 ) -> Generator[World | None, None, None]:
     """Each batch's first counterexample, in an order that no executor changes."""
-    task = partial(_first_counterexample, claim)
-    for start in range(0, len(planned), BATCHES_AT_ONCE):
-        chosen = planned[start : start + BATCHES_AT_ONCE]
-        yield from executor.map(task, chosen) if executor else map(task, chosen)
+    yield from in_order(partial(_first_counterexample, claim), planned, executor)
 
 
 def _first_counterexample(claim: Claim, batch: Batch) -> World | None:

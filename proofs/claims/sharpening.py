@@ -13,7 +13,7 @@ from proofs.claims.polynomials import ONE, Polynomial
 from proofs.claims.programs import Program
 from proofs.claims.realisation import atoms_of
 from proofs.claims.steps import Closed, Fact, Split
-from proofs.claims.syntax import COHERENT, PRECISE, Claim, Tree, combined
+from proofs.claims.syntax import COHERENT, PRECISE, Claim, Tree, combined, provisos
 
 FALSEHOOD = ">", Fraction(0), Fraction(0)
 MAX_DOUBTS = 8
@@ -35,8 +35,20 @@ def is_proved(claim: Claim) -> bool:
 
 
 def is_vacuous(claim: Claim) -> bool:
-    """Whether no model satisfies the hypotheses and defines the terms."""
+    """Whether no model satisfies the hypotheses."""
     return is_proved(_denied(claim))
+
+
+def is_never_defined(claim: Claim) -> bool:
+    """Whether hypotheses that can be met leave some quotient or conditional term undefined."""
+    if not (zeros := [("==", x, Fraction(0)) for x in provisos(claim.statement)]):
+        return False
+    total = tuple(x for x in claim.hypotheses if not provisos(x))
+    return any(
+        is_proved(Claim(hypotheses, combined("or", zeros), claim.models))
+        and not is_proved(Claim(hypotheses, FALSEHOOD, claim.models))
+        for hypotheses in dict.fromkeys([total, claim.hypotheses])
+    )
 
 
 def unneeded(claim: Claim) -> list[Tree]:
@@ -50,7 +62,7 @@ def unneeded(claim: Claim) -> list[Tree]:
 
 
 def best_bound(claim: Claim) -> BestBound | None:
-    """The conclusion with its constant moved as far as it can go, if it is one linear inequality.
+    """The conclusion with its constant moved as far as it can go, if it is one inequality.
 
     The constant is the number added on the right, or on the left if only that side has one.
     """
@@ -82,10 +94,14 @@ def _split(side: Tree) -> tuple[list[Tree], list[Fraction]]:
 
 
 def _infimum(claim: Claim, gap: Tree) -> tuple[Fraction, bool] | None:
-    """The infimum and whether it is attained: go to the bottom of each case that gets lower."""
+    """The infimum and whether it is attained: go to the bottom of each case that gets lower.
+
+    For a quotient these are the steps of Dinkelbach, On nonlinear fractional programming.
+    """
     cases = Cases(_denied(claim))
-    top, bottom = cases.translation.value(("min", gap))
-    if top.degree > 1 or bottom != ONE or not isinstance(finding := cases.explore(), Refutation):
+    if any(part.degree > 1 for part in cases.translation.value(("min", gap))):
+        return None
+    if not isinstance(finding := cases.explore(), Refutation):
         return None
     least, is_exact = Fraction(finding.world.evaluate(("min", gap), claim.models)), True
     doubts = 0
@@ -93,14 +109,17 @@ def _infimum(claim: Claim, gap: Tree) -> tuple[Fraction, bool] | None:
         cases = Cases(claim._replace(conclusion=(">=", gap, least)))
         if not isinstance(finding := cases.explore(), Refutation):
             break
-        *_, (program, _) = cases.programs_of([*finding.facts, *_minima(cases, finding)])
-        objective = cases.translation.value(("min", ("+", gap, -least)))[0]
-        lowest = program.lowest(objective)
-        is_exact = _is_exact(program, finding.facts)
+        excess, bottom = cases.translation.value(("min", ("+", gap, -least)))
+        facts = finding.facts
+        if not any(cases.translation.terms[k].is_conditional for k in excess.linear_part()):
+            facts = cases.unconditional(facts)
+        *_, (program, _) = cases.programs_of([*facts, *_minima(cases, finding)])
+        is_exact = _is_exact(program, facts)
         doubts += not is_exact
-        if lowest is None or doubts > MAX_DOUBTS:
+        point = program.lowest(excess)
+        if point is None or doubts > MAX_DOUBTS or not (scale := program.value_at(point, bottom)):
             return None
-        least += lowest
+        least += program.value_at(point, excess) / scale
     attempt = Cases(claim._replace(conclusion=(">", gap, least))).explore()
     is_attained = isinstance(attempt, Refutation)
     return (least, is_attained) if finding and (is_attained or is_exact) else None
@@ -119,7 +138,9 @@ def _minima(cases: Cases, refutation: Refutation) -> list[Fact]:
 def _is_exact(program: Program, facts: tuple[Fact, ...]) -> bool:
     """Whether every point of the program at which the strict facts hold is a real model."""
     terms, translation = [program.terms[k] for k in program.seen], program.translation
-    if any(x.polynomial.degree > 1 for x in facts) or any(t.signed.degree > 1 for t in terms):
+    if any(x.polynomial.degree > 1 for x in facts):
+        return False
+    if any(term.signed.degree > 1 or term.is_conditional for term in terms):
         return False
     if all(term.is_on_events for term in terms):
         return True

@@ -9,7 +9,9 @@ from itertools import combinations, islice, permutations
 from math import lcm
 
 from exact.core.errors import LimitError
+from polyhedra.linear.deadlines import seconds_left
 from proofs.claims.cases import Cases, Refutation, Solution
+from proofs.claims.polynomials import terms_in
 from proofs.claims.realisation import atoms_of
 from proofs.claims.search import batches, search
 from proofs.claims.syntax import Claim, is_event
@@ -21,15 +23,28 @@ DENOMINATORS = (*range(1, 13), 16, 20, 24, 30, 50, 100, 1000)
 
 def smallest(claim: Claim, refutation: Refutation) -> World:
     """As small a counterexample as bounded work finds; it need not be the smallest there is."""
-    allow_null = not refutation.world.refutes(claim, allow_null=False)
-    world = _on_fewer_atoms(Cases(claim), refutation)
-    world = _descend(claim, world, allow_null)
+    best = refutation.world
+    with suppress(TimeoutError):
+        for world in _simpler_worlds(claim, refutation):
+            best = min(best, world, key=_cost)
+    return best
+
+
+def _simpler_worlds(claim: Claim, refutation: Refutation) -> Iterator[World]:
+    world = refutation.world
+    allow_null = not world.refutes(claim, allow_null=False)
+    with suppress(LimitError):
+        for found in _on_fewer_atoms(Cases(claim), refutation):
+            yield (world := min(world, found, key=_cost))
+    for found in _descent(claim, world, allow_null):
+        yield (world := found)
     shape = world.size, len(world.points)
     planned = [b for b in batches(claim) if (b.size, b.points) <= shape and b.height <= 2]
-    for found in search(claim, [b for b in planned if b.allow_null <= allow_null]):
-        if found:
-            return min(world, _descend(claim, found, allow_null), key=_cost)
-    return world
+    for start in search(claim, [b for b in planned if b.allow_null <= allow_null]):
+        seconds_left()
+        if start:
+            yield from _descent(claim, start, allow_null)
+            return
 
 
 def _cost(world: World) -> tuple[int, ...]:
@@ -42,33 +57,33 @@ def _cost(world: World) -> tuple[int, ...]:
     )
 
 
-def _on_fewer_atoms(cases: Cases, refutation: Refutation) -> World:
+def _on_fewer_atoms(cases: Cases, refutation: Refutation) -> Iterator[World]:
     """Solve the case again without each atom in turn."""
-    world, events = refutation.world, cases.translation.events
-    stated = cases.translation.stated
-    facts = [x for x in refutation.facts if all(k < stated for m in x.polynomial for k in m)]
-    atoms = set(atoms_of(world, events))
-    with suppress(TimeoutError, LimitError):
-        for atom in sorted(atoms) if facts else ():
-            if atom in atoms and len(atoms) > 1:
-                solution = cases.solve(facts, sorted(atoms - {atom}))
-                if isinstance(solution, Solution) and (found := cases.realise(solution)):
-                    world, atoms = min(world, found, key=_cost), set(atoms_of(found, events))
-    return world
+    events, stated = cases.translation.events, cases.translation.stated
+    facts = tuple(x for x in refutation.facts if all(k < stated for k in terms_in([x.polynomial])))
+    atoms = set(atoms_of(refutation.world, events))
+    for atom in sorted(atoms) if facts else ():
+        if atom in atoms and len(atoms) > 1:
+            solution = cases.solve(cases.unconditional(facts), sorted(atoms - {atom}))
+            if isinstance(solution, Solution) and (found := cases.realise(solution)):
+                atoms = set(atoms_of(found, events))
+                yield found
 
 
-def _descend(claim: Claim, world: World, allow_null: bool) -> World:
+def _descent(claim: Claim, world: World, allow_null: bool) -> Iterator[World]:
+    """This counterexample, and then ever simpler ones."""
     tries = MAX_TRIES
-    while tries > 0:
+    while True:
+        yield world
         cost = _cost(world)
         for simpler in islice(_neighbours(world, claim.models), tries):
             tries -= 1
+            seconds_left()
             if _cost(simpler) < cost and simpler.refutes(claim, allow_null):
                 world = simpler
                 break
         else:
-            break
-    return world
+            return
 
 
 def _neighbours(world: World, models: str) -> Iterator[World]:

@@ -30,11 +30,14 @@ class Lemma(NamedTuple):
     One takes expectations under a mass function that is `attaining` some terms, or under P if
     none is listed. None stands for an inequality that holds on each focal set of a belief function.
     The gambles may also pay for `stakes`, atom by atom, on pointwise facts.
+
+    Or it is the `gain` of a term, which P does not expect to be negative: see `Translation.gain`.
     """
 
     polynomial: Polynomial
     attaining: tuple[int, ...] | None = ()
     stakes: tuple[tuple[Fact, tuple[Fraction, ...]], ...] = ()
+    gain: int | None = None
 
     def divided(self, divisor: Fraction) -> Lemma:
         stakes = tuple((fact, tuple(x / divisor for x in row)) for fact, row in self.stakes)
@@ -65,6 +68,8 @@ class Closed(NamedTuple):
     summands: tuple[Summand, ...] = ()
     spare: tuple[Lemma, ...] = ()
     """The other halves of the lemmas that are used as equations."""
+    member: tuple[int, ...] = ()
+    """The terms that P is chosen to attain, which is allowed if the case says nothing of P."""
 
     @property
     def lemmas(self) -> list[Lemma]:

@@ -97,6 +97,18 @@ def walk(node: Tree) -> Iterator[Tree]:
             pending += node[:0:-1]
 
 
+def provisos(node: Tree) -> list[Tree]:
+    """What must not be zero for a tree to be defined: divisors, and conditions or their chances."""
+    found = []
+    for part in walk(node):
+        match part:
+            case ("P" | "E", _, given):
+                found.append(("P", given))
+            case ("lower" | "upper" | "/", _, other) if not isinstance(other, Fraction):
+                found.append(other)
+    return list(dict.fromkeys(found))
+
+
 def read_claim(text: str, assuming: str | Iterable[str] = (), models: str = COHERENT) -> Claim:
     """Read a claim. The premises of an implication at its top count as hypotheses.
 

@@ -77,6 +77,9 @@ def settings(models):
         ("f >= 0 and upper(Actual) <= 0 implies upper(f) <= 0", "extended"),
         ("P(A | B) >= P(A and B)", "precise"),
         ("lower(f | B) <= upper(f | B)", "coherent"),
+        ("lower(A | B) >= lower(A and B)", "coherent"),
+        ("lower(f | B) >= 0 implies lower(f*B) >= 0", "coherent"),
+        ("lower(B) <= 0 implies lower(f*B) <= 0", "coherent"),
         (SUPERMODULAR, "belief"),
         (SUPERMODULAR, "2-monotone"),
     ],
@@ -160,6 +163,32 @@ def test_forged_lemmas_that_pass_are_true(models):
             passed += 1
             assert not any(fails(statement, setting) for setting in tried), (statement, lemma)
     assert passed >= 5
+
+
+def proof_by_gain(statement, member):
+    """Terms 0 and 1 are lower(f) and P(f), and the lemma says that they are equal."""
+    gap = [["1", 0], ["-1", 1]]
+    summands = [{"weight": [["1"]], "facts": [k]} for k in (0, 1)]
+    fails = {"member": member, "lemmas": [{"gain": 0, "inequality": gap}], "sum": summands}
+    cases = {"cut": gap, "holds": {}, "fails": fails}
+    claim = {"kind": "proved", "models": "coherent", "statement": statement}
+    evidence = {"events": [], "cases": cases}
+    return {"format": checker.FORMAT, "claim": claim, "evidence": evidence}
+
+
+@pytest.mark.parametrize(("member", "complaint"), [([], "gain is wrong"), ([0], "not free")])
+def test_the_member_of_a_claim_cannot_be_chosen(member, complaint):
+    data = proof_by_gain([">=", ["lower", "f"], ["P", "f"]], member)
+    with pytest.raises(checker.Rejected, match=complaint):
+        checker.check(json.dumps(data))
+
+
+def test_only_a_two_monotone_model_has_one_member_for_two_terms():
+    claim = "lower(A | B) <= lower(A and B) / (lower(A and B) + upper(B and not A))"
+    data = prove(claim, models="2-monotone").certificate.as_data()
+    data["claim"]["models"] = "coherent"
+    with pytest.raises(checker.Rejected, match="too many terms"):
+        checker.check(json.dumps(data))
 
 
 def test_the_work_is_bounded(monkeypatch):

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from time import monotonic
 
 import pytest
 
@@ -90,6 +91,14 @@ def test_the_time_limit_ends_in_undecided():
     assert "time limit" in repr(result)
 
 
+def test_what_is_worked_out_later_keeps_to_the_time_that_was_left(monkeypatch):
+    refuted = prove("lower(A) + lower(B) + lower(C) <= 3*lower(A and B and C) + 1/7")
+    proved = prove("lower(A and B) >= 1/4", ["lower(A) >= 2/3", "lower(B) >= 2/3", "A <= C"])
+    monkeypatch.setattr("polyhedra.linear.deadlines.monotonic", lambda: monotonic() + 11)
+    assert (proved.best_constant, proved.unneeded, refuted.best_constant) == (None, (), None)
+    assert refuted.counterexample is not None and refuted.certificate
+
+
 def test_numbers_of_five_thousand_digits():
     tiny = "1/" + "7" * 5000
     for times, status in (1, "proved"), (2, "refuted"):
@@ -124,7 +133,9 @@ def test_results_pickle_after_use(claim):
     result = prove(claim)
     text = repr(result)
     assert repr(pickle.loads(pickle.dumps(result))) == text
-    assert repr(pickle.loads(pickle.dumps(result.counterexample))) == repr(result.counterexample)
+    for thing in result, result.counterexample:
+        assert len({thing, pickle.loads(pickle.dumps(thing))}) == 1
+    assert result != prove(claim, models="belief")
 
 
 def test_latex():

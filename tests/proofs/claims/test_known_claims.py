@@ -5,6 +5,7 @@ from itertools import combinations
 
 import pytest
 
+from exact import InputError
 from proofs import CLASSES, prove
 from tests.support import checked
 
@@ -161,6 +162,34 @@ def test_beyond_the_linear_part(claim, status):
     assert checked(prove(claim)).status == status
 
 
+RATIO = "lower(A and B) / (lower(A and B) + upper(B and not A))"
+
+
+@pytest.mark.parametrize(
+    ("claim", "models", "status"),
+    [
+        ("lower(A | B) >= lower(A and B)", "coherent", "proved"),
+        ("lower(B*(f - lower(f | B))) == 0 == upper(B*(f - upper(f | B)))", "coherent", "proved"),
+        ("lower(f*B) == lower(f | B)*lower(B)", "coherent", "refuted"),
+        ("f >= 0 implies lower(f*B) >= lower(f | B)*lower(B)", "coherent", "proved"),
+        ("lower(f | B) <= E(f | B) <= upper(f | B)", "coherent", "proved"),
+        ("lower(f | B) == E(f | B)", "coherent", "refuted"),
+        ("lower(f | B) == E(f | B)", "precise", "proved"),
+        ("lower(f) >= lower(f | B) or lower(f) >= lower(f | not B)", "coherent", "proved"),
+        ("lower(B) == 1 implies lower(f | B) == lower(f)", "coherent", "proved"),
+        ("lower(B) == 0 implies lower(f*B) <= 0", "coherent", "proved"),
+        ("lower(B) == 0 implies upper(f*B) <= 0", "coherent", "refuted"),
+        (f"lower(A | B) == {RATIO}", "coherent", "refuted"),
+        (f"lower(A | B) == {RATIO}", "belief", "proved"),
+        ("lower(B | A) >= 0.9 and lower(A) >= 0.8 implies lower(B) >= 0.72", "coherent", "proved"),
+        ("lower(B | A) >= 0.9 and lower(A) >= 0.8 implies lower(B) > 0.72", "coherent", "refuted"),
+        ("lower(A) >= 0 implies lower(f*lower(A)) == lower(A)*lower(f)", "extended", "proved"),
+    ],
+)
+def test_lower_previsions_in_products_and_under_conditions(claim, models, status):
+    assert checked(prove(claim, models=models)).status == status
+
+
 def test_the_search_finds_dilation():
     widened = (f"lower(A | {b}) < lower(A) and upper(A | {b}) > upper(A)" for b in ("B", "not B"))
     found = checked(prove(f"not ({' and '.join(widened)})")).counterexample
@@ -212,6 +241,12 @@ def test_counterexamples_are_as_small_as_can_be(claim, models, outcomes, points)
         ("lower(f) >= 0", "coherent", None),
         ("lower(A) == 0", "coherent", None),
         ("P(A)*P(not A) <= 0", "coherent", None),
+        # Modus ponens: 9/10 of 4/5.
+        ("lower(B | A) >= 0.9 and lower(A) >= 0.8 implies lower(B) >= 0.5", "coherent", "18/25"),
+        # Cautious monotonicity gives (x + y - 1)/y, and the rule Or gives x/(2 - x).
+        ("P(B | A) >= 0.9 and P(C | A) >= 0.9 implies P(C | A and B) >= 0", "precise", "8/9"),
+        ("P(C | A) >= 0.9 and P(C | B) >= 0.9 implies P(C | A or B) >= 1", "precise", "9/11"),
+        ("P(A) / P(B) <= 5", "precise", None),
         ("lower(A) > 1 implies lower(B) >= 0", "coherent", None),
     ],
 )
@@ -226,10 +261,35 @@ def test_unneeded_hypotheses():
 
 
 @pytest.mark.parametrize(
-    "claim", ["upper(A) < lower(A) implies P(B) > 2", "upper(B) == 0 implies P(A | B) > 2"]
+    "claim", ["upper(A) < lower(A) implies P(B) > 2", "P(A | B) > 2 implies P(A | B) < 0"]
 )
 def test_a_vacuous_proof_says_so(claim):
     assert "vacuously" in repr(prove(claim))
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "upper(B) == 0 implies P(A | B) > 2",
+        "lower(f | A and not A) > 7",
+        "lower(f | A and not A) > 7 implies 0 > 1",
+        "P(A | B) == 0 implies P(C | A and B) == 7",
+        "1 / (lower(A) + upper(not A) - 1) == 7",
+    ],
+)
+def test_a_claim_that_is_never_defined_is_not_proved(claim):
+    with pytest.raises(InputError, match="says nothing"):
+        prove(claim)
+
+
+def test_a_proof_names_where_it_is_defined():
+    shown = repr(prove("lower(f | B) <= E(f | B)"))
+    assert "wherever B is not empty and P(B) is not 0" in shown
+
+
+def test_a_lemma_shows_its_step():
+    shown = repr(prove("lower(f + g) >= lower(f) + lower(g)"))
+    assert "Q(f + g) == lower(f + g), Q(f) >= lower(f), Q(g) >= lower(g)" in shown
 
 
 def test_twelve_events():

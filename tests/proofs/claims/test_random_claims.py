@@ -46,6 +46,7 @@ def test_verdicts_agree_with_brute_force(fragment, models):
             result = prove(claim, hypotheses, models)
         except InputError as error:
             assert "zero" in str(error)
+            assert "always" in str(error) or not any(map(fails, settings(models)))
             continue
         statuses.add(result.status)
         if result.status == "proved":

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from exact.core.certificates import Certificate, to_json
+from exact.core.display import Items
 from exact.core.errors import ExactError
 from proofs import checker
 from proofs.catalogue.reports import OUTSIDE, TESTED, Finding
@@ -35,7 +36,7 @@ def finding(check: Check) -> Finding:
         found = check.run()
         _pass_checker(found.certificates)
     except (ExactError, checker.Rejected) as error:
-        return Finding(UNDECIDED, check.what, details=[str(error)])
+        return Finding(UNDECIDED, check.what, noted=[Items([str(error)])])
     return found
 
 
@@ -52,11 +53,12 @@ class Claim:
     def run(self) -> Finding:
         # With no time limit, a status does not depend on the machine.
         result = prove(self.conclusion, self.assuming, self.models, seconds=None)
-        details = repr(result.counterexample).splitlines() if result.counterexample else []
+        noted = [*result.counterexample.describe()] if result.counterexample else []
         certificates = [result.certificate] if result.certificate else []
-        scope = "for all" if result.status == PROVED else "for"
-        extent = f"{scope} {self.models} models"
-        return Finding(result.status, self.what, extent, details, certificates)
+        extent = f"for {self.models} models"
+        if result.status == PROVED:
+            extent = f"for all {self.models} models on finite spaces"
+        return Finding(result.status, self.what, extent, noted, certificates)
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ class Identities:
         for size in self.sizes or [()]:
             if not (found := self.identity(*size)):
                 extent = self._at([size]) if size else ""
-                return Finding(found.status, self.what, extent, repr(found).splitlines())
+                return Finding(found.status, self.what, extent, [*found.describe()])
         if self.sizes:
             return Finding(VERIFIED, self.what, self._at(self.sizes))
         return Finding(found.status, self.what, found.scope)
@@ -111,7 +113,7 @@ class Example:
     def run(self) -> Finding:
         holds = self.test(trial := Trial())
         status = (VERIFIED if self.is_whole_statement else TESTED) if holds else REFUTED
-        return Finding(status, self.what, "by example", trial.lines(), trial.certificates)
+        return Finding(status, self.what, "by example", trial.noted(), trial.certificates)
 
 
 def Instance(what: str, test: Test) -> Example:
@@ -134,7 +136,7 @@ class Sampled:
             try:
                 if not self.test(trial):
                     extent = "on a random instance"
-                    return Finding(REFUTED, self.what, extent, trial.lines(), trial.certificates)
+                    return Finding(REFUTED, self.what, extent, trial.noted(), trial.certificates)
             except Irrelevant:
                 continue
             _pass_checker(trial.certificates)
@@ -143,7 +145,7 @@ class Sampled:
                 spread = " to ".join(map(str, sorted({min(sizes), max(sizes)})))
                 extent = f"on {held} random instances with {spread} outcomes"
                 return Finding(TESTED, self.what, extent)
-        return Finding(UNDECIDED, self.what, details=[f"only {held} instances met the hypotheses"])
+        return Finding(UNDECIDED, self.what, f"as only {held} instances met the hypotheses")
 
 
 @dataclass(frozen=True)

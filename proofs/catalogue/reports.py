@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from textwrap import dedent
 from typing import Any, NamedTuple
 
 from exact.core.certificates import Certificate
-from exact.core.display import Block, Displayable, Heading, Items, Paragraph, Table, joined
+from exact.core.display import Block, Displayable, Heading, Paragraph, Table, joined
+from exact.core.rendering import TEXT
 from proofs.identities.results import PROVED, REFUTED, UNDECIDED, VERIFIED
 
 TESTED, OUTSIDE = "tested", "outside"
@@ -22,19 +24,21 @@ class Finding(NamedTuple):
     status: str
     what: str
     extent: str = ""
-    details: Sequence[str] = ()
+    noted: Sequence[Block] = ()
     certificates: Sequence[Certificate] = ()
 
     @property
     def holds(self) -> bool:
         return self.status in (PROVED, VERIFIED, TESTED)
 
-    def sentence(self) -> str:
-        return f"{self.status} {self.extent}".rstrip() + f": {self.what}"
+    @property
+    def details(self) -> list[str]:
+        """What it noted, as lines of text."""
+        return dedent(TEXT.document(self.noted)).splitlines()
 
     def as_data(self) -> dict[str, Any]:
         data = {"status": self.status, "what": self.what, "extent": self.extent}
-        return data | {"details": list(self.details), "certificates": len(self.certificates)}
+        return data | {"details": self.details, "certificates": len(self.certificates)}
 
 
 @dataclass(frozen=True, repr=False)
@@ -110,12 +114,12 @@ class Report(Displayable):
             yield Paragraph(["Reading: ", self.reading])
 
     def _evidence(self) -> Iterator[Block]:
-        yield _listed(self.findings)
+        yield from _described(self.findings)
         if self.argument:
             yield Paragraph(self.argument)
         if self.support:
             yield Paragraph("In support:")
-            yield _listed(self.support)
+            yield from _described(self.support)
 
 
 def summary(reports: Sequence[Report]) -> Iterator[Block]:
@@ -127,6 +131,8 @@ def summary(reports: Sequence[Report]) -> Iterator[Block]:
         yield Heading(joined([counts[x], " ", x] for x in STATUSES if counts[x]))
 
 
-def _listed(findings: Iterable[Finding]) -> Items:
-    lines = ([finding.sentence(), *(f"  {x}" for x in finding.details)] for finding in findings)
-    return Items([line for group in lines for line in group])
+def _described(findings: Iterable[Finding]) -> Iterator[Block]:
+    for finding in findings:
+        outcome = f"{finding.status.capitalize()} {finding.extent}".rstrip()
+        yield Paragraph([outcome, ": ", finding.what])
+        yield from finding.noted

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from fractions import Fraction
 from random import Random
 from typing import Any, TypeVar
 
 from exact.core import Certificate, Event, Gamble, MassFunction, Space, Verdict
-from exact.core.display import Inline, plain
+from exact.core.display import Block, Inline, Items, joined
 from exact.core.set_functions import braced
 from proofs.identities.results import shown
 
@@ -73,8 +73,9 @@ class Trial:
     def several(self) -> range:
         return range(self.random.randint(1, 3))
 
-    def lines(self) -> Sequence[str]:
-        return [f"{name}: {plain(_written(item))}" for name, item in self.notes]
+    def noted(self) -> list[Block]:
+        lines = [[name, ": ", _written(item)] for name, item in self.notes]
+        return [Items(lines)] if lines else []
 
     def _bound(self, name: str, certificate: Certificate) -> Fraction:
         self.certificates.append(certificate)
@@ -93,8 +94,8 @@ def _written(item: Any) -> Inline:
         case Gamble():
             return shown(list(item))
         case list():
-            return ["{", ", ".join(plain(_written(part)) for part in item), "}"]
+            return ["{", joined(map(_written, item)), "}"]
         case tuple():
-            return shown([plain(_written(part)) for part in item])
+            return ["(", joined(map(_written, item)), ")"]
     is_ours = hasattr(item, "formula") or isinstance(item, Iterable | int | Fraction)
     return shown(item) if is_ours else str(item)

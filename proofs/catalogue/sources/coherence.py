@@ -22,6 +22,8 @@ def generalised_bayes(trial: Trial) -> bool:
     return model.lower(given * (f - trial.lower("lower(f|B)", model, f, given))) == 0
 
 
+ANY_NUMBER = "max(c) stands for any number."
+RATIO = "lower(A and B) / (lower(A and B) + upper(B and not A))"
 TWO_MONOTONE = "lower(A or B) + lower(A and B) >= lower(A) + lower(B)"
 
 STATEMENTS = [
@@ -59,9 +61,19 @@ STATEMENTS = [
         Claim("lower(f + g) <= lower(f) + upper(g) <= upper(f + g)"),
     ),
     _gambles(
+        "homogeneity",
+        "Multiplying a gamble by a number that is not negative multiplies its lower prevision.",
+        Claim("lower(max(c) * f) == max(c) * lower(f)", "max(c) >= 0"),
+        argument=ANY_NUMBER,
+    ),
+    _gambles(
         "concavity",
-        "The average of two gambles has at least the average of their lower previsions.",
-        Claim("lower((f + g)/2) >= (lower(f) + lower(g))/2"),
+        "A mixture of two gambles has at least that mixture of their lower previsions.",
+        Claim(
+            "lower(max(c) * f + (1 - max(c)) * g) >= max(c) * lower(f) + (1 - max(c)) * lower(g)",
+            "0 <= max(c) <= 1",
+        ),
+        argument=ANY_NUMBER,
     ),
     _gambles(
         "absolute-value",
@@ -148,8 +160,26 @@ STATEMENTS = [
     WALLEY.states(
         "generalised-bayes",
         "Conditioning",
-        "If B has positive lower probability, buying f at its conditional lower prevision, called"
-        " off outside B, has lower prevision 0.",
-        Sampled("lower(B·(f − lower(f|B))) = 0", generalised_bayes),
+        "Buying f at its conditional lower prevision, called off outside B, has lower prevision 0."
+        " If B has positive lower probability, no other price has.",
+        Claim("lower(B * (f - lower(f | B))) == 0"),
+        Claim("max(c) == lower(f | B)", "lower(B * (f - max(c))) == 0", "lower(B) > 0"),
+        argument=ANY_NUMBER,
+        support=[Sampled("the engine's lower(f|B) solves the equation", generalised_bayes)],
+    ),
+    WALLEY.states(
+        "iterated",
+        "Conditioning",
+        "A gamble's lower prevision is at least that of its conditional lower prevision, given"
+        " whether B happens.",
+        Claim("lower(f) >= lower(B * lower(f | B) + (not B) * lower(f | not B))"),
+    ),
+    WALLEY.states(
+        "conditional-bound",
+        "Conditioning",
+        "The conditional lower probability is at least the ratio that the lower probability of"
+        " A ∩ B and the upper one of B − A give. For a 2-monotone model it is that ratio.",
+        Claim(f"lower(A | B) >= {RATIO}"),
+        Claim(f"lower(A | B) == {RATIO}", models="2-monotone"),
     ),
 ]

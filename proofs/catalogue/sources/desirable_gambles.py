@@ -170,6 +170,7 @@ def regular_conditioning(trial: Trial) -> bool:
     return is_price(model, gamble, bayes_on_members(model, gamble, given), given)
 
 
+VANISHES = "f == f * B"
 POSITIVE = Sampled("lower(X|B) is the least of the members' conditionals", positive_condition)
 FIVE_ELEVENTHS = Example("one credal set gives [5/11, 6/11] and [0, 1]", five_elevenths)
 
@@ -242,16 +243,15 @@ STATEMENTS = [
         "If B has lower probability 0, every gamble that vanishes outside B is on the frontier of"
         " the desirable gambles.",
         Instance("such a gamble has lower prevision 0, in the authors' example", off_the_frontier),
-        Claim("lower(f) == 0", "lower(B) == 0", "-B <= f <= B"),
+        Claim("lower(f) == 0", "lower(B) == 0", VANISHES),
         repairs=[
             Repair(
                 "It holds if B has upper probability 0.",
-                Claim("lower(f) == 0", "upper(B) == 0", "-B <= f <= B"),
-                argument="Scaling puts any such gamble between −B and B.",
+                Claim("lower(f) == 0", "upper(B) == 0", VANISHES),
             ),
             Repair(
                 "At lower probability 0, no such gamble is in the interior.",
-                Claim("lower(f) <= 0", "lower(B) == 0", "-B <= f <= B"),
+                Claim("lower(f) <= 0", "lower(B) == 0", VANISHES),
             ),
         ],
         reading="The authors are right about the gambles at issue: each one that vanishes outside B"

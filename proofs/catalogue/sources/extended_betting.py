@@ -87,17 +87,30 @@ def exhausted_urn(trial: Trial) -> bool:
     return list(model.trajectory(order).limit.masses) == list(model.prior)
 
 
-BELOW_THE_PRIOR = Signed("lower(A) <= P(A) <= P(A and Actual) - P(A and not Actual)")
-BEST_OUTCOME = Claim("max(f) >= E(f)", models="precise")
+def no_sure_loss(price: str, *assuming: str) -> list[Claim]:
+    """The base, the step and the use of an induction on the number of bets at this price."""
+    return [
+        Signed(f"{PRIOR.format('f')} >= 0", "f == 0"),
+        Signed(
+            f"{PRIOR.format(f'(f + max(s) * (A - {price}))')} >= 0",
+            f"{PRIOR.format('f')} >= 0",
+            *assuming,
+        ),
+        Signed("max(f) >= 0", f"{PRIOR.format('f')} >= 0"),
+    ]
+
+
+PRIOR = "E({} * (2 * Actual - 1))"
+BUYING = "max(s) >= 0"
 UNDER_THE_PRIOR = (
-    "So no bet expects a loss under the ordinary probability with the member's absolute masses. Nor"
-    " does their sum f, which therefore cannot lose everywhere."
+    "This is an induction on the number of bets. f is the gain from those so far, and max(s) the"
+    " next stake. The gain has no negative mean under the member's absolute masses, and so it does"
+    " not lose everywhere."
 )
 DUTCH_BOOK = Instance("no stakes on the algebra of Remark 6 lose everywhere", no_dutch_book)
 BUYING_ONLY = Repair(
     "It holds on all events for stakes of at least 0.",
-    BELOW_THE_PRIOR,
-    BEST_OUTCOME,
+    *no_sure_loss("P(A)", BUYING),
     argument=UNDER_THE_PRIOR,
 )
 AS_DEFINITION_20 = "Definition 20 has only such stakes, so Theorem 21 needs no more."
@@ -118,8 +131,7 @@ STATEMENTS = [
         repairs=[
             Repair(
                 "It holds for stakes of either sign on subsets of the actual part.",
-                Signed("P(A) == P(A and Actual) - P(A and not Actual)", "A <= Actual"),
-                BEST_OUTCOME,
+                *no_sure_loss("P(A)", "A <= Actual"),
                 argument=UNDER_THE_PRIOR,
             ),
             BUYING_ONLY,
@@ -144,8 +156,7 @@ STATEMENTS = [
         "thm21",
         "Theorem 21",
         "A lower envelope of extended probabilities avoids sure loss.",
-        BELOW_THE_PRIOR,
-        BEST_OUTCOME,
+        *no_sure_loss("lower(A)", BUYING),
         argument=f"{UNDER_THE_PRIOR} The paper's own proof rests on Theorem 8.",
         support=[Sampled("no Dutch book is found on any events", envelope_avoids_sure_loss)],
     ),
@@ -161,8 +172,7 @@ STATEMENTS = [
         "cor24",
         "Corollary 24",
         "A lower extended probability whose core is not empty avoids sure loss.",
-        Signed("max(c) <= P(A and Actual) - P(A and not Actual)", "max(c) <= P(A)"),
-        BEST_OUTCOME,
+        *no_sure_loss("max(c)", BUYING, "max(c) <= P(A)"),
         argument=f"P is in the core, and max(c) stands for the lower value of A. {UNDER_THE_PRIOR}",
     ),
     states(
@@ -187,11 +197,11 @@ STATEMENTS = [
         "Equation (36)",
         "For the stakes of Definition 20, which are at least 0, the best payout is at least the"
         " least price under a member, and that is at least the price at the lower values.",
-        BELOW_THE_PRIOR,
-        BEST_OUTCOME,
-        Signed("lower(f + g) >= lower(f) + lower(g)"),
-        argument="The payout f has at least its price as its mean under the member's absolute"
-        " masses. The last claim sums the bets, one at a time.",
+        Signed("max(f) >= lower(f)", "f >= 0"),
+        Signed("lower(f) == 0", "f == 0"),
+        Signed("lower(f + max(s) * A) >= lower(f) + max(s) * lower(A)", BUYING),
+        argument="f is the payout. The last two claims are the base and the step of an induction"
+        " on the number of bets, where max(s) is the next stake.",
     ),
     states(
         "boomerang-negative",

@@ -10,11 +10,18 @@ from functools import partial
 
 import sympy
 
-from exact.extended import NATURALS, ExtendedProbability, GeometricFamily
+from exact.extended import (
+    NATURALS,
+    CountableExtendedProbability,
+    ExtendedProbability,
+    GeometricFamily,
+)
 from proofs.catalogue.checks import Claim, Example, Identities, Instance, Sampled
 from proofs.catalogue.sources.extended_measures import (
     ADDITIVE,
     BY_INDUCTION,
+    EMPTY,
+    HALVING,
     SIGNS,
     TOTAL_PROBABILITY,
     TWO,
@@ -65,6 +72,11 @@ def finite_discovery(trial: Trial) -> bool:
     states, discovered = model.trajectory(seen), model.actual.union(model.space.event(set(seen)))
     last_new = max(map(seen.index, seen)) + 1
     return all(state.actual == discovered for state in list(states)[last_new:])
+
+
+def halving(trial: Trial) -> bool:
+    states = (CountableExtendedProbability(HALVING, range(1, t + 1)) for t in range(1, 62))
+    return all(state.distance_to_limit() * 2**k == 1 for k, state in enumerate(states))
 
 
 def geometric_tails() -> Identity:
@@ -123,6 +135,7 @@ STATEMENTS = [
         "At every time, the absolute masses of the outcomes sum to 1.",
         SIGNS,
         UNIT_VARIATION,
+        EMPTY,
         ADDITIVE,
         argument=f"The absolute mass of an outcome is its mass times its sign. {BY_INDUCTION}",
     ),
@@ -138,6 +151,7 @@ STATEMENTS = [
         "eq12",
         "Equation (12)",
         "After an observation, an event's value is the sum of its outcomes' new masses.",
+        Prior(f"{value('A', 'Now or W')} == 0", "A == 0"),
         Prior(
             f"{value('A or B', 'Now or W')} == {value('A', 'Now or W')} + {value('B', 'Now or W')}",
             "(A and B) == 0",
@@ -168,11 +182,14 @@ STATEMENTS = [
         "prop15",
         "Proposition 15",
         "The updated extended probabilities converge to their limit in that metric.",
-        Prior(f"0 <= {gap('A')} <= {LEFT_TO_FIND}", GROWS),
-        Prior(f"{gap('A')} == {LEFT_TO_FIND}", GROWS, "A == Later"),
-        argument=f"{IN_THE_LIMIT} So the distance is twice the mass still to be discovered, which"
-        " tends to 0 by countable additivity.",
-        support=ENGINE,
+        Instance("for a geometric prior, each of 60 discoveries halves the distance", halving),
+        argument=f"No limit is computed. {IN_THE_LIMIT} By the claims below the distance is twice"
+        " the mass still to be discovered, which tends to 0 by countable additivity.",
+        support=[
+            Prior(f"0 <= {gap('A')} <= {LEFT_TO_FIND}", GROWS),
+            Prior(f"{gap('A')} == {LEFT_TO_FIND}", GROWS, "A == Later"),
+            *ENGINE,
+        ],
     ),
     states(
         "prop16",
@@ -187,14 +204,14 @@ STATEMENTS = [
         Instance("the distance tends to 0", geometric_distances),
         repairs=[
             Repair(
-                "They converge if the mass still to be discovered tends to 0 uniformly over the"
-                " set, since the distance is at most twice its upper probability.",
+                "The distance from a member to its own limit is at most twice the upper"
+                " probability of what is still to be discovered.",
                 Claim(f"0 <= {gap('A')} <= 2 * upper(Later and not Now)", GROWS),
                 argument=IN_THE_LIMIT,
             )
         ],
-        reading="Each member converges. So does the set if the space is finite, if the set is"
-        " finite, or if discovery stops, as it does in Example 18.",
+        reading="Each member converges. So does the set if that upper probability tends to 0: if"
+        " the space or the set is finite, or if discovery stops, as it does in Example 18.",
     ),
     states(
         "actual-mass-below-one",

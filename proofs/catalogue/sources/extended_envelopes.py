@@ -266,9 +266,11 @@ STATEMENTS = [
         "Equation (23)",
         "Given one outcome, the geometric rule gives 1 or 0, as does each member whose mass there"
         " is not 0.",
-        Signed("lower(A and W) == lower(W) and P(A and W) == P(W)", "W <= A"),
-        Signed("lower(A and W) == 0 and P(A and W) == 0", "(W and A) == 0"),
-        argument="Divide by lower(W) and by P(W).",
+        *[
+            Signed(f"{ratio} == {value}", hypothesis)
+            for ratio in ("lower(A and W) / lower(W)", "P(A | W)")
+            for value, hypothesis in ((1, "W <= A"), (0, "(W and A) == 0"))
+        ],
     ),
     states(
         "eq24",
@@ -291,7 +293,7 @@ STATEMENTS = [
         "Equation (25)",
         "An event is the disjoint union of the outcomes that meet it.",
         Claim("A == W + (A and not W)", INDIVISIBLE, "not ((W and A) == 0)"),
-        argument=f"W is one outcome. {BY_INDUCTION}",
+        argument="W is one outcome, and the claim takes such outcomes away one at a time.",
     ),
     states(
         "eq26",
@@ -304,6 +306,7 @@ STATEMENTS = [
         "The end of section 4",
         "An event's lower value is at least the sum of its outcomes' lower values, and its upper"
         " value at most the sum of their upper values.",
+        Signed("lower(A) == 0 and upper(A) == 0", "A == 0"),
         SUPERADDITIVE,
         SUBADDITIVE,
         argument=BY_INDUCTION,

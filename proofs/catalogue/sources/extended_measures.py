@@ -8,7 +8,13 @@ from __future__ import annotations
 from functools import partial
 
 from exact import Space
-from exact.extended import ExtendedProbability, SignedMasses
+from exact.extended import (
+    CountableEvent,
+    CountableExtendedProbability,
+    CountablePrior,
+    ExtendedProbability,
+    SignedMasses,
+)
 from proofs.catalogue.checks import Claim, Example, Fails, Instance, Outside, Sampled
 from proofs.catalogue.statements import EXTENDED, Repair
 from proofs.catalogue.trials import Trial
@@ -19,6 +25,7 @@ Signed = partial(Claim, models="extended")
 TWO, THREE = Space(["a", "b"]), Space(["a", "b", "c"])
 A, B = TWO.singletons()
 BOTH = TWO.everything()
+HALVING = CountablePrior.geometric("1/2")
 
 DISJOINT = "(A and B) == 0"
 INDIVISIBLE = "(W <= A or (W and A) == 0)"
@@ -34,11 +41,12 @@ MONOTONE = (
     Signed("P(A) >= P(B)", "A <= B", "P(B and not A) <= 0"),
 )
 TOTAL_PROBABILITY = (
+    EMPTY,
     Signed("P(A | W) * P(W) == P(A and W)", "P(W) != 0"),
     Signed("P(A and W) == 0", "P(W) == 0", INDIVISIBLE),
     Signed("P(A and (S or W)) == P(A and S) + P(A and W)", "(S and W) == 0"),
 )
-BY_INDUCTION = "Induction on the number of outcomes gives the sum."
+BY_INDUCTION = "These claims are the base and the step of an induction on the number of outcomes."
 
 
 def signed(trial: Trial, *masses: object) -> ExtendedProbability:
@@ -84,6 +92,11 @@ def mixed_cover(trial: Trial) -> bool:
         trial.lower(f"P*({name})", model, x) for name, x in (("a", A), ("b", B), ("∅", A & B))
     ]
     return values[0] > model(A) + model(B) == values[2] > values[1]
+
+
+def tails(trial: Trial) -> bool:
+    model = CountableExtendedProbability(HALVING, actual=~CountableEvent.of(1))
+    return all(model(~CountableEvent.of(range(1, t + 1))) * 2**t == 1 for t in range(1, 61))
 
 
 RESCALING = Sampled("signed masses are a multiple of an extended probability", rescaling)
@@ -143,12 +156,15 @@ STATEMENTS = [
         "cor4",
         "Corollary 4",
         "Along events that shrink to nothing and have no negative value, the values tend to 0.",
-        Signed(
-            "P(not Actual and A) - P(Actual and A) <= P(A) <= P(Actual and A) - P(not Actual and A)"
-        ),
-        EMPTY,
-        argument="The bound is the event's ordinary probability, which tends to 0 by countable"
-        " additivity. The sign condition is not needed.",
+        Instance("for a geometric prior, the outcomes above t halve in value up to t = 60", tails),
+        support=[
+            Signed(
+                "P(not Actual and A) - P(Actual and A) <= P(A)"
+                " <= P(Actual and A) - P(not Actual and A)"
+            )
+        ],
+        argument="No limit is computed. The bound below is the event's ordinary probability, which"
+        " tends to 0 by countable additivity. The sign condition is not needed.",
     ),
     states(
         "prop5",
@@ -252,7 +268,8 @@ STATEMENTS = [
         " cover to at most that. A mixed cover gives no bound.",
         Signed("P(A) <= P(B) + P(C)", "A <= (B or C)", "(B or C) <= Actual"),
         Signed("P(A) >= P(B) + P(C)", "A <= (B or C)", "(B or C) <= (not Actual)"),
-        argument="Induction gives every finite cover, and the example below settles mixed ones.",
+        argument="These claims are the step of an induction on the size of a finite cover. The"
+        " example below settles mixed ones.",
         support=[
             Example("the cover {a}, {b} is below, above and equal to an event", mixed_cover),
             Fails(Signed("P(A) <= P(B) + P(C)", "A <= (B or C)")),

@@ -54,7 +54,8 @@ def test_what_ran_on_given_sizes_is_not_called_proved(reports):
     sized = "exch.thm2", "exch.multinomial-identity", "exch.time-consistency-counts", "exch.thm4"
     assert {reports[id].status for id in sized} == {"verified"}
     sampled = "exch.thm3", "exch.thm5", "exch.prop1", "desir.thm-layers", "desir.lemma-add"
-    assert {reports[id].status for id in sampled} == {"tested"}
+    limits = "ext.cor4", "ext.prop15"
+    assert {reports[id].status for id in sampled + limits} == {"tested"}
 
 
 @pytest.mark.parametrize("id", FALSE)

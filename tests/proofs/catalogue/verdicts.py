@@ -19,7 +19,7 @@ exch.sequence-extension ext.burgin ext.literature ext.banach
 LINEAR = """
 ext.generalises ext.eq1 ext.prop2 ext.prop3 ext.prop5 ext.prop5-three ext.prop11
 ext.critical-zero ext.prop12 ext.finite-sum ext.monotone-parts ext.prop14 ext.eq6 ext.total-sign
-ext.eq9 ext.eq11 ext.eq12 ext.flip-event ext.detv-metric ext.prop15 ext.prop16 ext.rem17
+ext.eq9 ext.eq11 ext.eq12 ext.flip-event ext.detv-metric ext.prop16 ext.rem17
 ext.lower-meaning ext.additive-capacity ext.envelope-ec12 ext.eq17 ext.eq18 ext.thm21 ext.cor24
 ext.prop26 ext.eq21 ext.eq24 ext.eq25 ext.eq26 ext.singleton-bounds ext.eq29 ext.eq30 ext.eq31
 ext.eq32 ext.eq33 ext.eq36 ext.eq37
@@ -34,7 +34,8 @@ desir.ex-football desir.ex-partial-loss desir.more-general desir.ex-epsilon desi
 desir.two-sets desir.ex-called-off desir.conditioning-positive desir.ex-five-elevenths
 desir.ex-thirty-goals desir.ex-urn desir.finite-not-enough desir.conditional-program
 desir.lemma-add desir.thm-maximal desir.lemma-precise desir.thm-layers desir.thm-maximal-exists
-desir.thm-intersection desir.ex-not-one-to-one desir.axiom-d1pp ext.cor4 ext.eq4 ext.prop13
+desir.thm-intersection desir.ex-not-one-to-one desir.axiom-d1pp ext.cor4 ext.prop15
+ext.eq4 ext.prop13
 ext.induced ext.with-replacement ext.eq23 ext.no-total-lower ext.boomerang-negative
 ext.pooling-discovered
 """.split()

@@ -3,7 +3,11 @@
 The vectors are read as generators. By Farkas's lemma the same answers hold of constraints.
 """
 
-from collections.abc import Iterable, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
+from math import inf
+from typing import Any
 
 from polyhedra.cones import (
     Cone,
@@ -13,7 +17,9 @@ from polyhedra.cones import (
     modulo,
     negated,
     products,
+    separating_shift,
     simplex_around,
+    unit,
 )
 from polyhedra.linear import Infeasible, LinearProgram, Optimal
 from polyhedra.progress import progress
@@ -46,37 +52,76 @@ def minimal(cone: Cone) -> Cone:
     Cone(rows=[(1, 0, 0), (1, 2, 0)], linear=[(0, 0, 1)], width=3)
     """
     cone = pointed(cone)
-    is_extreme: dict[Vector, bool] = {}
-    _settle(cone.rows, is_extreme, show_progress=True)
-    return cone._replace(rows=in_order([row for row in cone.rows if is_extreme[row]]))
+    rows = cone.rows
+    is_simplicial = len(rows) <= cone.width and not simplex_around(cone).others
+    return cone._replace(rows=in_order(rows if is_simplicial else _extreme(rows, cone.width)))
 
 
-def _settle(face: Sequence[Vector], is_extreme: dict[Vector, bool], show_progress: bool) -> None:
-    """A vector is inside the face, or lies in a smaller one that is settled in turn.
+class _Section:
+    """The points at which the rays of a pointed cone meet a hyperplane."""
 
-    One program serves the whole face, and each smaller face settles many vectors at once.
+    def __init__(self, rows: Sequence[Vector], width: int) -> None:
+        self.normal = unit(0, width)
+        if any(row[0] <= 0 for row in rows):
+            self.normal = _functional(_polar(Cone(rows, (), width), 1).minimise({}), width)
+        self.heights = dict(zip(rows, products(self.normal, rows)))
+        self._shift = separating_shift(max(self.heights.values()))
+
+    def lowest(self, functional: Vector) -> Vector:
+        """A vertex at which the functional is least: of several points, the first in order."""
+        heights, shift = self.heights, self._shift
+        values = zip(products(functional, heights), heights.values())
+        keys = [(value << shift) // height for value, height in values]
+        tied = compress(heights, map(min(keys).__eq__, keys))
+        return min(tied, key=lambda row: [(x << shift) // heights[row] for x in row])
+
+    def furthest(self, row: Vector, inner: Vector) -> Vector:
+        """A vertex in the direction from an inner point to the row's."""
+        height, depth = products(self.normal, (row, inner))
+        return self.lowest(tuple([height * x - depth * y for x, y in zip(inner, row)]))
+
+
+def _extreme(rows: Sequence[Vector], width: int) -> list[Vector]:
+    """Clarkson's method (More output-sensitive geometric algorithms): a row is a combination of
+    the extreme rays found so far, or a functional separates it and is least at a further one.
+
+    So the linear programs are as small as the answer. Each serves until that has grown by a part.
     """
-    if len(face) <= 2 or (len(face) <= len(face[0]) and _are_independent(face)):
-        is_extreme.update(dict.fromkeys(face, True))
-        return
-    width, centre = len(face[0]), tuple(map(sum, zip(*face)))
-    supports = LinearProgram(
-        [*face, centre], [0] * len(face) + [1], equalities=[len(face)], free=range(width)
-    )
-    for vector in progress(face, "redundancy", len(face)) if show_progress else face:
-        if vector in is_extreme:
+    section, inner = _Section(rows, width), tuple(map(sum, zip(*rows)))
+    found: dict[Vector, None] = {}
+    for tried, row in enumerate(progress(rows, "extreme rays", len(rows))):
+        if tried - len(found) > len(found) // 4 + 2:  # guesses spare programs only while most hit
+            break
+        found[section.furthest(row, inner)] = None
+    pending, failures = deque(rows), inf
+    for row in progress(_drained(pending), "redundancy"):
+        if row in found:
             continue
-        nearest = supports.minimum(vector)
-        if isinstance(nearest, Optimal) and nearest.value == 0:
-            normal = tuple(nearest.point.entries.get(j, 0) for j in range(width))
-            smaller = [x for x, value in zip(face, products(normal, face)) if value == 0]
-            _settle(smaller, is_extreme, show_progress=False)
+        if failures > len(found) // 4:
+            failures, count = 0, len(found)
+            program = LinearProgram(
+                [*found, inner], [0] * count + [1], equalities=[count], free=range(width)
+            )
+            section.heights = {x: y for x, y in section.heights.items() if x not in found}
+        outcome = program.minimum(row)
+        if isinstance(outcome, Optimal) and outcome.value >= 0:
+            del section.heights[row]
         else:
-            is_extreme[vector] = False
+            found[section.lowest(_functional(outcome, width))] = None
+            pending.append(row)
+            failures += 1
+    return list(found)
 
 
-def _are_independent(vectors: Sequence[Vector]) -> bool:
-    return not simplex_around(Cone(vectors, (), len(vectors[0]))).others
+def _drained(queue: deque[Vector]) -> Iterator[Vector]:
+    while queue:
+        yield queue.popleft()
+
+
+def _functional(outcome: Any, width: int) -> Vector:
+    """The optimum of a feasible program, or else its ray."""
+    entries = (outcome.point if isinstance(outcome, Optimal) else outcome.ray).entries
+    return tuple([entries.get(j, 0) for j in range(width)])
 
 
 def _polar(cone: Cone, least: int) -> LinearProgram:

@@ -6,14 +6,12 @@ of coherent lower previsions with a finite number of constraints or vertices.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import combinations
-from math import isqrt
 from typing import Any, TypeVar
 
-from exact.capacities.redundancy import essential
 from exact.core.assessments import Assessment
 from exact.core.display import Block, Displayable, Inline, Paragraph, abridged_table, counted
 from exact.core.errors import InputError, LimitError, unknown
@@ -24,9 +22,11 @@ from exact.core.set_functions import SetFunction, braced, event_count, event_of
 from exact.core.spaces import Space
 from exact.core.subsets import members, subset_sums
 from exact.previsions.lower_previsions import LowerPrevision
+from polyhedra.cones import Cone, negated, unit
 from polyhedra.numbers import over_one_denominator
 from polyhedra.polyhedron import Polyhedron
 from polyhedra.progress import progress
+from polyhedra.redundancy import as_rays, minimal
 
 T = TypeVar("T")
 Row = tuple[Fraction | int, ...]
@@ -48,22 +48,26 @@ class Extremes(Immutable, Displayable, Sequence[T]):
 
     def __init__(
         self,
+        identity: Hashable,
         conditions: Callable[[], Iterable[Row]],
-        centre: Sequence[Fraction],
         labels: Sequence[Inline],
         make: Callable[[Row], T],
         is_listable: bool = True,
     ) -> None:
         self._conditions = conditions
-        self._centre = centre
+        self._identity = identity
         self.labels = labels
         self._make = make
         self._is_listable = is_listable
 
     @cached_property
     def inequalities(self) -> Sequence[Row]:
+        if not self.labels:
+            return ()
         rows = dict.fromkeys(over_one_denominator(row)[0] for row in self._conditions())
-        return tuple(essential(list(rows), self._centre) if self.labels else ())
+        # A row beside its opposite is an equation; saying so spares the search for it.
+        equations = [row for row in rows if negated(row) in rows]
+        return tuple(sorted(as_rays(minimal(Cone(list(rows), equations, len(self.labels) + 1)))))
 
     @cached_property
     def polyhedron(self) -> Polyhedron:
@@ -95,6 +99,12 @@ class Extremes(Immutable, Displayable, Sequence[T]):
             return list(map(self._make, self.points[index]))
         return self._make(self.points[index])
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Extremes) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
 
 def extreme_lower_previsions(space: Space, gambles: Iterable[Any]) -> Extremes[LowerPrevision]:
     """The coherent lower previsions on these gambles that are no mixture of others.
@@ -115,8 +125,7 @@ def extreme_lower_previsions(space: Space, gambles: Iterable[Any]) -> Extremes[L
         raise LimitError(f"extreme lower previsions are listed for at most {MAX_GAMBLES} gambles")
     labels = [gamble.formula() for gamble in distinct]
     make = partial(_lower_prevision, space, distinct)
-    centre = list(map(_central_price, distinct))
-    return Extremes(partial(_coherence, distinct), centre, labels, make)
+    return Extremes((space, tuple(distinct)), partial(_coherence, distinct), labels, make)
 
 
 def extreme_lower_probabilities(
@@ -152,22 +161,9 @@ def extreme_lower_probabilities(
     else:
         rows = partial(_coherence if kind == COHERENT else _no_sure_loss, events)
     labels = [["size ", k] for k in range(1, size)] if symmetric else list(map(braced, events))
-    # The belief function with equal masses on all events is inside every one of these classes.
-    sizes = range(1, size) if symmetric else map(int.bit_count, range(1, count - 1))
-    centre = [Fraction(2**k - 1, count - 1) for k in sizes]
     is_listable = symmetric or size < MAX_OUTCOMES or kind not in KINDS
-    return Extremes(rows, centre, labels, partial(_set_function, space, places), is_listable)
-
-
-def _central_price(gamble: Gamble) -> Fraction:
-    """The lower prevision under a small ball of mass functions, but for rounding.
-
-    It is strictly superadditive, and so lies deep among the coherent ones.
-    """
-    values, size = gamble.numerators, gamble.space.size
-    total = sum(values)
-    spread = Fraction(isqrt(sum((size * x - total) ** 2 for x in values) << 80), size << 40)
-    return (total - spread) / (size * gamble.denominator)
+    make = partial(_set_function, space, places)
+    return Extremes((space, kind, symmetric), rows, labels, make, is_listable)
 
 
 def _coherence(gambles: Sequence[Gamble]) -> Iterator[Row]:
@@ -177,7 +173,7 @@ def _coherence(gambles: Sequence[Gamble]) -> Iterator[Row]:
 
 
 def _no_sure_loss(events: Sequence[Gamble]) -> Iterator[Row]:
-    yield from ((0, *_unit(k, len(events))) for k in range(len(events)))
+    yield from (unit(k + 1, len(events) + 1) for k in range(len(events)))
     yield from _dominated(events, None) if events else ()
 
 
@@ -185,7 +181,7 @@ def _dominated(gambles: Sequence[Gamble], attained: int | None) -> Iterator[Row]
     """The inequalities of the prices that are at most the expectations under one mass function,
     with equality at the position `attained`."""
     count = len(gambles)
-    lowering = [[-x for x in _unit(k, count)] for k in range(count) if k != attained]
+    lowering = [negated(unit(k, count)) for k in range(count) if k != attained]
     prices = Polyhedron.from_generators(dict.fromkeys(zip(*gambles)), lowering)
     yield from prices.inequalities()
     for row in prices.equalities():
@@ -223,10 +219,6 @@ def _row(terms: Iterable[tuple[int, int]], last: int) -> Row:
     for place, coefficient in terms:
         row[place] += coefficient
     return (row[-1], *row[1:-1])
-
-
-def _unit(position: int, length: int) -> list[int]:
-    return [int(k == position) for k in range(length)]
 
 
 def _lower_prevision(space: Space, gambles: Sequence[Gamble], prices: Row) -> LowerPrevision:

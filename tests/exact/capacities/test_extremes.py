@@ -19,7 +19,6 @@ from exact.capacities import (
     extreme_lower_probabilities,
     from_lower_probability,
 )
-from exact.capacities.redundancy import essential
 from polyhedra.polyhedron import Polyhedron
 from tests.support import checked
 
@@ -104,20 +103,13 @@ def test_the_symmetric_class_is_a_slice_of_the_whole(kind):
     assert set(Polyhedron.from_inequalities(slices).vertices()) == {*symmetric.points}
 
 
-@pytest.mark.parametrize("centre", [(0, 0, 0), (1, 1, 1), (9, -9, 2), ("1/3", "1/2", "1/5")])
-def test_the_essential_inequalities_do_not_depend_on_the_centre(centre):
-    """Each row holds on the unit cube, and all but its six facets are sums of those."""
-    signs = [x for x in product((-1, 0, 1), repeat=3) if any(x)]
-    rows = [(slack + x.count(-1), *x) for slack in (1, 0) for x in signs]
-    facets = [row for row in rows[len(signs) :] if row[1:].count(0) == 2]
-    assert essential(rows, list(map(Fraction, centre))) == sorted(facets)
-
-
 def test_gambles_that_determine_each_other():
     coin = Space(["H", "T"])
     found = extreme_lower_previsions(coin, [[1, 0], [3, 1], [1, 0], [5, 5]])
     assert sorted(found.points) == [(0, 1, 5), (1, 3, 5)]
-    assert list(pickle.loads(pickle.dumps(found))) == list(found)
+    copy = pickle.loads(pickle.dumps(found))
+    assert list(copy) == list(found) and {copy} == {found}
+    assert found != extreme_lower_previsions(coin, [[1, 0]])
 
 
 def test_classes_with_one_member():

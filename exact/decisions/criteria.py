@@ -86,7 +86,10 @@ class Scored(NamedTuple):
 
 
 class Beaten(NamedTuple):
-    """Exchanging the option for the mixture has a positive lower prevision."""
+    """Exchanging the option for the mixture has a positive lower prevision.
+
+    An empty mixture says only that every member of a finite list prefers some other option.
+    """
 
     mixture: Mixture
     is_kept: bool = False

@@ -124,6 +124,7 @@ class Decision(Immutable, Displayable):
             _label(key, gamble.name, isinstance(options, Mapping))
             for key, gamble in zip(keyed, gambles)
         ]
+        self._identity = criterion, self.keys, tuple(queries), model
         self._outlook = outlook_of(model, queries)
         self._findings = criterion.judge(self._outlook)
 
@@ -146,6 +147,12 @@ class Decision(Immutable, Displayable):
 
     def __iter__(self) -> Iterator[Hashable]:
         return iter(self.keys)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Decision) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity[:-1])
 
     def reasons(self) -> Iterator[Inline]:
         """For each option in turn, a sentence that says why it is kept or dropped."""
@@ -186,6 +193,8 @@ class Decision(Immutable, Displayable):
 
     def _beaten(self, option: int, finding: Beaten) -> tuple[Inline, Any]:
         mixture, outlook = finding.mixture, self._outlook
+        if not mixture:
+            return "under each listed member some other option is better", {}
         margin = outlook.margin(option, mixture)
         shares = abridged(mixture, lambda k: [mixture[k], " ", self._labels[k]])
         winner: Inline = ["the mixture of ", joined(shares, " and ")]

@@ -94,8 +94,8 @@ class Evidence(Immutable):
         bounds = [bound for side in self._bounds.values() for bound in side]
         everyone = range(len(self._findings))
         for option in options if not bounds else ():
-            if not self._findings[option].is_kept:
-                bounds.append(self._exchange(option, self._mixture(option)))
+            if mixture := self._mixture(option):
+                bounds.append(self._exchange(option, mixture))
             elif self._criterion.name == E_ADMISSIBILITY:
                 return None
             else:

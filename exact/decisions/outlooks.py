@@ -84,9 +84,7 @@ class Outlook(Immutable):
         """
         members = [self._attaining(-self.options[option])]
         while members[0].mass is not None or len(members) <= MOST_PROBES:
-            states = Space(range(len(members)))
-            weighted = [states.gamble(x) for x in zip(*(m.expectations for m in members))]
-            found = _contest(states, [], weighted, states.everything(), option, rivals)
+            found = _contest_among(members, option, rivals)
             if isinstance(found, MassFunction):
                 return _blend(members, found.numerators)
             if self.margin(option, found) > 0:
@@ -115,6 +113,20 @@ class Outlook(Immutable):
                 return Member([(after - before) / step**k for k, (before, after) in rises])
             step *= step
         raise _curved()
+
+
+class ListOutlook(Outlook):
+    """A finite list of members, of which no mixture is a member."""
+
+    members: Sequence[Member]
+
+    def contest(self, option: int, rivals: Sequence[int]) -> Member | Mixture:
+        """The mixture is empty if the option is best only under mixtures of the members."""
+        for member in self.members:
+            if member.expectations[option] == max(member.expectations):
+                return member
+        found = _contest_among(self.members, option, rivals)
+        return {} if isinstance(found, MassFunction) else found
 
 
 class LinearOutlook(Outlook):
@@ -258,6 +270,15 @@ def _contest(
         return found
     stakes = {rivals[i]: x for i, x in sorted(found.stakes.entries.items()) if i < len(rivals)}
     return {rival: Fraction(x, sum(stakes.values())) for rival, x in stakes.items()}
+
+
+def _contest_among(
+    members: Sequence[Member], option: int, rivals: Sequence[int]
+) -> MassFunction | Mixture:
+    """The contest in the hull of some members; a mass function gives their shares."""
+    states = Space(range(len(members)))
+    weighted = [states.gamble(x) for x in zip(*(m.expectations for m in members))]
+    return _contest(states, [], weighted, states.everything(), option, rivals)
 
 
 def _blend(members: Sequence[Member], shares: Sequence[int]) -> Member:

@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from exact.core.gambles import Event, Gamble
-from exact.decisions.outlooks import HullOutlook, LinearOutlook, Outlook, VacuousOutlook
+from exact.decisions.outlooks import (
+    HullOutlook,
+    LinearOutlook,
+    ListOutlook,
+    Member,
+    Outlook,
+    VacuousOutlook,
+)
 from exact.previsions.assessed import AssessedModel
 from exact.previsions.conditioning import Conditionable, Conditioned
 from exact.previsions.desirability import RegularGambles
@@ -36,6 +43,10 @@ def outlook_of(model: Model, queries: Sequence[Query], images: Sequence[Image] =
         image = Image(other.model.credal_set(), model.space, other.positions)
         return outlook_of(other.model, pulled, [*images, image])
     options = [query.gamble for query in queries]
+    if hasattr(model, "_listed_values") and (values := model._listed_values(queries)):
+        listed = ListOutlook(model, options, given, rule)
+        listed.members = list(map(Member, values))
+        return listed
     if not isinstance(model, AssessedModel) or (
         given is not None and given.space != options[0].space
     ):

@@ -18,6 +18,8 @@ from exact.extended.credal_sets import ExtendedCredalSet
 from exact.extended.masses import SignedMasses
 from exact.extended.set_functions import ExtendedSetFunction
 from exact.previsions.credal_sets import CredalSet
+from exact.previsions.models import Interval
+from exact.previsions.sequences import LazySequence
 from polyhedra.progress import progress
 
 MAX_CORE_OUTCOMES = 10
@@ -48,7 +50,8 @@ class Core(Immutable, Displayable):
 
     def vertices(self) -> Sequence[SignedMasses]:
         """The extreme points of the pieces."""
-        return list(dict.fromkeys(x.masses for piece in self.pieces for x in piece.generators()))
+        points = dict.fromkeys(x.masses for piece in self.pieces for x in piece.generators())
+        return LazySequence(SignedMasses.of, list(points))
 
     def lower(self, gamble: Any) -> Fraction:
         """The least value of an event or gamble in the core."""
@@ -56,6 +59,9 @@ class Core(Immutable, Displayable):
 
     def upper(self, gamble: Any) -> Fraction:
         return max(piece.upper(gamble) for piece in self._some_pieces())
+
+    def interval(self, gamble: Any) -> Interval:
+        return Interval(self.lower(gamble), self.upper(gamble))
 
     def lower_probability(self) -> ExtendedSetFunction:
         """The core's own envelope, which can be higher than the values that it came from."""
@@ -74,6 +80,16 @@ class Core(Immutable, Displayable):
 
     def __contains__(self, member: Any) -> bool:
         return any(member in piece for piece in self.pieces)
+
+    def __eq__(self, other: object) -> bool:
+        """As sets: the signs of outcomes that never have mass do not count."""
+        if not isinstance(other, Core) or self.space != other.space:
+            return False
+        mine, theirs = ({_signed_support(x): x.priors for x in c.pieces} for c in (self, other))
+        return mine == theirs
+
+    def __hash__(self) -> int:
+        return hash(frozenset(map(_signed_support, self.pieces)))
 
 
 def core(lower: SetFunction, form: str, upper: SetFunction) -> Core:

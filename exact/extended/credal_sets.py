@@ -153,12 +153,10 @@ class ExtendedCredalSet(ExtendedModel):
         upper = None if form == "dominating" else self.upper_probability()
         return self.lower_probability().core(form, upper)
 
-    def avoids_sure_loss(self, events: Any = "actual") -> Verdict:
-        """Whether no stakes of at least zero, at the lower values, lose everywhere (Definition
-        20). That is true whichever events are open (Theorem 21); the witness is a prior."""
-        from exact.extended.dutch_books import envelope_avoids_sure_loss
-
-        return envelope_avoids_sure_loss(self, events)
+    def is_coherent(self, events: Any = "actual") -> Verdict:
+        """Whether the lower values admit no Dutch book. Each is attained by a member, and one can
+        only buy at them, so this is `avoids_sure_loss`."""
+        return self.avoids_sure_loss(events)
 
     def describe(self) -> Iterable[Block]:
         actual = braced(self.actual)

@@ -120,6 +120,17 @@ class ExtendedModel(Model):
 
         return critical_events(self.priors.credal_set(), self.signs)
 
+    def avoids_sure_loss(self, events: Any = "actual") -> Verdict:
+        """Whether no stakes of at least zero, at the lower values, lose everywhere (Definition
+        20). That is true whichever events are open (Theorem 21); the witness is a prior."""
+        from exact.extended.dutch_books import envelope_avoids_sure_loss
+
+        return envelope_avoids_sure_loss(self, events)
+
+    def avoids_partial_loss(self, events: Any = "actual") -> Verdict:
+        """The same as `avoids_sure_loss`, since no bet is conditional."""
+        return self.avoids_sure_loss(events)
+
     def bettable(self) -> Event:
         """The outcomes that lie in no event of negative lower value. Their subsets are the events
         that Remark 6 opens to bets.
@@ -230,6 +241,10 @@ class ExtendedModel(Model):
         if queries and queries[0].given is None:
             return self.priors._values(list(map(self._signed, queries)))
         return super()._values(queries)
+
+    def _listed_values(self, queries: Sequence[Query]) -> list[list[Fraction]] | None:
+        is_listed = isinstance(self.priors, PriorList)
+        return self.priors._listed_values(queries, self.signs) if is_listed else None  # type: ignore[union-attr]
 
     def _certify(self, query: Query) -> Certificate:
         if query.given is not None:

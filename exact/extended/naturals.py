@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -14,6 +14,7 @@ from exact.core.display import DOTS, Block, Displayable, Inline, Paragraph, abri
 from exact.core.errors import InputError, LimitError
 from exact.core.immutable import Immutable
 from exact.core.spaces import MAX_OUTCOMES
+from exact.core.vectors import Vector
 from exact.extended.pooling import MAX_POWER_BITS
 from polyhedra.errors import shorten
 from polyhedra.numbers import Number, rational, spell
@@ -35,6 +36,11 @@ class CountableEvent(Displayable):
         """From one outcome, or a list or range of them."""
         if isinstance(outcomes, CountableEvent):
             return outcomes
+        if isinstance(outcomes, Mapping | Vector):
+            raise InputError(
+                "on 1, 2, … a query is about an event, such as [1, 3], and not a gamble;"
+                " the models from `induced` and `lumped` take gambles"
+            )
         if isinstance(outcomes, range) and outcomes.step == 1 and outcomes:
             return CountableEvent((_outcome(outcomes.start) - 1, outcomes.stop - 1))
         if isinstance(outcomes, str) or not isinstance(outcomes, Iterable):

@@ -150,12 +150,6 @@ class ExtendedProbability(ExtendedModel):
 
         return coherence(self, events)
 
-    def avoids_sure_loss(self, events: Any = "actual") -> Verdict:
-        """Whether no stakes of at least zero lose everywhere (Definition 20): always true."""
-        from exact.extended.dutch_books import envelope_avoids_sure_loss
-
-        return envelope_avoids_sure_loss(self, events)
-
     def describe(self) -> Iterable[Block]:
         yield Paragraph(["Extended probability, of total ", self.total()])
         outcomes = map(self.space.outcome, range(self.space.size))

@@ -8,7 +8,7 @@ from math import lcm
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exact.core.certificates import Certificate, Verdict
-from exact.core.display import Inline, joined
+from exact.core.display import Inline
 from exact.core.errors import InputError, LimitError
 from exact.core.gambles import Event
 from exact.core.set_functions import (
@@ -47,8 +47,22 @@ class Failure(NamedTuple):
     values: tuple[Fraction, ...]
 
     def formula(self) -> Inline:
-        values = [[braced(e), " has the value ", x] for e, x in zip(self.events, self.values)]
-        return [self.axiom, " fails, as ", joined(values)]
+        events, values = list(map(braced, self.events)), self.values
+        whole = [events[-1], " has the value ", values[-1]]
+        if len(events) == 1:
+            wanted = ", not 0" if self.axiom == "EC1" else ", outside [-1, 1]"
+            return [self.axiom, " fails, as ", whole, wanted]
+        parts = [values[0], " and ", values[1], " of its parts ", events[0], " and ", events[1]]
+        if self.axiom.startswith("EC3"):
+            return [
+                self.axiom,
+                " fails, as ",
+                whole,
+                ", nearer to 0 than the first of the values ",
+                parts,
+            ]
+        relation = ", less" if values[2] < values[0] + values[1] else ", more"
+        return [whole, relation, " than the sum of the values ", parts]
 
 
 class ExtendedSetFunction(SetFunction):
@@ -61,8 +75,8 @@ class ExtendedSetFunction(SetFunction):
     >>> bool(half.is_capacity()), bool(half.avoids_sure_loss()), half.core().is_empty()
     (True, True, True)
     >>> half.is_superadditive()
-    The set function is not superadditive: superadditivity fails, as {a} has the value 1/2,
-    {b} has the value 1/2, {a, b} has the value 1/2.
+    The set function is not superadditive: {a, b} has the value 1/2, less than the sum of the values
+    1/2 and 1/2 of its parts {a} and {b}.
     """
 
     @classmethod

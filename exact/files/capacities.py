@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ from exact import capacities
 from exact.capacities.products import StrongProduct
 from exact.capacities.standard import StandardModel
 from exact.core.assessments import LOWER, UPPER
+from exact.core.certificates import conjunction
 from exact.core.display import Paragraph, abridged_table
 from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event
@@ -240,7 +242,19 @@ def _monotonicity(scope: Scope, call: tree.Call) -> Answer:
     order = scope.number(only_argument(call))
     if call.given is not None or order < 0 or order.denominator != 1:
         raise InputError("monotone takes a whole number, as in monotone(2)")
-    return lambda model: Finding.of(model.lower_probability().is_monotone(int(order)), "monotone")
+
+    def answer(model: Any) -> Finding:
+        """A violation is certified by the lower probabilities in its inequality."""
+        verdict = model.lower_probability().is_monotone(int(order))
+        if verdict:
+            return Finding.of(verdict, "monotone")
+        terms = [verdict.witness.event]
+        for event in verdict.witness.events:
+            terms += [term & event for term in terms]
+        proof = conjunction(map(model.certify_lower, terms))
+        return Finding.of(replace(verdict, certificate=proof), "monotone")
+
+    return answer
 
 
 def _choquet(scope: Scope, call: tree.Call) -> Answer:

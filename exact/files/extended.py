@@ -38,9 +38,8 @@ class Discovery(ModelFile):
 
     def __init__(self, document: Mapping[str, Any]) -> None:
         super().__init__(document)
-        for key in ("parameter", "options"):
-            if key in document:
-                raise InputError(f"the key {key!r} does not go with extended probabilities")
+        if "parameter" in document:
+            raise InputError("the key 'parameter' does not go with extended probabilities")
 
     def start(self) -> Any:
         return extended.ExtendedCredalSet(super().build(), self.read("actual", self.event))
@@ -71,7 +70,7 @@ class Discovery(ModelFile):
                 return partial(self._independent, *map(self.scope.event, (first, second)))
             case tree.Call("geometric", (part,), given) if given is not None:
                 events = self.scope.event(part), self.scope.event(given)
-                return lambda: _value(text, self._as_set().geometric_rule(*events))
+                return partial(self._geometric, text, *events)
         gamble, given, sides = _term(self, node)
         return lambda: self._bounds(text, gamble, given, sides)
 
@@ -123,8 +122,10 @@ class Discovery(ModelFile):
             raise InputError("independence is asked of one extended probability, not of a set")
         return Finding.of(self.model.independent(first, second), "independent")
 
-    def _as_set(self) -> Any:
-        return extended.ExtendedCredalSet(self.model.priors, self.model.actual)
+    def _geometric(self, text: str, event: Event, given: Event) -> Finding:
+        model = extended.ExtendedCredalSet(self.model.priors, self.model.actual)
+        divided = [model.certify_lower(event & given), model.certify_lower(given)]
+        return replace(_value(text, model.geometric_rule(event, given)), certificates=divided)
 
     def _limit(self) -> Finding:
         if not self.model.prior(self.model.actual):

@@ -22,7 +22,7 @@ from exact.parametric.decisions import optimal_regions
 from exact.parametric.expressions import as_expression, as_set, as_text, shown_pieces, shown_region
 from exact.parametric.models import ParametricPrevision
 from exact.parametric.parameters import Affine, Parameter, ParametricAssessment
-from exact.parametric.pieces import Formula, Region, cells
+from exact.parametric.pieces import Formula
 from exact.previsions.models import NATURAL, REGULAR
 from polyhedra.numbers import spell
 
@@ -183,20 +183,17 @@ def _term(space: Space, ordinary: Any, subject: Any, given: Any) -> Any:
 
 def _consistency(model: ParametricPrevision) -> Iterator[Finding]:
     """Each verdict, as a truth for all the values, and as the set of those for which it holds."""
-    parameter = model.parameter
-    whole = as_set(cells(sorted(set(parameter.range))))
-
-    def finding(key: str, words: str, region: Region) -> Finding:
-        data = {key: as_set(region) == whole, f"{key}_for": as_text(as_set(region))}
-        sentence = [f"The model {words} for ", shown_region(region, parameter), "."]
-        return Finding([Paragraph(sentence)] if words else (), data)
-
-    feasible = cells(model._feasible)
-    yield finding("avoids_sure_loss", "avoids sure loss", feasible)
-    yield Finding(
-        certificates=[model.at(x).avoids_sure_loss().certificate for x in model._feasible]
-    )
-    words = "avoids partial loss" * (model._consistent != feasible)
-    yield finding("avoids_partial_loss", words, model._consistent)
-    yield finding("coherent", "is coherent", model._coherent)
+    sure, partial_loss = model.avoids_sure_loss(), model.avoids_partial_loss()
+    verdicts = {
+        "avoids_sure_loss": sure,
+        "avoids_partial_loss": partial_loss,
+        "coherent": model.is_coherent(),
+    }
+    for key, verdict in verdicts.items():
+        is_news = verdict is not partial_loss or verdict.witness != sure.witness
+        data = {key: verdict.holds, f"{key}_for": as_text(verdict.witness)}
+        yield Finding(list(verdict.describe()) * is_news, data, [verdict.certificate] * is_news)
+    if not sure:  # the ends of the interval on which it holds
+        ends = (model.at(value).avoids_sure_loss() for value in model._feasible)
+        yield Finding(certificates=[verdict.certificate for verdict in ends])
     model.require_no_loss()

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
 from exact.core.assessments import LOWER, UPPER, Assessment
-from exact.core.certificates import Certificate, conjunction
+from exact.core.certificates import Certificate, Verdict, conjunction
 from exact.core.display import Block, Displayable, Items, Paragraph, abridged
 from exact.core.errors import InputError, LossError
 from exact.core.gambles import Event
 from exact.core.immutable import Immutable
 from exact.core.spaces import Space
 from exact.core.terms import Symbolic
-from exact.parametric.expressions import as_expression, as_set
+from exact.parametric.expressions import as_expression, as_set, shown_region
 from exact.parametric.parameters import (
     MovingBound,
     Parameter,
@@ -29,6 +29,7 @@ from exact.parametric.pieces import (
     Formula,
     Region,
     cells,
+    complement,
     intersection,
     scaled,
     spans,
@@ -38,7 +39,7 @@ from exact.parametric.pivoting import Line
 from exact.parametric.stages import Stage, fixed, frozen, over, read_line
 from exact.previsions.assessed import bounds_on
 from exact.previsions.lower_previsions import LowerPrevision
-from exact.previsions.models import NATURAL, REGULAR, no_regular_extension
+from exact.previsions.models import NATURAL, REGULAR, Interval, no_regular_extension
 from polyhedra.linear import LinearProgram, Optimal
 from polyhedra.numbers import Number, spell
 from polyhedra.progress import progress
@@ -96,6 +97,31 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
         """The values at which the model avoids loss and attains its tightest bounds."""
         return as_set(self._coherent)
 
+    def avoids_sure_loss(self) -> Verdict:
+        """Whether that is so at every value. The witness is the set of values at which it is.
+
+        >>> from exact import P
+        >>> a, b = Space(["a", "b"]).singletons()
+        >>> eps = Parameter("eps", between=(0, 1))
+        >>> ParametricPrevision(a.space, [P(a) >= eps, P(b) >= "1/4"]).avoids_sure_loss()
+        The model avoids sure loss only for 0 <= eps <= 3/4.
+        """
+        ends, ask = self.parameter.range, LowerPrevision.avoids_sure_loss
+        return self._throughout("avoids sure loss", cells(self._feasible), ask, ends)
+
+    def avoids_partial_loss(self) -> Verdict:
+        """The same for partial loss, for which all the values between the ends behave alike."""
+        values, ask = [x.inside() for x in self._whole], LowerPrevision.avoids_partial_loss
+        return self._throughout("avoids partial loss", self._consistent, ask, values)
+
+    def is_coherent(self) -> Verdict:
+        """The same for coherence. One unconditional bound that is attained at both ends is
+        attained between them; only then is a positive verdict certified."""
+        bounds = [moving.bound for moving in self.bounds]
+        is_convex = len({x.subject() for x in bounds if x.given is None}) == len(bounds)
+        ends = self.parameter.range if is_convex else ()
+        return self._throughout("is coherent", self._coherent, LowerPrevision.is_coherent, ends)
+
     def lower(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Any:
         """The lower prevision as a formula, which is `nan` where the model incurs loss or the rule
         is undefined. The gamble may have the parameter too; `Model.lower` explains the rules."""
@@ -105,16 +131,20 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
         """The upper prevision as a formula."""
         return as_expression(self._pieces(UPPER, gamble, given, rule), self.parameter)
 
-    def certify_lower(self, gamble: Any) -> Certificate:
+    def interval(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Interval:
+        """Both formulas."""
+        return Interval(self.lower(gamble, given, rule), self.upper(gamble, given, rule))
+
+    def certify_lower(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Certificate:
         """The unconditional lower prevision at the ends and the middle of each piece.
 
         It is convex in the parameter, so three values in line prove the piece.
         """
-        return self._certify(LOWER, gamble, self._pieces(LOWER, gamble, None, NATURAL))
+        return self._certify(LOWER, gamble, self._convex_pieces(LOWER, gamble, given, rule))
 
-    def certify_upper(self, gamble: Any) -> Certificate:
+    def certify_upper(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Certificate:
         """The same for the upper prevision, which is concave."""
-        return self._certify(UPPER, gamble, self._pieces(UPPER, gamble, None, NATURAL))
+        return self._certify(UPPER, gamble, self._convex_pieces(UPPER, gamble, given, rule))
 
     def require_no_loss(self) -> None:
         """Raise `LossError` if the model incurs loss at every value. It certifies the lowest."""
@@ -171,13 +201,39 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
         stages = self._stages([line.times(sign)], given, rule)
         return scaled(over(stages, lambda stage: stage.lower(stage.gambles[0])), sign)
 
+    def _convex_pieces(self, sign: int, gamble: Any, given: Any, rule: str) -> Formula:
+        line, parameters = read_line(self._vacuous, gamble)
+        if parameters or self._vacuous._query(sign, line.constant, given, rule).given is not None:
+            raise InputError(
+                "a conditional formula, or that of a gamble with the parameter, is certified one"
+                " value at a time: use model.at(value)"
+            )
+        return self._pieces(sign, gamble, None, NATURAL)
+
+    def _throughout(
+        self,
+        words: str,
+        region: Region,
+        ask: Callable[[LowerPrevision], Verdict],
+        proving: Iterable[Fraction],
+    ) -> Verdict:
+        """Whether the region is the whole range, as the `proving` values show or one refutes."""
+        gaps = complement(region, self._whole)
+        values = [gaps[-1].inside()] if gaps else dict.fromkeys(proving)
+        proofs = [x for value in values if (x := ask(self.at(value)).certificate)]
+        where = " only for " if gaps and region else " for "
+        reason = ["The model ", words, where, shown_region(region, self.parameter), "."]
+        return Verdict(not gaps, reason, conjunction(proofs) if proofs else None, as_set(region))
+
     def _certify(self, sign: int, gamble: Any, formula: Formula) -> Certificate:
-        if read_line(self._vacuous, gamble)[1]:
-            raise InputError("a gamble with the parameter is certified one value at a time")
         ends = sorted({x for piece in spans(formula) for x in (piece.low, piece.high)})
         values = sorted({*ends, *((low + high) / 2 for low, high in pairwise(ends))})
         models = (self.at(x) for x in values if any(intersection(cells([x]), self._consistent)))
         return conjunction(m._certify(m._query(sign, gamble, None, NATURAL)) for m in models)
+
+    @property
+    def _whole(self) -> Region:
+        return cells(sorted(set(self.parameter.range)))
 
     @cached_property
     def _gains(self) -> Sequence[Line]:

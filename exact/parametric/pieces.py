@@ -91,6 +91,13 @@ def intersection(first: Region, second: Region) -> Region:
     return [cell for cell, _, _ in overlay(first, second)]
 
 
+def complement(region: Region, whole: Region) -> Region:
+    """What a region leaves of a closed interval that holds it."""
+    parts = cells(sorted({end for cell in (*whole, *region) for end in cell}))
+    covered = {position for _, position, _ in overlay(parts, region)}
+    return [part for position, part in enumerate(parts) if position not in covered]
+
+
 def region_of(formula: Formula) -> Region:
     return [cell for cell, _ in formula]
 

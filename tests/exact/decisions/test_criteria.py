@@ -25,6 +25,7 @@ from exact.capacities import BeliefFunction, LinearVacuous, Possibility
 from exact.decisions import CRITERIA, decide
 from exact.decisions.criteria import Criterion
 from exact.decisions.outlooks import Outlook
+from tests.extended_support import random_list
 from tests.support import (
     cases,
     checked,
@@ -237,3 +238,32 @@ def test_standard_models(rule):
             decision = checked(decide(model, options, criterion, given, rule))
             assert decision.optimal == by_definition(credal, options, criterion)
         assert all(p in credal for k in decision.optimal for p in decision[k].witness)
+
+
+def test_a_mixture_of_listed_priors_makes_no_option_e_admissible():
+    space = Space(["a", "b"])
+    listed = ExtendedCredalSet.from_priors(space, [[1, 0], [0, 1]], ["a", "b"])
+    options = [[10, 0], [6, 6], [0, 10], [4, 4], [9, "1/2"]]
+    assert optimal(listed.hull(), options, "e-admissibility") == [0, 1, 2]
+    for model in listed, listed.priors:
+        decision = decide(model, options, "e-admissibility")
+        assert decision.optimal == [0, 2] and decision[1].witness == {}
+        assert decision[1].certificate is None and not checked(decision[4])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_e_admissibility_under_a_list_is_by_its_members(seed):
+    rng = random.Random(seed)
+    model, given = random_list(rng, GAME, 4), rng.choice([None, ~WIN, GAME.everything()])
+    options = [GAME.gamble([rng.randint(-3, 3) for _ in GAME]) for _ in range(7)]
+    members = [x for x in model.generators() if given is None or x(given)]
+    values = [[member(f, given) for f in options] for member in members]
+    if best := {k for row in values for k, value in enumerate(row) if value == max(row)}:
+        assert optimal(model, options, "e-admissibility", given, "regular") == sorted(best)
+
+
+def test_decisions_compare_by_their_problem():
+    decision = decide(LowerPrevision(GAME), [WIN, -WIN])
+    assert {pickle.loads(pickle.dumps(decision))} == {decision}
+    assert decision != decide(LowerPrevision(GAME, [P(WIN) >= "1/2"]), [WIN, -WIN])
+    assert decision != decide(LowerPrevision(GAME), [WIN, -WIN], given=WIN)

@@ -126,3 +126,19 @@ def test_limits():
         GeometricFamily(1).lower(10**6)
     with pytest.raises(LimitError, match="bits"):
         CountablePrior.geometric("1/3")(10**12)
+
+
+def test_a_gamble_is_not_read_as_the_event_of_its_keys_or_values():
+    family = GeometricFamily(actual=[1, 2])
+    for gamble in {2: 5}, family.induced().space.gamble([1, 2]):
+        for ask in family.lower, family.member("1/2"):
+            with pytest.raises(InputError, match="not a gamble"):
+                ask(gamble)
+
+
+def test_the_stated_number_of_species_is_within_reach():
+    """The first species has the mass 1/(1 + q + … + q^99), which falls as q rises."""
+    induced = GeometricFamily(range(1, 101)).induced()
+    assert induced.interval({1: 1}) == (F(1, 100), 1)
+    bound = induced.posterior(lambda k: k * k + 1).supremum({33: 1})
+    assert bound.attained and not isinstance(bound.value, F)

@@ -1,6 +1,7 @@
 """Axioms, cores and Dutch books, against their definitions."""
 
 import json
+import pickle
 import random
 from fractions import Fraction
 from itertools import product
@@ -200,3 +201,11 @@ def test_no_altered_certificate_proves_a_falsehood(number):
     certificate = list(certificates())[number]
     for altered in accepted_alterations(certificate):
         assert is_true(altered["claim"]), json.dumps(altered)
+
+
+def test_cores_compare_as_sets():
+    core = ExtendedSetFunction(["a", "b"], [0, -1, -1, 0], 2).core()
+    assert {pickle.loads(pickle.dumps(core))} == {core}
+    assert core == core.lower_probability().core() and core.interval([2, 0]) == (-1, 1)
+    assert core != ExtendedSetFunction(["a", "b"], [0, 1, -1, 0], 2).core()
+    assert "frac" in core.vertices().to_latex()

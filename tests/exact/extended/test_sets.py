@@ -181,3 +181,10 @@ def test_a_list_is_apart_from_its_hull(monkeypatch):
     monkeypatch.setattr(distances, "MAX_BRANCHES", 1)
     with pytest.raises(LimitError, match="linear programs"):
         corners.distance(corners.hull())
+
+
+def test_every_extended_model_gives_the_common_verdicts():
+    listed = ExtendedCredalSet.from_priors(Space(["a", "b"]), [[1, 0], ["1/2", "1/2"]], "a")
+    for model in listed, listed.hull(), listed.priors, listed.generators()[1]:
+        for verdict in model.avoids_sure_loss(), model.avoids_partial_loss(), model.is_coherent():
+            assert checked(verdict)

@@ -138,7 +138,7 @@ def test_saved_models_load_back_equal(model, tmp_path):
         (EVEN + 'observations = ["c"]', "observation 1.*restart"),
         (EVEN + "masses = [1, 0]", "does not go with"),
         (EVEN + 'then = ["credal_set()"]', "does not go with"),
-        (EVEN + 'options = ["a"]', "does not go with"),
+        (EVEN + 'parameter = { name = "t", between = [0, 1] }', "does not go with"),
         (EVEN + 'queries = ["P(a | a or b)"]', "value is zero"),
         (EVEN + 'queries = ["P(a) + 1"]', "expected a query"),
         (EVEN + 'bets = "some"', "unknown reading"),

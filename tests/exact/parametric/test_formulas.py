@@ -225,3 +225,22 @@ def test_payoffs_under_other_kinds_of_model():
     for model, event, given, upper in settings:
         sets = where_optimal(model, [event, EPS], "e-admissibility", given)
         assert sets[0] == sympy.Interval(0, sympy.Rational(upper))
+
+
+def test_verdicts_are_about_every_value():
+    a, b, c = Space(["a", "b", "c"]).singletons()
+    eps = Parameter("eps", between=(0, 1))
+    sound = ParametricPrevision(a.space, [P(a) >= eps / 2, P(b) >= "1/4"])
+    for verdict in sound.avoids_sure_loss(), sound.avoids_partial_loss(), sound.is_coherent():
+        assert checked(verdict) and verdict.witness == sympy.Interval(0, 1)
+    # Each of these two bounds tightens the other, unless they are equal.
+    loose = ParametricPrevision(a.space, [P(a) >= eps, P(~a) <= "3/4"])
+    assert not checked(loose.is_coherent())
+    assert loose.is_coherent().witness == sympy.FiniteSet(sympy.Rational(1, 4))
+    both = [P(a, ~c) >= "3/5", P(b, ~c) >= "3/5", P(c) <= eps]
+    assert not checked(ParametricPrevision(a.space, both).avoids_sure_loss())
+    assert not checked(ParametricPrevision(a.space, both).avoids_partial_loss())
+    assert sound.interval(a) == (eps.symbol / 2, sympy.Rational(3, 4))
+    assert sound.certify_lower(a, given=a.space.everything()) == sound.certify_lower(a)
+    with pytest.raises(InputError, match=r"model\.at"):
+        sound.certify_lower(a, given=~c)

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
-from math import isfinite, lcm
+from math import gcd, isfinite, lcm
 from typing import Any, TypeAlias
 
 from polyhedra.errors import InputError, LimitError, shorten
@@ -56,7 +56,7 @@ def rational(number: Number) -> Fraction:
         except (AttributeError, TypeError):
             pass
     raise InputError(
-        f"expected an exact number, such as 2, '2/5' or '0.4', but got {shorten(repr(number))}"
+        f"expected an exact number, such as 2, '2/5' or '0.4', but got {excerpt(number)}"
     )
 
 
@@ -82,6 +82,34 @@ def spell(number: Fraction | int) -> str:
     """
     top, bottom = number.numerator, number.denominator
     return _digits(top) if bottom == 1 else f"{_digits(top)}/{_digits(bottom)}"
+
+
+def spell_each(numerators: Iterable[int], denominator: int) -> list[str]:
+    """Write many numbers over one positive denominator, without making Fractions of them.
+
+    >>> spell_each([0, -2, 6], 6)
+    ['0', '-1/3', '1']
+    """
+    return [
+        _digits(top // denominator)
+        if (common := gcd(top, denominator)) == denominator
+        else f"{_digits(top // common)}/{_digits(denominator // common)}"
+        for top in numerators
+    ]
+
+
+def excerpt(value: object) -> str:
+    """A short `repr` for a message, even of what is too long or too deep for `repr` itself.
+
+    >>> excerpt("win"), excerpt(10**5000)[:4], excerpt([10**5000])
+    ("'win'", '1000', 'a huge list')
+    """
+    try:
+        return shorten(repr(value))
+    except (ValueError, RecursionError):
+        if isinstance(value, int | Fraction):
+            return shorten(spell(value))
+        return f"a huge {type(value).__name__}"
 
 
 def _from_text(text: str) -> Fraction:

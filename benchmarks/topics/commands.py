@@ -62,7 +62,7 @@ def cases(seed: int) -> Iterator[Case]:
         exact.save(model_of(families.dense(10, 24, seed)), path)
         listing = vertices_of(path)
         note = f"{len(json.loads(listing.to_json())['vertices']):,} vertices"
-        for form, write in ("a table", str), ("CSV", type(listing).to_csv):
+        for form, write in ("a table", type(listing).to_text), ("CSV", type(listing).to_csv):
             yield Case(
                 f"write vertices of dense 10×24 as {form}", partial(write, listing), note=note
             )

@@ -61,6 +61,6 @@ def show(options: Namespace) -> int:
         if form in OWN_FORMAT.values():
             text = getattr(polyhedra, f"to_{form}")(listing.shape)
         else:
-            text = getattr(listing, f"to_{form}")() if form in FORMATS else str(listing)
+            text = getattr(listing, f"to_{form if form in FORMATS else 'text'}")()
     emit(text, options.output, options.file)
     return 0

@@ -83,8 +83,6 @@ def unguarded(cell: str) -> str:
 
 
 def _guarded(cell: str | Fraction | int | None) -> str:
-    if cell is None:
-        return ""
-    if isinstance(cell, str):
-        return f"'{cell}" if _ACTIVE.match(cell) else cell
-    return f"'{spell(cell)}" if cell.denominator != 1 and cell < 0 else spell(cell)
+    text = cell if isinstance(cell, str) else "" if cell is None else spell(cell)
+    is_active = _ACTIVE.match(text) and not re.fullmatch("-[0-9]+", text)
+    return f"'{text}" if is_active else text

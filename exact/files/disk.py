@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from polyhedra.errors import InputError, LimitError
+from polyhedra.numbers import excerpt
 
 FileName: TypeAlias = str | PathLike[str]
 
@@ -25,6 +26,12 @@ def located(place: object) -> Iterator[None]:
     except InputError as error:
         kind = LimitError if isinstance(error, LimitError) else InputError
         raise kind(f"{place}: {error}") from None
+
+
+def file_name(path: object) -> str:
+    if not isinstance(path, str | PathLike) or "\0" in (name := os.fsdecode(path)):
+        raise InputError(f"expected the name of a file, but got {excerpt(path)}")
+    return name
 
 
 def read_text(path: FileName) -> str:

@@ -3,20 +3,26 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 from exact.core.display import Block, Displayable, Paragraph, Table, counted, joined
 from exact.core.errors import InputError
+from exact.core.rendering import TEXT
+from exact.core.vectors import Vector
 from exact.files.cells import as_csv
 from exact.files.disk import FileName
 from exact.files.loading import POLYHEDRON_SUFFIXES, opened
 from polyhedra.formats import read
-from polyhedra.numbers import spell
+from polyhedra.numbers import spell, spell_each
 from polyhedra.progress import progress
+from polyhedra.rows import Rows
 
 SINGULAR = {"vertices": "vertex", "inequalities": "inequality", "equalities": "equality"}
+
+Cells = Callable[[Sequence[Any]], Iterator[list[Any]]]
 
 
 class Listing(Displayable):
@@ -41,42 +47,62 @@ class Listing(Displayable):
         self.about = about or {}
 
     def describe(self) -> Iterable[Block]:
-        sizes = {name: len(rows) for name, rows in self.groups.items()}
-        used = {name: size for name, size in sizes.items() if size} or dict([*sizes.items()][:1])
-        yield Paragraph(joined(counted(n, _singular(name), name) for name, n in used.items()))
-        header, *rows = self.rows()
-        if rows:
-            yield Table(header, [["" if x is None else x for x in row] for row in rows])
+        return self._blocks(lambda rows: (["" if x is None else x for x in row] for row in rows))
 
-    def rows(self) -> Iterator[Sequence[Any]]:
-        """The header, then the rows; a first column tells the groups apart if it must."""
-        is_mixed = any(map(len, [*self.groups.values()][1:]))
-        yield ["kind"] * is_mixed + [*self.header]
-        for name, rows in self.groups.items():
-            for row in progress(rows, "writing", len(rows)):
-                yield [_singular(name)] * is_mixed + [*row]
+    def to_text(self) -> str:
+        """What the listing prints as, found faster."""
+        return TEXT.document(self._blocks(_spelled))
 
     def to_csv(self) -> str:
-        return as_csv(self.rows())
+        return as_csv(self._table(_spelled))
 
     def to_json(self) -> str:
         """One row a line, with numbers as text."""
         parts = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in self.about.items()]
         for name, rows in self.groups.items():
-            lines = (json.dumps(self._row_data(x)) for x in progress(rows, "writing", len(rows)))
+            cells = progress(_spelled(rows), "writing", len(rows))
+            lines = map(json.dumps, map(self._row_data, cells))
             parts.append(f'"{name}": [' + ",".join(f"\n    {line}" for line in lines) + "\n  ]")
         return "{\n  " + ",\n  ".join(parts) + "\n}"
 
-    def _row_data(self, row: Any) -> Any:
-        return list(map(spell, row))
+    def _blocks(self, cells: Cells) -> Iterator[Block]:
+        sizes = {name: len(rows) for name, rows in self.groups.items()}
+        used = {name: size for name, size in sizes.items() if size} or dict([*sizes.items()][:1])
+        yield Paragraph(joined(counted(n, _singular(name), name) for name, n in used.items()))
+        header, *rows = self._table(cells)
+        if rows:
+            yield Table(header, rows)
+
+    def _table(self, cells: Cells) -> Iterator[list[Any]]:
+        """The header, then the rows; a first column tells the groups apart if it must."""
+        is_mixed = any(map(len, [*self.groups.values()][1:]))
+        yield ["kind"] * is_mixed + [*self.header]
+        for name, rows in self.groups.items():
+            kind = [_singular(name)] * is_mixed
+            yield from (kind + row for row in progress(cells(rows), "writing", len(rows)))
+
+    def _row_data(self, row: list[str]) -> Any:
+        return row
 
 
 class _FacetListing(Listing):
     """The facets of a credal set, as the rows of a table of assessments."""
 
-    def _row_data(self, row: Any) -> Any:
-        *gamble, lower, upper = (x if x is None else spell(x) for x in row)
-        return {"gamble": gamble, "lower": lower, "upper": upper}
+    def _row_data(self, row: list[str]) -> Any:
+        *gamble, lower, upper = row
+        return {"gamble": gamble, "lower": lower or None, "upper": upper or None}
+
+
+def _spelled(rows: Sequence[Any]) -> Iterator[list[str]]:
+    """Making a Fraction of each coordinate would take longer than the enumeration did."""
+    if isinstance(rows, Rows):
+        return starmap(spell_each, rows.all_integers())
+    return (
+        spell_each(row.numerators, row.denominator)
+        if isinstance(row, Vector)
+        else ["" if x is None else spell(x) for x in row]
+        for row in rows
+    )
 
 
 def vertices_of(path: FileName, **options: Any) -> Listing:

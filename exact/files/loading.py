@@ -5,18 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from exact.core.batches import in_order
 from exact.core.errors import ExactError, InputError
-from exact.files.disk import FileName, located, read_text
+from exact.files.disk import FileName, file_name, located, read_text
 from exact.files.kinds import class_for
 from exact.files.model_file import ModelFile
 from exact.files.reports import Report
 from exact.files.toml import from_toml
-from polyhedra.errors import shorten
 from polyhedra.progress import progress
 
 if TYPE_CHECKING:
@@ -92,9 +91,7 @@ class Source(NamedTuple):
 
     @staticmethod
     def read(path: FileName) -> Source:
-        if not isinstance(path, str | PathLike):
-            raise InputError(f"expected the name of a file, but got {shorten(repr(path))}")
-        with located(name := fspath(path)):
+        with located(name := file_name(path)):
             if (suffix := Path(name).suffix.lower()) in OTHER_FORMATS:
                 raise InputError(OTHER_FORMATS[suffix])
             return Source(name, read_text(name))

@@ -18,12 +18,11 @@ from exact.core.products import CountSpace, ProductSpace
 from exact.core.spaces import Space
 from exact.core.vectors import Vector
 from exact.files import kinds
-from exact.files.disk import FileName, write_file
+from exact.files.disk import FileName, file_name, write_file
 from exact.files.model_file import ModelFile
 from exact.files.toml import as_toml
 from exact.language import Scope
-from polyhedra.errors import shorten
-from polyhedra.numbers import spell
+from polyhedra.numbers import excerpt, spell
 
 MOST_TERMS = 6
 """A gamble with more non-zero values is defined under a name, and not written out."""
@@ -50,7 +49,7 @@ def save(
     """
     from exact.files import tables
 
-    if (suffix := Path(path).suffix.lower()) not in tables.DELIMITERS:
+    if (suffix := Path(file_name(path)).suffix.lower()) not in tables.DELIMITERS:
         write_file(path, to_toml(model, queries, names))
     elif list(queries) or names:
         raise InputError("a table holds no queries or names: save to a .toml file")
@@ -212,6 +211,6 @@ def _outcome(outcome: Any) -> Any:
     if isinstance(outcome, Rational):
         return {"number": Fraction(int(outcome.numerator), int(outcome.denominator))}
     raise InputError(
-        f"the outcome {shorten(repr(outcome))} cannot be saved:"
+        f"the outcome {excerpt(outcome)} cannot be saved:"
         " a file holds names, whole numbers, fractions and tuples of those"
     )

@@ -14,7 +14,7 @@ from lark.lark import PostLex
 from exact.language import tree
 from exact.language.errors import StatementError, StatementLimitError, reading
 from polyhedra.errors import InputError, shorten
-from polyhedra.numbers import rational
+from polyhedra.numbers import excerpt, rational
 
 MAX_NESTING = 100
 """The most brackets inside one another, and the most levels of a tree; so interpreters recurse."""
@@ -47,7 +47,7 @@ def parse(text: str) -> tree.Node:
     exact.language.errors.StatementError: unexpected '>=', at column 11 of 'P(win) >= >= 1'
     """
     if not isinstance(text, str):
-        raise InputError(f"expected a statement as text, but got {shorten(repr(text))}")
+        raise InputError(f"expected a statement as text, but got {excerpt(text)}")
     with reading(text):
         try:
             root: Any = _parser().parse(normalize("NFC", text))

@@ -10,6 +10,7 @@ import exact
 import polyhedra
 from exact.cli import main
 from exact.cli.running import run
+from exact.files.listings import facets_of, vertices_of
 from proofs import checker
 from tests.support import points
 
@@ -112,6 +113,13 @@ def test_vertices_and_facets_through_every_format(command, tmp_path):
         points(x.split(",") for x in command("vertices", VERTICES, "--csv")[1].split()[1:])
         == CORNERS
     )
+
+
+@pytest.mark.parametrize("listed", [vertices_of, facets_of])
+@pytest.mark.parametrize("name", ["football.toml", "vertices.toml", "cube.ine"])
+def test_the_fast_text_of_a_listing_is_its_display(listed, name):
+    listing = listed(EXAMPLES / name)
+    assert listing.to_text() == str(listing)
 
 
 def test_unbounded_and_empty_polyhedra(command, tmp_path):

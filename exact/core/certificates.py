@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import groupby
 from typing import Any
@@ -36,6 +36,8 @@ class Certificate(Displayable):
 
     claim: Mapping[str, Any]
     evidence: Mapping[str, Any]
+    captions: Sequence[Inline] = field(default=(), compare=False)
+    """For worked solutions only: what each part of a conjunction is about."""
 
     @property
     def value(self) -> Any:
@@ -60,7 +62,7 @@ class Certificate(Displayable):
         yield Items([[key, ": ", _summary(part)] for key, part in self.evidence.items()])
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Verdict(Displayable):
     """The answer to a yes-or-no question: true or false in `if`, and printed with its reason.
 
@@ -81,15 +83,23 @@ class Verdict(Displayable):
     def __bool__(self) -> bool:
         return self.holds
 
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Verdict):
+            return vars(self) == vars(other)
+        return self.holds == other if isinstance(other, bool) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self.holds)
+
     def describe(self) -> Iterable[Block]:
         yield Paragraph(self.reason)
 
 
-def conjunction(certificates: Iterable[Certificate]) -> Certificate:
+def conjunction(certificates: Iterable[Certificate], captions: Iterable[Inline] = ()) -> Certificate:
     """One certificate for the claims of all these."""
     parts = list(certificates)
     claim = {"kind": "all", "claims": [part.claim for part in parts]}
-    return Certificate(claim, {"each": [part.evidence for part in parts]})
+    return Certificate(claim, {"each": [part.evidence for part in parts]}, tuple(captions))
 
 
 def to_json(certificates: Certificate | Sequence[Certificate]) -> str:

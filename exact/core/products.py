@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Hashable, Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, KeysView, Mapping, Set
 from itertools import product
 from math import comb, prod
 from numbers import Integral
+from types import MappingProxyType
 from typing import Any
 from unicodedata import normalize
 
 from exact.core.display import Inline, Math, abridged, joined, plain
 from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event, Gamble
-from exact.core.spaces import Space, as_space
+from exact.core.spaces import Space, as_space, several
 from polyhedra.errors import shorten
 
 MAX_VARIABLES = 100_000
@@ -30,19 +31,25 @@ class ProductSpace(Space):
     def __init__(self, variables: Mapping[str, Space | Iterable[Hashable]]) -> None:
         if not all(isinstance(name, str) for name in variables):
             raise InputError("the name of a variable is text")
-        self.variables = {normalize("NFC", x): as_space(values) for x, values in variables.items()}
-        self.size = prod(factor.size for factor in self.variables.values())
+        self._factors = {normalize("NFC", x): as_space(values) for x, values in variables.items()}
+        if len(self._factors) < len(variables):
+            raise InputError("two variables have the same name")
+        self.size = prod(factor.size for factor in self._factors.values())
+
+    @property
+    def variables(self) -> Mapping[str, Space]:
+        return MappingProxyType(self._factors)
 
     def outcome(self, position: int) -> tuple[Hashable, ...]:
         values = []
-        for factor in reversed(self.variables.values()):
+        for factor in reversed(self._factors.values()):
             position, digit = divmod(position, factor.size)
             values.append(factor.outcome(digit))
         return tuple(reversed(values))
 
     def index(self, outcome: Hashable) -> int:
         position = 0
-        for factor, value in zip(self.variables.values(), _parts(outcome, len(self.variables))):
+        for factor, value in zip(self._factors.values(), _parts(outcome, len(self._factors))):
             position = position * factor.size + factor.index(value)
         return position
 
@@ -55,17 +62,14 @@ class ProductSpace(Space):
         """The space of one variable, given by its name, or the product of a list of them."""
         if isinstance(variables, str):
             return self.variable(variables)
-        return ProductSpace({name: self.variable(name) for name in variables})
+        return ProductSpace({name: self.variable(name) for name in names_in(variables)})
 
     def projection(self, variables: str | Iterable[str]) -> list[int]:
         """For each joint outcome in turn, the position of its image in `subspace(variables)`."""
         self.require_listable()
-        names = [variables] if isinstance(variables, str) else variables
         strides, stride = {}, 1
-        for name, factor in reversed(
-            ProductSpace({x: self.variable(x) for x in names}).variables.items()
-        ):
-            strides[name], stride = stride, stride * factor.size
+        for name in reversed(names_in(variables)):
+            strides[name], stride = stride, stride * self.variable(name).size
         positions = [0]
         for name, factor in self.variables.items():
             steps = [digit * strides.get(name, 0) for digit in range(factor.size)]
@@ -77,17 +81,16 @@ class ProductSpace(Space):
         if variables is None:
             variables = self._variables_of(gamble)
         elif not isinstance(variables, str):
-            variables = list(variables)
+            variables = names_in(variables)
         marginal = self.subspace(variables).gamble(gamble)
         levels = tuple(map(marginal.numerators.__getitem__, self.projection(variables)))
         return type(marginal)(self, levels, marginal.denominator, None, marginal.name)
 
     def where(self, values: Mapping[str, Hashable] | None = None, /, **named: Hashable) -> Event:
         """The event that these variables take these values."""
-        values = {**(values or {}), **named}
-        return self.event(
-            self.extend(self.subspace(values).event([tuple(values.values())]), values)
-        )
+        values = by_variable(values, named)
+        alone = self.subspace(list(values)).event([tuple(values.values())])
+        return self.event(self.extend(alone, list(values)))
 
     def formula(self) -> Inline:
         factors = abridged(self.variables, lambda x: [x, " in ", self.variables[x].formula()])
@@ -171,6 +174,27 @@ class CountSpace(Space):
             last, counts[-1] = counts[-1], 0
             counts[donor] -= 1
             counts[donor + 1] = last + 1
+
+
+def by_variable(given: Mapping[str, Any] | None, named: Mapping[str, Any]) -> dict[str, Any]:
+    """A mapping and keyword arguments, as one."""
+    if given is not None and not isinstance(given, Mapping):
+        raise InputError(f"expected a mapping from names of variables, not {shorten(repr(given))}")
+    if given and (twice := given.keys() & named.keys()):
+        raise InputError(f"the variable {shorten(repr(min(twice)))} is given twice")
+    return {**(given or {}), **named}
+
+
+def names_in(variables: str | Iterable[str]) -> list[str]:
+    """One name or several. Their order is that of the outcomes, so a set will not do."""
+    if isinstance(variables, str | Mapping | KeysView):
+        variables = [variables] if isinstance(variables, str) else list(variables)
+    if isinstance(variables, Set):
+        raise InputError("give the variables as a list: a set has no order")
+    names = [normalize("NFC", str(name)) for name in several(variables, "variables")]
+    if len(set(names)) < len(names):
+        raise InputError("a variable is listed twice")
+    return names
 
 
 def natural_number(number: object, role: str) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Iterable, Iterator, KeysView, Mapping, Sequence, Set
+from fractions import Fraction
 from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -63,9 +64,9 @@ class Space(Displayable):
         >>> day.where(sky="rain").outcomes
         (('rain', 'calm'), ('rain', 'gale'))
         """
-        from exact.core.products import ProductSpace
+        from exact.core.products import ProductSpace, by_variable
 
-        return ProductSpace({**(variables or {}), **named})
+        return ProductSpace(by_variable(variables, named))
 
     def __pow__(self, length: int) -> ProductSpace:
         """The sequences of this length, whose variables are named X1, X2, …"""
@@ -101,7 +102,9 @@ class Space(Displayable):
 
     def label(self, outcome: Hashable) -> str:
         """An outcome as text; the parts of a tuple are separated by commas."""
-        return ",".join(map(self.label, outcome)) if isinstance(outcome, tuple) else str(outcome)
+        if isinstance(outcome, tuple):
+            return ",".join(map(self.label, outcome))
+        return spell(outcome) if type(outcome) is int or type(outcome) is Fraction else str(outcome)
 
     def mention(self, outcome: Hashable) -> str:
         """An outcome within a formula: in quotes unless it is an identifier."""
@@ -128,9 +131,10 @@ class Space(Displayable):
                 return values
             kind = type(values) if isinstance(values, Gamble) else Gamble
             return kind(self, values.levels, values.denominator, values.ends, name)
-        if isinstance(values, Mapping):
-            levels, denominator = over_one_denominator(values.values())
-            entries = dict(zip(map(self.index, values), levels))
+        if is_keyed(values):
+            items = list(values.items())
+            levels, denominator = over_one_denominator([value for _, value in items])
+            entries = {self.index(outcome): level for (outcome, _), level in zip(items, levels)}
             if len(entries) < len(levels):
                 raise InputError("two keys of the gamble name the same outcome")
             return Gamble.sparse(self, entries, denominator).named(name)
@@ -142,7 +146,11 @@ class Space(Displayable):
                 "expected a gamble, a list of values or a mapping from outcomes to values,"
                 f" but got {shorten(repr(values))}"
             )
-        return self.gamble(list(values), name)
+        self.require_listable()
+        listed = list(islice(values, self.size + 1))
+        if len(listed) > self.size:
+            raise InputError(f"expected {self.size} values, one for each outcome, but got more")
+        return self.gamble(listed, name)
 
     def constant(self, value: Any) -> Gamble:
         levels, denominator = over_one_denominator([value])
@@ -157,12 +165,16 @@ class Space(Displayable):
             if not outcomes.is_indicator():
                 raise InputError(f"expected an event, but {plain(outcomes.formula())} is a gamble")
             return Event(self, outcomes.levels, 1, outcomes.ends, name or outcomes.name)
+        if isinstance(outcomes, Vector):
+            raise InputError("expected an event, but got a mass function")
+        if is_keyed(outcomes):
+            raise InputError("expected an event, but got a mapping: list the outcomes alone")
         if callable(outcomes):
             self.require_listable()
             return Event(self, tuple([1 if outcomes(x) else 0 for x in self]), 1, None, name)
-        if isinstance(outcomes, str) or not isinstance(outcomes, Iterable):
+        if isinstance(outcomes, str | bytes) or not _is_iterable(outcomes):
             outcomes = [outcomes]
-        return Event.sparse(self, dict.fromkeys(map(self.index, outcomes), 1)).named(name)
+        return Event.sparse(self, dict.fromkeys(map(self._member, outcomes), 1)).named(name)
 
     def condition(self, outcomes: Any) -> Event:
         """An event to condition on, so not empty. None stands for the whole space."""
@@ -211,6 +223,13 @@ class Space(Displayable):
     def describe(self) -> Iterable[Block]:
         yield Paragraph(["Space ", self.formula()])
 
+    def _member(self, outcome: Hashable) -> int:
+        """As `index`, but a mask of truth values does not pass for the outcomes 1 and 0."""
+        position = self.index(outcome)
+        if _is_truth(outcome) and not _is_truth(self.outcome(position)):
+            raise InputError("an event lists its outcomes, not a truth value for each")
+        return position
+
     def _find(self, outcome: Hashable) -> int | None:
         try:
             return self._positions[normalize("NFC", outcome) if type(outcome) is str else outcome]
@@ -254,8 +273,33 @@ def as_space(outcomes: Space | Iterable[Hashable]) -> Space:
     return outcomes if isinstance(outcomes, Space) else Space(outcomes)
 
 
+def require_space(space: object) -> None:
+    if not isinstance(space, Space):
+        raise InputError("the first argument is a Space, such as Space(['a', 'b'])")
+
+
+def is_keyed(values: object) -> bool:
+    """Whether values come with keys, as in a mapping or a pandas series, and not by position."""
+    return hasattr(values, "keys") and hasattr(values, "items")
+
+
+def several(items: Any, role: str) -> Iterable[Any]:
+    """Check that a user's argument is a list or the like, and not one gamble or one name."""
+    if isinstance(items, str | Vector) or not _is_iterable(items):
+        raise InputError(f"expected a list of {role}, but got {shorten(repr(items))}")
+    return items  # type: ignore[no-any-return]
+
+
+def _is_truth(value: object) -> bool:
+    return type(value).__name__ in ("bool", "bool_")  # NumPy's too
+
+
+def _is_iterable(values: object) -> bool:
+    return isinstance(values, Iterable) and getattr(values, "ndim", 1) != 0
+
+
 def _is_ordered(values: object) -> bool:
-    return isinstance(values, Iterable) and not isinstance(values, str | bytes | Set)
+    return _is_iterable(values) and not isinstance(values, str | bytes | Set)
 
 
 def _listed(outcomes: Iterable[Hashable]) -> Sequence[Hashable]:

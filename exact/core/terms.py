@@ -46,6 +46,12 @@ class Term(Displayable):
 
     __lt__ = __ne__ = __gt__
 
+    def __bool__(self) -> NoReturn:
+        raise NotationError(
+            "a probability is neither true nor false, and Python's `and` and `or` would drop one:"
+            " write P(a & b) or P(a.union(b))"
+        )
+
     def __add__(self, other: Term | Number) -> Term:
         if isinstance(other, Symbolic):
             return NotImplemented

@@ -130,6 +130,9 @@ class Vector(Displayable):
     def __iter__(self) -> Iterator[Fraction]:
         return map(Fraction, self.numerators, repeat(self.denominator))
 
+    def __reversed__(self) -> Iterator[Fraction]:
+        return reversed(list(self))  # Python would take positions for outcomes
+
     def __len__(self) -> int:
         return self.space.size
 

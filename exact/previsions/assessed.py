@@ -10,9 +10,9 @@ from typing import Any, NamedTuple, NoReturn, cast
 from exact.core.assessments import LOWER, Assessment, Bound, tightest
 from exact.core.certificates import Certificate, Verdict
 from exact.core.display import Block, Inline, Items, Paragraph, abridged, joined, plain
-from exact.core.errors import InputError, LossError
+from exact.core.errors import LossError
 from exact.core.gambles import Gamble
-from exact.core.spaces import Space
+from exact.core.spaces import Space, require_space
 from exact.previsions.inference import Inference, Item
 from exact.previsions.models import REGULAR, Model, Query, no_regular_extension
 from exact.previsions.programs import Extension, Stakes, SureLoss
@@ -257,8 +257,7 @@ class BoundedModel(AssessedModel):
 
 def bounds_on(space: Space, assessments: Sequence[Assessment]) -> tuple[Bound, ...]:
     """The sides of assessments, which must be about this space."""
-    if not isinstance(space, Space):
-        raise InputError("the first argument is a Space, such as Space(['a', 'b'])")
+    require_space(space)
     for assessment in assessments:
         if assessment.gamble.space is not space:
             space.require_same(assessment.gamble.space)

@@ -41,11 +41,9 @@ class Conditionable(Model):
         """
         given = self._query(LOWER, self.space.everything(), event, rule).given
         self.require_no_loss()
-        if given is None:
-            return self
         if rule == REGULAR:
             return self.credal_set().condition(given, REGULAR)
-        return self._conditioned(given)
+        return self if given is None else self._conditioned(given)
 
     def _conditioned(self, given: Event) -> Conditionable:
         return Conditioned(self, given)

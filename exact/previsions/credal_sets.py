@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -149,9 +149,7 @@ class CredalSet(BoundedModel):
         theirs = [q.as_gamble() * weight for q in self._peer(other).vertices()]
         return CredalSet.from_vertices(self.space, [p + q for p in ours for q in theirs])
 
-    def image(
-        self, function: Mapping[Any, Hashable] | Callable[[Any], Hashable], space: Any = None
-    ) -> CredalSet:
+    def image(self, function: Any, space: Any = None) -> CredalSet:
         """The distributions of a function of the outcome, by default on the values it takes.
 
         >>> die = Space([1, 2, 3, 4])
@@ -162,17 +160,20 @@ class CredalSet(BoundedModel):
         from exact.previsions.images import Image, values_of
 
         values = values_of(function, self.space)
-        target = Space(list(dict.fromkeys(values))) if space is None else as_space(space)
+        try:
+            target = as_space(list(dict.fromkeys(values)) if space is None else space)
+        except TypeError:
+            raise InputError("the map gives outcomes: names, numbers or tuples of those") from None
         return Image(self, target, [target.index(value) for value in values])
 
     def marginal(self, variables: str | Iterable[str]) -> CredalSet:
         """The distributions of one variable of a product space, or of a list of them."""
-        from exact.core.products import ProductSpace
+        from exact.core.products import ProductSpace, names_in
         from exact.previsions.images import Image
 
         if not isinstance(self.space, ProductSpace):
             raise InputError("a marginal needs a product space; on this one, use image")
-        variables = variables if isinstance(variables, str) else list(variables)
+        variables = variables if isinstance(variables, str) else names_in(variables)
         return Image(self, self.space.subspace(variables), self.space.projection(variables))
 
     def condition(self, event: Any, rule: str = NATURAL) -> CredalSet:
@@ -200,9 +201,7 @@ class CredalSet(BoundedModel):
         return True
 
     def _peer(self, other: Any) -> CredalSet:
-        if not hasattr(other, "credal_set"):
-            raise InputError("expected a credal set, or a model that has one")
-        credal: CredalSet = other.credal_set()
+        credal = credal_set_of(other)
         self.space.require_same(credal.space)
         return credal
 
@@ -222,6 +221,13 @@ class CredalSet(BoundedModel):
 
     def __hash__(self) -> int:
         return hash(self.space)
+
+
+def credal_set_of(model: Any) -> CredalSet:
+    credal = model.credal_set() if hasattr(model, "credal_set") else None
+    if not isinstance(credal, CredalSet):
+        raise InputError("expected a credal set, or a model that has one")
+    return credal
 
 
 def _unconditional(assessment: Assessment) -> Iterable[Assessment]:

@@ -13,7 +13,7 @@ from exact.core.certificates import Certificate, Verdict, conjunction
 from exact.core.display import Block, Displayable, Inline, Items, Paragraph
 from exact.core.gambles import Event, Gamble
 from exact.previsions.conditioning import Conditionable, Conditioned
-from exact.previsions.credal_sets import CredalSet
+from exact.previsions.credal_sets import CredalSet, credal_set_of
 from exact.previsions.models import NATURAL, REGULAR, Query
 
 
@@ -41,8 +41,9 @@ class DesirableSet(Conditionable):
 
     def is_almost_desirable(self, gamble: Any) -> Verdict:
         """Whether any bonus makes a gamble desirable: its lower prevision is not negative."""
+        gamble = self.space.gamble(gamble)
         lower = self.certify_lower(gamble)
-        return judged_by_bounds(lower.value >= 0, "almost", self.space.gamble(gamble), lower)
+        return judged_by_bounds(lower.value >= 0, "almost", gamble, lower)
 
     def is_strictly_desirable(self, gamble: Any) -> Verdict:
         """Whether a gamble is worth a positive price, or can gain and cannot lose."""
@@ -64,6 +65,7 @@ class DesirableSet(Conditionable):
           win - loss is desirable: it pays at least as much as staking 1 on win - loss.
           win - loss is almost desirable: its lower prevision is 0.
         """
+        gamble = self.space.gamble(gamble)
         return Classification(
             self.is_strictly_desirable(gamble),
             self.contains(gamble),
@@ -106,7 +108,7 @@ class RegularGambles(DesirableSet):
     """
 
     def __init__(self, model: CredalSet | Conditionable) -> None:
-        self.credal = model.credal_set()
+        self.credal = credal_set_of(model)
         self.space = self.credal.space
 
     def avoids_sure_loss(self) -> Verdict:

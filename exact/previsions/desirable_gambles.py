@@ -11,10 +11,10 @@ from exact.core.certificates import Verdict
 from exact.core.display import Inline, plain
 from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble
-from exact.core.spaces import Space
+from exact.core.spaces import Space, require_space, several
 from exact.previsions.assessed import bounds_on
 from exact.previsions.conditioning import Conditionable, ConditionableAssessments
-from exact.previsions.credal_sets import CredalSet
+from exact.previsions.credal_sets import CredalSet, credal_set_of
 from exact.previsions.desirability import DesirableSet, RegularGambles, is_positive, membership_kind
 from exact.previsions.inference import Item
 from exact.previsions.lexicographic import Lexicographic
@@ -38,14 +38,15 @@ class DesirableGambles(ConditionableAssessments, DesirableSet):
     title = "Desirable gambles"
 
     def __init__(self, space: Space, items: Iterable[Any] = ()) -> None:
+        require_space(space)
         self.space = space
-        self.items = (*bounds_on(space, ()), *_items(space, items))
+        self.items = tuple(_items(space, items))
 
     @classmethod
     def strict(cls, model: CredalSet | Conditionable) -> DesirableGambles:
         """The smallest set with a model's credal set, Couso and Moral's D′: its strictly
         desirable gambles. `RegularGambles` is their larger set D″."""
-        credal = model.credal_set()
+        credal = credal_set_of(model)
         return cls(credal.space, credal.assessments)
 
     @staticmethod
@@ -108,9 +109,7 @@ class DesirableGambles(ConditionableAssessments, DesirableSet):
 
 
 def _items(space: Space, items: Iterable[Any]) -> Iterator[Item]:
-    if isinstance(items, Gamble) or not isinstance(items, Iterable):
-        raise InputError("expected a list of gambles, pairs (gamble, event) and assessments")
-    for item in items:
+    for item in several(items, "gambles, pairs (gamble, event) and assessments"):
         if isinstance(item, Assessment | Bound):
             yield from bounds_on(space, [item.assessment() if isinstance(item, Bound) else item])
         elif isinstance(item, tuple | list) and len(item) == 2 and _is_gamble(item[0]):
@@ -121,4 +120,4 @@ def _items(space: Space, items: Iterable[Any]) -> Iterator[Item]:
 
 def _is_gamble(item: object) -> bool:
     """Tells the pair (X, B) from the two values of a gamble."""
-    return isinstance(item, Iterable) and not isinstance(item, str)
+    return (isinstance(item, Iterable) or callable(item)) and not isinstance(item, str)

@@ -12,7 +12,7 @@ from exact.core.certificates import Certificate, Verdict
 from exact.core.display import Block, Items, Paragraph, abridged
 from exact.core.errors import InputError
 from exact.core.gambles import MassFunction
-from exact.core.spaces import Space
+from exact.core.spaces import Space, require_space, several
 from exact.previsions.assessed import bounds_on
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.models import REGULAR, Model, Query, no_regular_extension
@@ -118,9 +118,8 @@ class Hull(CredalSet):
 
 
 def _mass_functions(space: Space, masses: Iterable[Any]) -> Iterator[MassFunction]:
-    if not isinstance(space, Space) or not isinstance(masses, Iterable):
-        raise InputError("expected a Space and a list of mass functions")
-    for number, point in enumerate(masses, start=1):
+    require_space(space)
+    for number, point in enumerate(several(masses, "mass functions"), start=1):
         try:
             yield space.mass_function(point)
         except InputError as error:

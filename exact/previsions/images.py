@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -13,7 +13,7 @@ from exact.core.certificates import Certificate
 from exact.core.display import Block, Paragraph
 from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble, MassFunction
-from exact.core.spaces import Space
+from exact.core.spaces import Space, is_keyed
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.hulls import Hull
 from exact.previsions.models import REGULAR, Query, no_regular_extension
@@ -94,11 +94,13 @@ class Image(Hull):
         return tuple(points)
 
 
-def values_of(
-    function: Mapping[Any, Hashable] | Callable[[Any], Hashable], space: Space
-) -> list[Hashable]:
-    """What a mapping or a function gives on each outcome in turn."""
-    if not isinstance(function, Mapping):
+def values_of(function: Any, space: Space) -> list[Hashable]:
+    """What a mapping, a gamble or a function gives on each outcome in turn."""
+    if isinstance(function, Gamble):
+        return list(space.gamble(function))
+    if not is_keyed(function):
+        if not callable(function):
+            raise InputError("an image is under a function of the outcome, a mapping or a gamble")
         return [function(outcome) for outcome in space.outcomes]
     values = {space.index(outcome): value for outcome, value in function.items()}
     for position in range(space.size):

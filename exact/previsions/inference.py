@@ -2,15 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from typing import TypeAlias
+from typing import TypeAlias, cast
 
 from exact.core.assessments import Bound, Pair
 from exact.core.gambles import Gamble, MassFunction
 from exact.core.immutable import Immutable
 from exact.core.spaces import Space
 from exact.previsions.programs import (
+    ConditionalProgram,
     CredalProgram,
     Extension,
+    Program,
     Stakes,
     SureLoss,
     constraint,
@@ -27,7 +29,8 @@ CONDITIONS_KEPT = 64
 class Inference(Immutable):
     """The engine under every assessed model. It returns witnesses, and leaves words to the model.
 
-    A theory that moves its assessments to another space overrides `pairs` and `program`.
+    A theory that moves its assessments to another space overrides `pairs` and `program`. One
+    whose program is not a `CredalProgram` overrides `condition` too.
     """
 
     def __init__(self, space: Space, items: Sequence[Item]) -> None:
@@ -41,7 +44,7 @@ class Inference(Immutable):
         return [item.pair() for item in self.items]
 
     @cached_property
-    def program(self) -> CredalProgram:
+    def program(self) -> Program:
         """The credal set."""
         return CredalProgram(self.space, [constraint(item) for item in self.items])
 
@@ -72,7 +75,7 @@ class Inference(Immutable):
             return Reduction(found.stakes, ())
         return Reduction(SparseVector({}, 1, len(self.items)), (found.mass,))
 
-    def condition(self, weights: Gamble, regular: bool = False) -> "Conditioning":
+    def condition(self, weights: Gamble, regular: bool = False) -> ConditionalProgram:
         """Prepare for queries given non-negative weights, such as an event or a likelihood."""
         kept = self._conditionings
         if (conditioning := kept.get((weights, regular))) is None:
@@ -95,7 +98,7 @@ class Conditioning:
     """
 
     def __init__(self, inference: Inference, weights: Gamble, regular: bool) -> None:
-        constraints = inference.program.constraints
+        constraints = cast(CredalProgram, inference.program).constraints
         self._count = len(constraints)
         self.usable: Sequence[int] = range(self._count)
         self._reduction = None

@@ -13,7 +13,7 @@ from exact.core.certificates import Certificate, Verdict
 from exact.core.display import Block, Inline, Items, Paragraph, abridged, joined
 from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble, MassFunction
-from exact.core.spaces import Space
+from exact.core.spaces import Space, require_space, several
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.desirability import DesirableSet, is_positive, membership_kind
 from exact.previsions.models import REGULAR, Query, no_regular_extension
@@ -33,8 +33,10 @@ class Lexicographic(DesirableSet):
     """
 
     def __init__(self, space: Space, vectors: Iterable[Any] = ()) -> None:
+        require_space(space)
         self.space = space
-        self.vectors = tuple(v for v in map(space.gamble, vectors) if not v.is_zero())
+        gambles = map(space.gamble, several(vectors, "vectors"))
+        self.vectors = tuple(vector for vector in gambles if not vector.is_zero())
         for weights in self._fresh_weights(self.vectors):
             if weights.min() < 0:
                 raise InputError(

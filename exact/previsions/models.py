@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import chain, product
+from itertools import chain, islice, product
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from exact.core.assessments import LOWER, SIDES, UPPER, expectation_formula, query_data
@@ -14,7 +14,8 @@ from exact.core.display import Block, Displayable, Inline, Paragraph, abridged, 
 from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event, Gamble
 from exact.core.immutable import Immutable
-from exact.core.spaces import Space
+from exact.core.spaces import MAX_OUTCOMES, Space, several
+from polyhedra.numbers import rational
 from polyhedra.progress import progress
 
 if TYPE_CHECKING:
@@ -49,6 +50,10 @@ class Interval(_Ends, Displayable):
     """A lower and an upper prevision."""
 
     __slots__ = ()
+
+    def __contains__(self, number: object) -> bool:
+        """Whether a number lies between the ends, where a tuple would look for it among them."""
+        return bool(self.lower <= rational(number) <= self.upper)
 
     def formula(self) -> Inline:
         return ["[", self.lower, ", ", self.upper, "]"]
@@ -92,6 +97,7 @@ class Model(Immutable, Displayable):
 
     def interval(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Interval:
         """The lower and the upper prevision."""
+        gamble, given = rereadable(gamble), rereadable(given)
         return Interval(self.lower(gamble, given, rule), self.upper(gamble, given, rule))
 
     def certify_lower(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Certificate:
@@ -110,7 +116,7 @@ class Model(Immutable, Displayable):
         executor: Executor | None = None,
     ) -> list[Fraction]:
         """The lower previsions of many gambles, which share their work, on any executor."""
-        return self._each([self._query(LOWER, x, given, rule) for x in gambles], executor)
+        return self._each(self._queries(LOWER, gambles, given, rule), executor)
 
     def upper_each(
         self,
@@ -120,7 +126,7 @@ class Model(Immutable, Displayable):
         executor: Executor | None = None,
     ) -> list[Fraction]:
         """The upper previsions of many gambles."""
-        return self._each([self._query(UPPER, x, given, rule) for x in gambles], executor)
+        return self._each(self._queries(UPPER, gambles, given, rule), executor)
 
     def lower_probability(self) -> SetFunction:
         """The lower probability of every event; its `conjugate()` is the upper probability.
@@ -149,6 +155,7 @@ class Model(Immutable, Displayable):
         >>> fair.dilates(second, [first, ~first]).witness[first]
         Interval(lower=Fraction(0, 1), upper=Fraction(1, 1))
         """
+        gamble, partition = rereadable(gamble), several(partition, "events")
         cells = _partition([self._query(LOWER, gamble, c, rule).given for c in partition])
         proofs = {
             cell: (self.certify_lower(gamble, cell, rule), self.certify_upper(gamble, cell, rule))
@@ -177,6 +184,10 @@ class Model(Immutable, Displayable):
         if given is None or (event := self.space.condition(given)).is_certain():
             return Query(sign, self.space.gamble(gamble))
         return Query(sign, self.space.gamble(gamble), event, rule)
+
+    def _queries(self, sign: int, gambles: Iterable[Any], given: Any, rule: str) -> list[Query]:
+        given = rereadable(given)
+        return [self._query(sign, x, given, rule) for x in several(gambles, "gambles")]
 
     def _certify(self, query: Query) -> Certificate:
         raise NotImplementedError
@@ -216,6 +227,11 @@ class Model(Immutable, Displayable):
         if query.given is not None:
             asked["rule"] = query.rule
         return self._certificate(SIDES[query.sign], evidence, **asked, value=query.sign * lowest)
+
+
+def rereadable(argument: Any) -> Any:
+    """A generator's items as a list, for an argument that is read more than once."""
+    return list(islice(argument, MAX_OUTCOMES + 1)) if isinstance(argument, Iterator) else argument
 
 
 def unknown_rule(rule: str) -> InputError:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 from exact.core.assessments import LOWER, Bound, Pair
 from exact.core.errors import ExactError
@@ -48,6 +48,31 @@ class SureLoss(NamedTuple):
 
     stakes: Stakes
     amount: Fraction
+
+
+class Program(Protocol):
+    """What finds the least expectation over a credal set: a linear program, or a closed form."""
+
+    def member(self) -> MassFunction | SureLoss: ...
+
+    def lowest(self, gamble: Gamble) -> Fraction | None: ...
+
+    def lowest_each(self, rows: Iterable[Row]) -> Iterator[Fraction | None]: ...
+
+    def extend(self, gamble: Gamble) -> Extension | SureLoss: ...
+
+    def extend_each(self, gambles: Sequence[Gamble]) -> Iterator[Extension | SureLoss]: ...
+
+
+class ConditionalProgram(Protocol):
+    """The same under one condition. `usable` are the positions of the items that may be staked."""
+
+    @property
+    def usable(self) -> Sequence[int]: ...
+
+    def extend(self, weighted: Gamble) -> Extension | None: ...
+
+    def extend_each(self, weighted: Sequence[Gamble]) -> Iterator[Extension | None]: ...
 
 
 class CredalProgram:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from exact.core.display import Block, Displayable, Paragraph, abridged, joined
+from exact.core.display import Block, Displayable, Inline, Paragraph, abridged, joined
 from exact.core.gambles import MassFunction
 from exact.core.spaces import Space
 
@@ -44,8 +45,7 @@ class LazySequence(Displayable, Sequence[T]):
         return [*other, *self]
 
     def describe(self) -> Iterable[Block]:
-        items: Iterable[Any] = self
-        yield Paragraph(["[", joined(abridged(items, lambda item: item.formula())), "]"])
+        yield Paragraph(["[", joined(abridged(self, _formula)), "]"])
 
 
 class Vertices(LazySequence[MassFunction]):
@@ -57,6 +57,12 @@ class Vertices(LazySequence[MassFunction]):
 
     def __iter__(self) -> Iterator[MassFunction]:
         return (MassFunction(self._space, *row) for row in self._rows.all_integers())
+
+
+def _formula(item: Any) -> Inline:
+    if isinstance(item, Fraction):
+        return item
+    return item.formula() if hasattr(item, "formula") else " ".join(repr(item).split())
 
 
 def _vertex(space: Space, rows: Rows, index: int) -> MassFunction:

@@ -53,7 +53,7 @@ class Discovered:
         ):
             return None
         trie = _inserted(self.trie, position, self.top)
-        return trie and Discovered(self.initial, self.order, found, trie, self.top)  # type: ignore[no-any-return]
+        return trie and Discovered(self.initial, self.order, found, trie, self.top)
 
     def changes(self, other: Discovered) -> list[int]:
         """Where two states with the same `order` differ; a position listed twice does not."""

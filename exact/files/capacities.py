@@ -16,19 +16,20 @@ from exact.core.assessments import LOWER, UPPER
 from exact.core.certificates import conjunction
 from exact.core.display import Paragraph, abridged_table
 from exact.core.errors import InputError, unknown
-from exact.core.gambles import Event
+from exact.core.gambles import Event, Symbolic
 from exact.core.products import ProductSpace
 from exact.core.set_functions import SetFunction, braced
 from exact.core.spaces import Space
-from exact.core.terms import P
 from exact.files import previsions
 from exact.files.answers import Answer
 from exact.files.disk import located
 from exact.files.kinds import class_for
+from exact.files.moving import MOVING_BOUNDS
 from exact.files.reports import Finding
 from exact.files.values import read_list, read_number, read_table
 from exact.language import Labels, Scope, only_argument, tree
 from polyhedra.errors import shorten
+from polyhedra.numbers import spell
 
 if TYPE_CHECKING:
     from exact.files.saving import Writer
@@ -110,19 +111,18 @@ class File(previsions.File):
             yield Finding([Paragraph(words)], {"conflict": conflict})
 
     def _parametric(self) -> list[Any]:
-        """The bounds of a distortion whose size has the file's parameter, and otherwise none."""
-        if self.kind not in ("linear-vacuous", "pari-mutuel"):
+        """The model's bounds if they have the file's parameter, and otherwise none."""
+        if "parameter" not in self.document or self.kind not in MOVING_BOUNDS:
             return []
         with located("standard"):
-            masses, size = self.arguments
-            if isinstance(size, Fraction):
+            arguments = self.arguments
+            parameter = self.parameter  # type: ignore[attr-defined]
+            if _at(arguments, parameter.range[0]) == arguments:
                 return []
-            for end in size.parameter.range:  # the constructor checks the whole range
-                STANDARD[self.kind][0](self.space, masses, size.at(end))
-        pairs = zip(self.space.singletons(), masses)
-        if self.kind == "linear-vacuous":
-            return [P(outcome) >= (1 - size) * mass for outcome, mass in pairs]
-        return [P(outcome) <= (1 + size) * mass for outcome, mass in pairs]
+            for end in parameter.range:  # each precondition is linear, so it then holds in between
+                with located(f"at {shorten(parameter.name)} = {shorten(spell(end))}"):
+                    STANDARD[self.kind][0](self.space, *_at(arguments, end))
+        return list(MOVING_BOUNDS[self.kind](self.space, *arguments))
 
     def _read_number(self, data: Any) -> Any:
         return read_number(self.scope, data)
@@ -143,10 +143,10 @@ class File(previsions.File):
     def _read_bounds(self, data: Any) -> Any:
         """One number for all outcomes, a list, or a table of some."""
         if isinstance(data, list):
-            return read_list(data, "value", self._read_constant)
+            return read_list(data, "value", self._read_number)
         if not isinstance(data, dict):
-            return self._read_constant(data)
-        return _distinct(data, self.scope.labels.outcome, self._read_constant)
+            return self._read_number(data)
+        return _distinct(data, self.scope.labels.outcome, self._read_number)
 
     def _read_by_event(self, data: Any) -> dict[Event, Fraction]:
         """A table whose keys are events; an outcome needs no further quotes."""
@@ -187,6 +187,15 @@ class File(previsions.File):
         return models
 
 
+def _at(data: Any, value: Fraction) -> Any:
+    """Numbers, or lists and tables of them, at one value of the parameter."""
+    if isinstance(data, list):
+        return [_at(item, value) for item in data]
+    if isinstance(data, dict):
+        return {key: _at(item, value) for key, item in data.items()}
+    return data.at(value) if isinstance(data, Symbolic) else data  # type: ignore[attr-defined]
+
+
 def _distinct(data: Any, key: Callable[[str], Any], value: Callable[[Any], Any]) -> dict[Any, Any]:
     """A table with its keys and values read; no two keys may mean the same."""
     found = {}
@@ -213,7 +222,9 @@ def _part(space: Space, data: Any) -> Any:
 
 
 def _not_constant() -> InputError:
-    return InputError("of a standard model, only 'epsilon' and 'delta' may have the parameter")
+    return InputError(
+        "of a standard model, only 'epsilon', 'delta', 'lower' and 'upper' may have the parameter"
+    )
 
 
 # Queries

@@ -13,6 +13,7 @@ from exact.core.errors import InputError
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
 from exact.core.terms import Term
+from exact.exchangeability import Exchangeable
 from exact.files import answers, previsions
 from exact.files.model_file import ModelFile
 from exact.files.reports import Finding, Question
@@ -48,18 +49,23 @@ class Layer(ModelFile):
         return scope
 
     def build(self) -> Any:
-        if self._is_family:
+        if not self._is_family:
+            return super().build()
+        if isinstance(self, previsions.File):
             return ParametricPrevision(self.space, self.assessments, self.parameter)
-        return super().build()
+        file: Any = self
+        aligned = (
+            x if isinstance(x, ParametricAssessment) else file._on_one_space(x)
+            for x in self.assessments
+        )
+        return ParametricPrevision(Exchangeable(self.space, file.length), aligned, self.parameter)
+
+    def questions(self, more: Iterable[str] = ()) -> list[tuple[str, Question]]:
+        self.scope, self._is_family  # noqa: B018 - their errors are not those of the first query
+        return super().questions(more)
 
     def verdicts(self) -> Iterable[Finding]:
         return _consistency(self.model) if self._is_family else super().verdicts()
-
-    def _assessments(self, data: Any) -> list[Any]:
-        found = super()._assessments(data)
-        if not self._is_plain and any(isinstance(x, ParametricAssessment) for x in found):
-            raise _only_in_options()
-        return found
 
     def question(self, text: str, node: tree.Node) -> Question:
         if not self._is_family:
@@ -90,16 +96,19 @@ class Layer(ModelFile):
         ]
         return Finding(blocks, {"optimal_for": {k: as_text(as_set(x)) for k, x in regions.items()}})
 
-    @property
-    def _is_plain(self) -> bool:
-        """Whether the model is a list of assessments, whose bounds may have the parameter."""
-        return isinstance(self, previsions.File) and not {"then", "actual"} & self.document.keys()
-
     @cached_property
     def _is_family(self) -> bool:
-        """Whether the model is parametric. A standard one keeps its closed form if it can."""
-        is_listed = bool(self.document.get("assessments")) or getattr(self, "has_parameter", True)
-        return self._is_plain and is_listed
+        """Whether the model is parametric. Other kinds stay as they are if their bounds allow."""
+        is_listed = bool(self.document.get("assessments"))
+        is_final = not {"then", "actual", "observed", "exchangeable"} & self.document.keys()
+        if is_final and isinstance(self, previsions.File):
+            return is_listed or getattr(self, "has_parameter", True)
+        is_moving = getattr(self, "has_parameter", False) or (
+            is_listed and any(isinstance(x, ParametricAssessment) for x in self.assessments)
+        )
+        if is_moving and not (is_final and isinstance(getattr(self, "length", None), int)):
+            raise _only_in_options()
+        return is_moving
 
     def _bounds(self, text: str, term: Term, slope: Any, sides: Sequence[str]) -> Finding:
         """Formulas by natural extension, and also by regular extension where that differs."""
@@ -139,7 +148,11 @@ class Layer(ModelFile):
 
 
 def write(model: ParametricPrevision, writer: Writer) -> dict[str, Any]:
-    parameter = model.parameter
+    parameter, length = model.parameter, getattr(model._vacuous, "length", None)
+    if length is not None:
+        from exact.files.exchangeability import _DrawWriter
+
+        writer = _DrawWriter(model.space)
     writer.scope.define(parameter.name, parameter)
     name = writer.scope.space.quoted(parameter.name)
 
@@ -155,7 +168,9 @@ def write(model: ParametricPrevision, writer: Writer) -> dict[str, Any]:
         return {"name": label, "statement": text} if label else text
 
     declared = {"name": parameter.name, "between": list(parameter.range)}
-    return {"parameter": declared, "assessments": list(map(statement, model.assessments))}
+    keys = {"parameter": declared, "assessments": list(map(statement, model.assessments))}
+    own = {"length": length, "events": writer.events, "gambles": writer.gambles}
+    return keys | {key: x for key, x in own.items() if length and x}
 
 
 def _parameter(data: Any) -> Parameter:
@@ -165,7 +180,10 @@ def _parameter(data: Any) -> Parameter:
 
 
 def _only_in_options() -> InputError:
-    return InputError("except in a file of plain assessments, only options may use the parameter")
+    return InputError(
+        "here only options may use the parameter; bounds may use it in a file of assessments, of a"
+        " standard model or of a finite length, if nothing updates the model"
+    )
 
 
 def _term(space: Space, ordinary: Any, subject: Any, given: Any) -> Any:

@@ -37,9 +37,9 @@ from exact.parametric.pieces import (
 )
 from exact.parametric.pivoting import Line
 from exact.parametric.stages import Stage, fixed, frozen, over, read_line
-from exact.previsions.assessed import bounds_on
+from exact.previsions.assessed import BoundedModel
 from exact.previsions.lower_previsions import LowerPrevision
-from exact.previsions.models import NATURAL, REGULAR, Interval, no_regular_extension
+from exact.previsions.models import NATURAL, REGULAR, Interval, Model, no_regular_extension
 from polyhedra.linear import LinearProgram, Optimal
 from polyhedra.numbers import Number, spell
 from polyhedra.progress import progress
@@ -48,7 +48,8 @@ from polyhedra.progress import progress
 class ParametricPrevision(Symbolic, Immutable, Displayable):
     """A lower prevision for each value of a parameter, with answers as SymPy formulas and sets.
 
-    The `parameter` need be named only if no assessment mentions it.
+    The `parameter` need be named only if no assessment mentions it. In place of the space may stand
+    a lower prevision or an exchangeable model of finite length, which gains the assessments.
 
     >>> from exact import P
     >>> win, draw, loss = Space(["win", "draw", "loss"]).singletons()
@@ -60,22 +61,23 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
 
     def __init__(
         self,
-        space: Space,
+        space: Space | Model,
         assessments: Iterable[Assessment | ParametricAssessment] = (),
         parameter: Parameter | None = None,
     ) -> None:
         if not isinstance(assessments, Iterable):
             raise InputError("expected a list of assessments, such as [P(a) >= eps]")
-        self.space = space
-        self.assessments = tuple(assessments)
+        self._vacuous, fixed_part = _parts(space)
+        self.space = self._vacuous.space
+        self.assessments = (*fixed_part, *assessments)
         self.bounds = tuple(x for item in self.assessments for x in moving_bounds(item))
-        bounds_on(space, [moving.bound.assessment() for moving in self.bounds])
         self.parameter = sole_parameter(parameters_in([parameter, *self.assessments]))
+        self.at(self.parameter.range[0])  # which refuses an assessment on another space
 
-    def at(self, value: Number) -> LowerPrevision:
+    def at(self, value: Number) -> Any:
         """The ordinary model for one rational value of the parameter."""
         number = self.parameter.admitted(value)
-        return LowerPrevision(self.space, [x.at(number).assessment() for x in self.bounds])
+        return _assessed(self._vacuous, [x.at(number).assessment() for x in self.bounds])
 
     def where_avoids_sure_loss(self) -> Any:
         """The values at which the model avoids sure loss: a closed interval, a point or none.
@@ -106,12 +108,12 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
         >>> ParametricPrevision(a.space, [P(a) >= eps, P(b) >= "1/4"]).avoids_sure_loss()
         The model avoids sure loss only for 0 <= eps <= 3/4.
         """
-        ends, ask = self.parameter.range, LowerPrevision.avoids_sure_loss
+        ends, ask = self.parameter.range, BoundedModel.avoids_sure_loss
         return self._throughout("avoids sure loss", cells(self._feasible), ask, ends)
 
     def avoids_partial_loss(self) -> Verdict:
         """The same for partial loss, for which all the values between the ends behave alike."""
-        values, ask = [x.inside() for x in self._whole], LowerPrevision.avoids_partial_loss
+        values, ask = [x.inside() for x in self._whole], BoundedModel.avoids_partial_loss
         return self._throughout("avoids partial loss", self._consistent, ask, values)
 
     def is_coherent(self) -> Verdict:
@@ -120,7 +122,7 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
         bounds = [moving.bound for moving in self.bounds]
         is_convex = len({x.subject() for x in bounds if x.given is None}) == len(bounds)
         ends = self.parameter.range if is_convex else ()
-        return self._throughout("is coherent", self._coherent, LowerPrevision.is_coherent, ends)
+        return self._throughout("is coherent", self._coherent, BoundedModel.is_coherent, ends)
 
     def lower(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Any:
         """The lower prevision as a formula, which is `nan` where the model incurs loss or the rule
@@ -166,32 +168,27 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
         """
         event = self._vacuous._query(LOWER, self.space.everything(), given, rule).given
         self.require_no_loss()
-        null = [] if event is None else self._span(fixed(-event))
+        bayes = frozen(self._vacuous, [], gambles, event, NATURAL)._replace(rows=self._gains)
+        null = [] if event is None else self._span(fixed(-bayes.weights))
         region = intersection(self._consistent, cells(sorted({*self._feasible, *null})))
         stages = []
         for cell in region:
             if not cell.is_point and not (null and null[0] <= cell.low < null[-1]):
-                weights = self.space.condition(event)
-                called_off = [gamble.times(weights) for gamble in gambles]
-                stages.append(Stage([cell], self._gains, weights, called_off))
+                stages.append(bayes._replace(cells=[cell]))
             else:
                 model = self.at(cell.inside())
                 if rule != REGULAR or event is None or model.upper(event) > 0:
                     stages.append(frozen(model, [cell], gambles, event, rule))
         if not stages:
-            raise no_regular_extension(self.space.condition(event))
+            raise no_regular_extension(event)
         return stages
-
-    @cached_property
-    def _vacuous(self) -> LowerPrevision:
-        """The model without its assessments, which reads gambles and events as this one does."""
-        return LowerPrevision(self.space)
 
     def describe(self) -> Iterable[Block]:
         low, high = self.parameter.range
         where = [f", for {self.parameter.name} between ", low, " and ", high]
         ending = ", from" if self.assessments else ", vacuous"
-        yield Paragraph(["Lower prevision on ", self.space.formula(), where, ending])
+        length = [" of length ", self._vacuous.length] if hasattr(self._vacuous, "length") else ""
+        yield Paragraph([self._vacuous.title, length, " on ", self.space.formula(), where, ending])
         if self.assessments:
             yield Items(abridged(self.assessments, lambda item: item.formula()))
 
@@ -214,7 +211,7 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
         self,
         words: str,
         region: Region,
-        ask: Callable[[LowerPrevision], Verdict],
+        ask: Callable[[BoundedModel], Verdict],
         proving: Iterable[Fraction],
     ) -> Verdict:
         """Whether the region is the whole range, as the `proving` values show or one refutes."""
@@ -237,7 +234,7 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
 
     @cached_property
     def _gains(self) -> Sequence[Line]:
-        return list(map(_gain, self.bounds))
+        return list(map(self._gain, self.bounds))
 
     @cached_property
     def _feasible(self) -> list[Fraction]:
@@ -266,7 +263,10 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
         Each slope is a constant, so the mass functions and the parameter form one polytope.
         """
         low, high = self.parameter.range
-        size, gains = self.space.size, [gain.row() for gain in (*self._gains, *extra)]
+        size, gains = (
+            self._vacuous.inference.space.size,
+            [gain.row() for gain in (*self._gains, *extra)],
+        )
         program = LinearProgram(
             [[1] * size + [0], *([*gain.constant, gain.slope[0]] for gain in gains)],
             [1, *(-low * gain.slope[0] for gain in gains)],
@@ -279,7 +279,7 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
 
     def _may_be_null(self, event: Event) -> bool:
         """Whether the event has lower probability zero at some value."""
-        return bool(self._span(fixed(-event)))
+        return bool(self._span(fixed(-self._vacuous._lift(event))))
 
     def _attained(self, rivals: Sequence[MovingBound]) -> Region:
         """Where one of the bounds on a subject, and so the tightest, is its natural extension."""
@@ -287,19 +287,23 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
         if bound.given is not None:
             stages = self._stages([fixed(bound.pair().gamble)], bound.given, NATURAL)
             return where_not_positive(over(stages, lambda stage: stage.lower(stage.gambles[0])))
-        found = [ends for x in rivals if (ends := self._span(_gain(x).times(-1)))]
+        found = [ends for x in rivals if (ends := self._span(self._gain(x).times(-1)))]
         return [
             cell
             for cell in cells(sorted({end for ends in found for end in ends}))
             if any(ends[0] <= cell.low and cell.high <= ends[-1] for ends in found)
         ]
 
+    def _gain(self, moving: MovingBound) -> Line:
+        gain = self._vacuous._lift(moving.bound.pair().gamble)
+        return Line(gain, gain.space.constant(-moving.bound.sign * moving.slope))
+
     def _identity(self) -> Hashable:
         prices = (
             (x.bound.subject(), x.bound.sign * x.bound.price, x.bound.sign * x.slope)
             for x in self.bounds
         )
-        return self.space, self.parameter, frozenset(prices)
+        return self._vacuous, self.parameter, frozenset(prices)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, ParametricPrevision) and self._identity() == other._identity()
@@ -308,6 +312,21 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
         return hash(self._identity())
 
 
-def _gain(moving: MovingBound) -> Line:
-    gain = moving.bound.pair().gamble
-    return Line(gain, gain.space.constant(-moving.bound.sign * moving.slope))
+def _parts(start: Any) -> tuple[Any, Sequence[Assessment]]:
+    """The model without any assessments, which reads gambles and events, and those that it had."""
+    if not isinstance(start, Model):
+        return LowerPrevision(start), ()
+    is_finite = isinstance(start, BoundedModel) and hasattr(start, "length")
+    if not is_finite and not isinstance(start, LowerPrevision):
+        raise InputError(
+            "bounds with a parameter go with a space, a lower prevision or an exchangeable model"
+            " of finite length"
+        )
+    return _assessed(start, ()), start.assessments  # type: ignore[attr-defined]
+
+
+def _assessed(like: Any, assessments: Sequence[Assessment]) -> Any:
+    """A model of the same kind with these assessments."""
+    if hasattr(like, "length"):
+        return type(like)(like.space, like.length, assessments)
+    return LowerPrevision(like.space, assessments)

@@ -1,4 +1,5 @@
 import random
+import re
 from fractions import Fraction
 
 import pytest
@@ -113,8 +114,26 @@ def test_epsilon_may_be_the_parameter(written):
     assert model.at("1/5") == LinearVacuous(model.space, [0.5, 0.3, 0.2], "1/5")
     with pytest.raises(InputError, match="epsilon is 2"):
         load(written(text.replace("TOP", "2")))
-    with pytest.raises(InputError, match="only 'epsilon' and 'delta'"):
+    with pytest.raises(InputError, match="only 'epsilon', 'delta'"):
         load(written(text.replace("TOP", "1").replace("0.5,", '"e",')))
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        'kind = "pari-mutuel", masses = ["3/4", "1/4", 0], delta = "e"',
+        'kind = "intervals", lower = ["1/4 - e/4", "1/4", 0], upper = { a = "1/4 + e/2" }',
+        'kind = "intervals", lower = "e/3"',
+        'kind = "p-box", lower = ["e/4", "1/2", 1], upper = ["1/2", "1 - e/2", 1]',
+    ],
+)
+def test_a_family_of_standard_models_agrees_with_each_member(written, keys):
+    table = "standard = { " + keys + " }\n"
+    family = load(written(ABC + table + 'parameter = { name = "e", between = [0, 1] }'))
+    for value in "0", "0.2", "0.5", "1":
+        member = load(written(ABC + re.sub(r"\be\b", value, table)))
+        assert family.at(value).credal_set() == member.credal_set()
+        assert bool(family.at(value).is_coherent()) == bool(member.is_coherent())
 
 
 def test_a_table_of_upper_bounds_leaves_the_other_outcomes_free(written):

@@ -118,7 +118,7 @@ def test_a_saved_model_loads_back(tmp_path):
         (EPS + 'assessments = ["eps >= 0"]', "compares a probability"),
         (EPS + 'assessments = ["P(win) != eps"]', "uses >="),
         (EPS + 'assessments = ["P(win) >= eps"]\nqueries = ["desirable(win)"]', "a query is P"),
-        (EPS + 'assessments = ["P(win) >= eps"]\nthen = ["credal_set()"]', "plain assessments"),
+        (EPS + 'assessments = ["P(win) >= eps"]\nthen = ["credal_set()"]', "only options"),
         (EPS + 'desirable = ["win - eps"]', "expected a gamble"),
         (EPS + 'vertices = [["eps", "1 - eps", 0]]', "expected a gamble"),
         (EPS + '[events]\nA = "eps"', "event"),
@@ -138,3 +138,20 @@ def test_a_saved_model_loads_back(tmp_path):
 def test_bad_input(solved, text, words):
     with pytest.raises(InputError, match=f"model.toml: .*{words}"):
         solved(text)
+
+
+def test_the_bounds_of_an_exchangeable_model_may_have_the_parameter(tmp_path):
+    """Two of four tosses agree with chance 1/3 if two show heads, 1/2 if three, and 1 if four."""
+    text = 'outcomes = ["H", "T"]\nassessments = ["P(X1 == H) >= eps"]\n' + EPS
+    (path := tmp_path / "coin.toml").write_text(text + "length = 4")
+    report = solve(path, ["lower(X1 == X2)"])
+    formula = sympy.sympify(report.as_data()["answers"][0]["lower"])
+    found = [formula.subs("eps", sympy.Rational(k, 8)) for k in (0, 4, 6, 7, 8)]
+    assert list(map(str, found)) == ["1/3", "1/3", "1/2", "3/4", "1"]
+    assert all(map(checked, report.certificates))
+    save(model := load(path), path)
+    assert load(path) == model and model.at("1/2").length == 4
+    for rest in 'length = "infinite"', 'length = 4\nobserved = ["H"]':
+        path.write_text(text + rest)
+        with pytest.raises(InputError, match=r"toml: here only options may use the parameter"):
+            solve(path, ["P(X1 == H)"])

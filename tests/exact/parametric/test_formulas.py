@@ -244,3 +244,16 @@ def test_verdicts_are_about_every_value():
     assert sound.certify_lower(a, given=a.space.everything()) == sound.certify_lower(a)
     with pytest.raises(InputError, match=r"model\.at"):
         sound.certify_lower(a, given=~c)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_exchangeable_formulas_against_each_member(seed):
+    rng, coin, eps = random.Random(seed), Space(["H", "T"]), Parameter("eps", between=(0, 1))
+    two = coin**2
+    first, gamble = two.where(X1="H"), two.gamble([rng.randint(-2, 2) for _ in two])
+    start = Exchangeable(coin, 4, [P(two.where(X2="H"), first) >= Fraction(seed % 3, 4)])
+    model = ParametricPrevision(start, [P(first).between(eps - Fraction(seed % 2, 2), eps)])
+    for rule in "natural", "regular":
+        formula = model.lower(gamble, ~first, rule)
+        for value in (Fraction(k, 8) for k in range(8)):
+            assert formula.subs(eps, value) == model.at(value).lower(gamble, ~first, rule)

@@ -1479,8 +1479,8 @@ def tree_in_words(tree: Any, around: int = -1) -> str:
     prefix = {"not": "not ", "-": "-"}.get(operator, "")
     words = [prefix + tree_in_words(first, level - (operator in ("and", "or", "+", "*", "/")))]
     for part in others:
-        if operator == "+" and type(part) is list and part[0] == "-":
-            words += ["-", tree_in_words(part[1], level)]
+        if operator == "+" and part[0] == "-":  # a negated tree, or a negative number
+            words += ["-", tree_in_words(part[1:] if type(part) is str else part[1], level)]
         else:  # a fraction has brackets only as a divisor
             inner = level + (operator == "/") - (operator in ("and", "or"))
             words += [operator, tree_in_words(part, inner)]

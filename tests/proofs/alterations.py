@@ -51,3 +51,49 @@ def accepted_alterations(certificate):
         except checker.Rejected:
             continue
         yield altered
+
+
+MODEL_KEYS = {"assessments", "vertices", "lexicographic", "priors", "length", "prior", "values"}
+RIVALS = [
+    ("lower", "upper"),
+    ("sequences", "counts"),
+    ("independent", "Dirichlet"),
+    ("vertices", "priors", "lexicographic"),
+    ("an extended capacity", "superadditive", "subadditive"),
+    (*checker.BY_SCORES, "maximality", "e-admissibility"),
+    tuple(checker.READINGS),
+    checker.CLASSES,
+]
+
+
+def rewordings(data):
+    """Every copy of JSON data with one word, a key or a value, changed to a rival."""
+    if isinstance(data, dict):
+        for key, part in data.items():
+            others = {other: x for other, x in data.items() if other != key}
+            yield from ({**others, rival: part} for rival in rewordings(key))
+            yield from ({**others, key: changed} for changed in rewordings(part))
+    elif isinstance(data, list):
+        for k, part in enumerate(data):
+            yield from ([*data[:k], changed, *data[k + 1 :]] for changed in rewordings(part))
+    else:
+        yield from (word for group in RIVALS if data in group for word in group if word != data)
+
+
+def crossings(data, other):
+    """A certificate with the model, or the evidence, or one further key of another."""
+    claim, foreign = data["claim"], other["claim"]
+    model = {key: x for key, x in foreign.items() if key in MODEL_KEYS}
+    claims = [claim, {key: x for key, x in claim.items() if key not in MODEL_KEYS} | model]
+    claims += [claim | {key: x} for key, x in foreign.items()]
+    for changed in claims:
+        for evidence in data["evidence"], other["evidence"], {}:
+            yield {**data, "claim": changed, "evidence": evidence}
+
+
+def verdict(data):
+    """The words that the checker prints for JSON data, or None. Nothing may crash it."""
+    try:
+        return checker.check(json.dumps(data))
+    except checker.Rejected:
+        return None

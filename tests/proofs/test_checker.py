@@ -1,6 +1,7 @@
 """The checker passes no false claim, whatever is changed in a valid certificate."""
 
 import ast
+import io
 import json
 import random
 import shutil
@@ -11,10 +12,19 @@ from pathlib import Path
 
 import pytest
 
-from exact import CredalSet, DesirableGambles, Lexicographic, LowerPrevision, P, Space
-from proofs import checker
+from exact import (
+    CredalSet,
+    DesirableGambles,
+    Exchangeable,
+    Lexicographic,
+    LowerPrevision,
+    P,
+    Space,
+    decide,
+)
+from proofs import checker, prove
 from tests import oracle
-from tests.proofs.alterations import accepted_alterations
+from tests.proofs.alterations import accepted_alterations, verdict
 from tests.support import random_assessment, random_event, random_gamble, random_space
 
 GAME = Space(["win", "draw", "loss"])
@@ -215,6 +225,89 @@ def test_multipliers_alone_do_not_prove_a_conditional_bound():
 def test_malformed_certificates(text, complaint):
     with pytest.raises(checker.Rejected, match=complaint):
         checker.check(text)
+
+
+def test_the_sentence_names_the_rule():
+    """The verdict holds by regular extension, and fails by natural extension."""
+    urn = LowerPrevision(GAME, [P(DRAW) == P(LOSS)])
+    data = urn.certify_lower(DRAW - LOSS, ~WIN, "regular").as_data()
+    data["evidence"] = {"lower": data["evidence"] | {"value": data["claim"].pop("value")}}
+    data["claim"] |= {"kind": "desirable", "sense": "almost"}
+    assert verdict(data)[0].endswith("by regular extension is almost desirable")
+
+
+def test_a_decision_after_an_observation_states_its_rule():
+    data = decide(Exchangeable(GAME, 2), [WIN], "gamma-maximin").certificate.as_data()
+    data["claim"]["observed"] = [0, 0, 0]
+    assert not verdict(data)
+    data["claim"]["rule"] = "regular"
+    assert "by regular extension" in verdict(data)[0]
+
+
+def test_coherence_does_not_confuse_a_gamble_with_its_permutation():
+    """The bound 1/4 on (H, T) forces 1/4 on (T, H), so the bound 0 there is not attained."""
+    sure = {"on": ["sequences", 2], "given": [[3, "1"]], "given on": ["counts", 2]}
+    bounds = [
+        {"gamble": ["0", "1", "0", "0"], "lower": "1/4", **sure},
+        {"gamble": ["0", "0", "1", "0"], "lower": "0", **sure},
+    ]
+    claim = {"kind": "coherent", "outcomes": ["H", "T"], "length": 2, "assessments": bounds}
+    mass = ["1/2", "1/2", "0"]
+    evidence = {"consistency": [mass], "attained": [{"mass": mass}]}
+    assert not verdict({"format": checker.FORMAT, "claim": claim, "evidence": evidence})
+
+
+def test_the_urns_of_a_mixture_do_not_move_in_step():
+    """Two urns that range over opposite vertices would cancel, but each may hold heads alone."""
+    ends = [["1", "0"], ["0", "1"]]
+    prior = [{"weight": "1/2", "draws": "independent", "vertices": x} for x in (ends, ends[::-1])]
+    claim = {"kind": "lower bracket", "outcomes": ["H", "T"], "length": "infinite"}
+    claim |= {"priors": [prior], "gamble": ["1", "0"], "on": ["sequences", 1], "value": "1/2"}
+    forcing = {"price": "1/2", "stakes": [], "subdivision": [[]]}
+    evidence = {"forcing": [forcing], "mixture": [{"weight": "1", "chances": ["1", "0"]}]}
+    assert not verdict({"format": checker.FORMAT, "claim": claim, "evidence": evidence})
+
+
+def test_a_query_needs_variables_to_be_about():
+    data = Exchangeable(GAME, 1).certify_lower(0 * WIN).as_data()
+    data["claim"] |= {"on": ["sequences", 1], "observed": [1, 0, 0], "rule": "regular"}
+    data["evidence"]["mass"] = ["1", "0", "0"]
+    assert not verdict(data)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [('"2/5"', '"1/2"'), ('"2/5"', '"2/5", "note": "x"'), ('[1, "1"]', '[true, "1"]')],
+)
+def test_a_repeated_model_is_read_as_strictly(old, new):
+    first = BOUND.replace('["1", "0", "0"]', '[[1, "1"], "0", "0"]', 1)
+    assert len(checker.check(f"[{first}, {first}]")) == 2
+    with pytest.raises(checker.Rejected):
+        checker.check(f"[{first}, {first.replace(old, new, 1)}]")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "lower(f + g) >= lower(f) + lower(g)",
+        "lower(A or B) <= 1 - 1/2 * lower(not (A or B))",
+        "f <= g implies lower(f) - (upper(g) - 1) <= 1",
+        "(lower(f) + upper(f)) / 2 <= upper(f) or lower(f | A and B) > 0",
+        "not (P(A) > 1 or P(A) < 0)",
+    ],
+)
+def test_a_claim_is_printed_as_it_is_written(claim):
+    (words,) = checker.check(prove(claim).certificate.to_json())
+    assert words.startswith(f"{claim} holds for every coherent model")
+
+
+def test_any_name_prints_in_ascii(tmp_path, monkeypatch):
+    text = LowerPrevision(Space(["é", "雨"])).certify_lower([1, 2]).to_json()
+    (path := tmp_path / "ü").write_text(text)
+    monkeypatch.setattr(sys, "stdout", stream := io.TextIOWrapper(io.BytesIO(), "ascii"))
+    assert checker.main([str(path)]) == 0
+    stream.seek(0)
+    assert r"(\xe9, \u96e8)" in stream.read()
 
 
 def test_names_cannot_forge_the_report():

@@ -111,7 +111,7 @@ class SetFunction(Immutable, Displayable):
             raise InputError(f"expected {count} values, one for each event, but got {len(levels)}")
         if (scale := scale * natural_number(denominator, "the denominator")) == 0:
             raise InputError("division by zero")
-        if scale != 1 and type(levels[0]) is int and (common := gcd(scale, *levels)) != 1:
+        if denominator != 1 and type(levels[0]) is int and (common := gcd(scale, *levels)) != 1:
             levels, scale = tuple([x // common for x in levels]), scale // common
         self._levels = levels
         self._scale = scale
@@ -318,15 +318,16 @@ def _scaled(values: tuple[Number, ...]) -> tuple[tuple[Any, ...], int]:
 
     The lower probabilities of a general model have nearly as many denominators as events.
     """
-    if set(map(type, values)) <= {int}:
+    if (kinds := set(map(type, values))) <= {int}:
         return values, 1
-    fractions = tuple(map(rational, values))
-    denominators = {fraction.denominator for fraction in fractions}
+    fractions = values if kinds == {Fraction} else tuple(map(rational, values))
+    ratios = list(map(Fraction.as_integer_ratio, fractions))
+    denominators = {bottom for _, bottom in ratios}
     scale, most = 1, 2 * max(denominators).bit_length() + SPARE_BITS
     for denominator in denominators:
         if (scale := lcm(scale, denominator)).bit_length() > most:
             return fractions, 1
-    return tuple([x.numerator * (scale // x.denominator) for x in fractions]), scale
+    return tuple([top * (scale // bottom) for top, bottom in ratios]), scale
 
 
 def _table(items: Iterable[tuple[Event, Fraction]]) -> Block:

@@ -1,9 +1,8 @@
-"""The table `standard`: a standard model or a product. Also the queries about set functions."""
+"""The table `standard`: a standard model or a product."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -13,21 +12,20 @@ from exact import capacities
 from exact.capacities.products import StrongProduct
 from exact.capacities.standard import StandardModel
 from exact.core.assessments import LOWER, UPPER
-from exact.core.certificates import conjunction
-from exact.core.display import Paragraph, abridged_table
+from exact.core.display import Paragraph
 from exact.core.errors import InputError, unknown
-from exact.core.gambles import Event, Symbolic
+from exact.core.gambles import Event
 from exact.core.products import ProductSpace
-from exact.core.set_functions import SetFunction, braced
+from exact.core.set_functions import SetFunction
 from exact.core.spaces import Space
 from exact.files import previsions
-from exact.files.answers import Answer
 from exact.files.disk import located
 from exact.files.kinds import class_for
-from exact.files.moving import MOVING_BOUNDS
+from exact.files.moving import MOVING_BOUNDS, at_value
 from exact.files.reports import Finding
+from exact.files.set_functions import READERS as READERS
 from exact.files.values import read_list, read_number, read_table
-from exact.language import Labels, Scope, only_argument, tree
+from exact.language import Labels
 from polyhedra.errors import shorten
 from polyhedra.numbers import spell
 
@@ -117,11 +115,11 @@ class File(previsions.File):
         with located("standard"):
             arguments = self.arguments
             parameter = self.parameter  # type: ignore[attr-defined]
-            if _at(arguments, parameter.range[0]) == arguments:
+            if at_value(arguments, parameter.range[0]) == arguments:
                 return []
             for end in parameter.range:  # each precondition is linear, so it then holds in between
                 with located(f"at {shorten(parameter.name)} = {shorten(spell(end))}"):
-                    STANDARD[self.kind][0](self.space, *_at(arguments, end))
+                    STANDARD[self.kind][0](self.space, *at_value(arguments, end))
         return list(MOVING_BOUNDS[self.kind](self.space, *arguments))
 
     def _read_number(self, data: Any) -> Any:
@@ -187,15 +185,6 @@ class File(previsions.File):
         return models
 
 
-def _at(data: Any, value: Fraction) -> Any:
-    """Numbers, or lists and tables of them, at one value of the parameter."""
-    if isinstance(data, list):
-        return [_at(item, value) for item in data]
-    if isinstance(data, dict):
-        return {key: _at(item, value) for key, item in data.items()}
-    return data.at(value) if isinstance(data, Symbolic) else data  # type: ignore[attr-defined]
-
-
 def _distinct(data: Any, key: Callable[[str], Any], value: Callable[[Any], Any]) -> dict[Any, Any]:
     """A table with its keys and values read; no two keys may mean the same."""
     found = {}
@@ -225,84 +214,6 @@ def _not_constant() -> InputError:
     return InputError(
         "of a standard model, only 'epsilon', 'delta', 'lower' and 'upper' may have the parameter"
     )
-
-
-# Queries
-
-
-def _table_query(title: str, rows: Callable[[Any], Any], scope: Scope, call: tree.Call) -> Answer:
-    if call.arguments or call.given is not None:
-        raise InputError(f"{call.function}() takes no argument")
-
-    def answer(model: Any) -> Finding:
-        items = list(rows(model).items())
-        table = abridged_table(["event", title], ([braced(event), x] for event, x in items))
-        labels = (list(map(scope.space.label, event.outcomes)) for event, _ in items)
-        listed = [{"event": event, "value": x} for event, (_, x) in zip(labels, items)]
-        return Finding([table], {"events": listed})
-
-    return answer
-
-
-def _masses(model: Any) -> Any:
-    is_belief = isinstance(model, capacities.BeliefFunction)
-    return model.masses if is_belief else model.lower_probability().mobius()
-
-
-def _monotonicity(scope: Scope, call: tree.Call) -> Answer:
-    order = scope.number(only_argument(call))
-    if call.given is not None or order < 0 or order.denominator != 1:
-        raise InputError("monotone takes a whole number, as in monotone(2)")
-
-    def answer(model: Any) -> Finding:
-        """A violation is certified by the lower probabilities in its inequality."""
-        verdict = model.lower_probability().is_monotone(int(order))
-        if verdict:
-            return Finding.of(verdict, "monotone")
-        terms = [verdict.witness.event]
-        for event in verdict.witness.events:
-            terms += [term & event for term in terms]
-        proof = conjunction(map(model.certify_lower, terms))
-        return Finding.of(replace(verdict, certificate=proof), "monotone")
-
-    return answer
-
-
-def _choquet(scope: Scope, call: tree.Call) -> Answer:
-    gamble = scope.gamble(only_argument(call))
-    if call.given is not None:
-        raise InputError("choquet(…) takes no condition")
-
-    def answer(model: Any) -> Finding:
-        value = model.lower_probability().choquet(gamble)
-        words = ["The Choquet integral of ", gamble.formula(), " is ", value, "."]
-        return Finding([Paragraph(words)], {"choquet": value})
-
-    return answer
-
-
-def _rules(scope: Scope, call: tree.Call) -> Answer:
-    gamble, given = scope.gamble(only_argument(call)), scope.condition(call)
-    if given is None:
-        raise InputError("rules needs a condition, as in rules(a | a or b)")
-
-    def answer(model: Any) -> Finding:
-        found = capacities.compare_rules(model, gamble, given)
-        data = {rule: interval and interval._asdict() for rule, interval in found.items()}
-        return Finding(list(found.describe()), data, [found.certificate])
-
-    return answer
-
-
-READERS: dict[str, Callable[[Scope, tree.Call], Answer]] = {
-    "lower_probability": partial(
-        _table_query, "lower probability", lambda model: model.lower_probability()
-    ),
-    "mobius": partial(_table_query, "Möbius mass", _masses),
-    "monotone": _monotonicity,
-    "choquet": _choquet,
-    "rules": _rules,
-}
 
 
 # Saving

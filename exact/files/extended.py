@@ -1,4 +1,4 @@
-"""Files of extended probabilities: a discovery, a set function, or species sampling."""
+"""Files of extended probabilities: a discovery, and the saving of every kind."""
 
 from __future__ import annotations
 
@@ -6,25 +6,21 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any, ClassVar, NoReturn
+from typing import Any, ClassVar
 
 from exact import extended
-from exact.core.display import Inline, Items, Paragraph, Table, abridged, abridged_table, plain
+from exact.core.display import Inline, Paragraph, Table
 from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event
-from exact.core.set_functions import braced, event_count
 from exact.core.spaces import Space
 from exact.core.terms import Term
-from exact.extended.masses import SignedMasses
 from exact.files.answers import BOTH, HEADER
-from exact.files.disk import located
 from exact.files.model_file import ModelFile
 from exact.files.reports import Finding, Question, Status
 from exact.files.saving import Writer
 from exact.files.values import expected, read_list, read_number, read_table
 from exact.language import only_argument, tree
 from exact.previsions.models import Interval
-from polyhedra.numbers import rational
 from polyhedra.progress import progress
 
 SOURCES = "prior", "priors", "masses"
@@ -53,7 +49,7 @@ class Discovery(ModelFile):
         return self.trajectory.limit
 
     def verdicts(self) -> Iterable[Finding]:
-        events = self.read("bets", partial(_open_events, self), "actual")
+        events = self.read("bets", partial(read_open_events, self), "actual")
         avoids = Finding.of(self.model.avoids_sure_loss(events), "avoids_sure_loss")
         if isinstance(self.model, extended.ExtendedProbability):
             yield replace(avoids, blocks=())  # the next verdict says more
@@ -71,7 +67,7 @@ class Discovery(ModelFile):
             case tree.Call("geometric", (part,), given) if given is not None:
                 events = self.scope.event(part), self.scope.event(given)
                 return partial(self._geometric, text, *events)
-        gamble, given, sides = _term(self, node)
+        gamble, given, sides = read_term(self, node)
         return lambda: self._bounds(text, gamble, given, sides)
 
     def results(self) -> Iterable[Finding]:
@@ -125,7 +121,7 @@ class Discovery(ModelFile):
     def _geometric(self, text: str, event: Event, given: Event) -> Finding:
         model = extended.ExtendedCredalSet(self.model.priors, self.model.actual)
         divided = [model.certify_lower(event & given), model.certify_lower(given)]
-        return replace(_value(text, model.geometric_rule(event, given)), certificates=divided)
+        return replace(lower_value(text, model.geometric_rule(event, given)), certificates=divided)
 
     def _limit(self) -> Finding:
         if not self.model.prior(self.model.actual):
@@ -170,6 +166,8 @@ class File(Discovery):
     def __new__(cls, document: Mapping[str, Any]) -> Any:
         if "extended" not in document:
             return super().__new__(cls)
+        from exact.files.extended_variants import VARIANTS
+
         if (name := document["extended"]) not in tuple(VARIANTS):
             raise unknown("value of 'extended':", name, VARIANTS)
         return VARIANTS[name](document)
@@ -190,117 +188,6 @@ class File(Discovery):
 
     def _prior(self, data: Any) -> Any:
         return self.space.mass_function(self.gamble(data))
-
-
-class SetFunctionFile(ModelFile):
-    """A lower extended probability, event by event."""
-
-    keys = ("extended", "values", "actual", "bets")
-
-    def build(self) -> Any:
-        return self.read("values", self._table)
-
-    def verdicts(self) -> Iterable[Finding]:
-        yield Finding.of(self.model.is_capacity(), "capacity")
-        yield Finding.of(self.model.is_superadditive(), "superadditive")
-        actual = self.read("actual", self.event) if "actual" in self.document else None
-        events = self.read("bets", partial(_open_events, self), "actual")
-        verdict = self.model.avoids_sure_loss(events, actual)
-        yield Finding.of(verdict, "avoids_sure_loss", Status.NEGATIVE)
-
-    def question(self, text: str, node: tree.Node) -> Question:
-        match node:
-            case tree.Call("core", (), None):
-                return self._core
-            case tree.Call("P" | "lower", (part,), None):
-                event = self.scope.event(part)
-                return lambda: _value(text, self.model(event))
-            case tree.Call("geometric", (part,), given) if given is not None:
-                events = self.scope.event(part), self.scope.event(given)
-                return lambda: _value(text, self.model.geometric_rule(*events))
-        raise InputError("a set function answers P(a), geometric(a | b) and core()")
-
-    def _table(self, data: Any) -> Any:
-        event_count(self.space)
-        values = {}
-        for text, value in read_table(data).items():
-            with located(repr(text)):
-                if (event := self.event(text)) in values:
-                    raise InputError(f"the event {plain(braced(event))} is listed twice")
-                values[event] = read_number(self.scope, value)
-        return extended.ExtendedSetFunction.from_values(self.space, values)
-
-    def _core(self) -> Finding:
-        vertices = (core := self.model.core()).vertices()
-        blocks = [*core.describe(), Items(abridged(vertices, SignedMasses.formula))]
-        return Finding(blocks, {"convex": core.is_convex(), "vertices": vertices})
-
-
-class SpeciesFile(ModelFile):
-    """The geometric family. The queries are about its posteriors on the discovered outcomes."""
-
-    keys = ("extended", "p", "actual", "observations", "likelihood")
-
-    @cached_property
-    def states(self) -> list[Any]:
-        for key in self.document.keys() & {"outcomes", "variables"}:
-            raise InputError(f"the outcomes are 1, 2, …, so the key {key!r} is not wanted")
-        between = self.read("p", lambda data: read_list(data, "number", rational), [0, 1])
-        states = [
-            extended.GeometricFamily(self.read("actual", extended.CountableEvent.of), between)
-        ]
-        for seen in self.read_each("observations", "observation", extended.CountableEvent.of):
-            states.append(states[-1].observe(seen))
-        return states
-
-    @cached_property
-    def space(self) -> Space:
-        return self.states[-1].induced().space  # type: ignore[no-any-return]
-
-    @cached_property
-    def posterior(self) -> Any:
-        induced, ones = self.model.induced(), [1] * self.space.size
-        return self.read("likelihood", lambda data: induced.posterior(self.gamble(data)), ones)
-
-    @property
-    def trajectory(self) -> NoReturn:
-        raise InputError("there is no figure of the geometric family, whose states are formulas")
-
-    def build(self) -> Any:
-        return self.states[-1]
-
-    def verdicts(self) -> Iterable[Finding]:
-        yield Finding(list(self.posterior.describe()), {"avoids_sure_loss": True, "coherent": True})
-
-    def question(self, text: str, node: tree.Node) -> Question:
-        return partial(self._bounds, text, *_term(self, node))
-
-    def results(self) -> Iterable[Finding]:
-        from exact.polynomials.algebraic import number_formula
-
-        limit, seen = self.model.actual, [None, *self.document.get("observations", [])]
-        rows: list[list[Any]] = [
-            [time, seen[time], x.expression(extended.NATURALS), x.distance_to_limit(limit)]
-            for time, x in enumerate(self.states)
-        ]
-        keys = "time", "observed", "total", "distance_to_limit"
-        data = [dict(zip(keys, [*row[:2], *map(str, row[2:])])) for row in rows]
-        shown = ([row[0], str(row[1] or ""), *map(number_formula, row[2:])] for row in rows)
-        table = abridged_table([key.replace("_", " ") for key in keys], shown)
-        yield Finding([table], {"trajectory": data})
-
-    def _bounds(self, text: str, gamble: Any, given: Any, sides: Iterable[str]) -> Finding:
-        from exact.extended.ratios import extended_formula
-
-        methods = {"lower": self.posterior.infimum, "upper": self.posterior.supremum}
-        found = {side: methods[side](gamble, given) for side in sides}
-        data: dict[str, Any] = {x: plain(extended_formula(y.value)) for x, y in found.items()}
-        data |= {f"{side}_attained": extremum.attained for side, extremum in found.items()}
-        row = [text, *(found[side].formula() if side in found else "" for side in BOTH)]
-        return Finding([Table(HEADER, [row])], data)
-
-
-VARIANTS = {"set function": SetFunctionFile, "species": SpeciesFile}
 
 
 def write(model: Any, writer: Writer) -> dict[str, Any] | None:
@@ -326,7 +213,7 @@ def _written(event: Event) -> str:
     return " or ".join(names) or f"{first} and not {first}"
 
 
-def _term(file: ModelFile, node: tree.Node) -> tuple[Any, Any, Iterable[str]]:
+def read_term(file: ModelFile, node: tree.Node) -> tuple[Any, Any, Iterable[str]]:
     """The gamble, condition and sides of a query. A constant's value need not be that constant,
     so arithmetic stays inside the brackets."""
     if not isinstance(node, tree.Call) or node.function not in ("P", "E", *BOTH):
@@ -337,7 +224,7 @@ def _term(file: ModelFile, node: tree.Node) -> tuple[Any, Any, Iterable[str]]:
     return term.gamble, file.scope.condition(node), sides
 
 
-def _open_events(file: ModelFile, data: Any) -> Any:
+def read_open_events(file: ModelFile, data: Any) -> Any:
     return data if isinstance(data, str) else read_list(data, "event", file.event)
 
 
@@ -354,5 +241,5 @@ def _finite(value: Fraction | float) -> Fraction | str:
     return str(value) if isinstance(value, float) else value
 
 
-def _value(text: str, value: Fraction) -> Finding:
+def lower_value(text: str, value: Fraction) -> Finding:
     return Finding([Table(HEADER, [[text, value, ""]])], {"lower": value})

@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
 from itertools import accumulate
 from operator import ge, le
 from typing import Any
 
-from exact.core.gambles import Event
+from exact.core.gambles import Event, Symbolic
 from exact.core.spaces import Space
 from exact.core.terms import P
+
+
+def at_value(data: Any, value: Fraction) -> Any:
+    """Numbers, or lists and tables of them, at one value of the parameter."""
+    if isinstance(data, list):
+        return [at_value(item, value) for item in data]
+    if isinstance(data, dict):
+        return {key: at_value(item, value) for key, item in data.items()}
+    return data.at(value) if isinstance(data, Symbolic) else data  # type: ignore[attr-defined]
 
 
 def _linear_vacuous(space: Space, masses: Any, epsilon: Any) -> Iterator[Any]:

@@ -8,6 +8,7 @@ from contextlib import closing
 from fractions import Fraction
 from functools import cached_property
 from math import inf
+from sys import float_info
 from time import monotonic
 from typing import TypeVar
 
@@ -60,7 +61,7 @@ def prove(
         seconds = inf
     if isinstance(seconds, bool) or not isinstance(seconds, int | float) or not seconds >= 0:
         raise InputError("the time limit is a number of seconds that is not negative, or None")
-    moment, read = monotonic() + seconds, read_claim(claim, assuming, models)
+    moment, read = monotonic() + min(seconds, float_info.max), read_claim(claim, assuming, models)
     cases, tried = Cases(read), 0
     try:
         with deadline(moment):

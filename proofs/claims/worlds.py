@@ -120,6 +120,8 @@ class World(NamedTuple):
             if not inside or not allow_null:
                 raise Undefined
             return Fraction(min(inside))
+        if not self.mobius:
+            return min(_mean([*map(operator.mul, p, given)], gamble) for p in self.points)
         price, lowest = None, Fraction(max(inside))
         while price != lowest:
             price = lowest

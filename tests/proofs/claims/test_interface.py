@@ -91,6 +91,10 @@ def test_the_time_limit_ends_in_undecided():
     assert "time limit" in repr(result)
 
 
+def test_a_time_limit_may_be_too_large_for_a_float():
+    assert prove(SUPERMODULAR, seconds=10**400).status == "refuted"
+
+
 def test_what_is_worked_out_later_keeps_to_the_time_that_was_left(monkeypatch):
     refuted = prove("lower(A) + lower(B) + lower(C) <= 3*lower(A and B and C) + 1/7")
     proved = prove("lower(A and B) >= 1/4", ["lower(A) >= 2/3", "lower(B) >= 2/3", "A <= C"])

@@ -95,7 +95,9 @@ class Verdict(Displayable):
         yield Paragraph(self.reason)
 
 
-def conjunction(certificates: Iterable[Certificate], captions: Iterable[Inline] = ()) -> Certificate:
+def conjunction(
+    certificates: Iterable[Certificate], captions: Iterable[Inline] = ()
+) -> Certificate:
     """One certificate for the claims of all these."""
     parts = list(certificates)
     claim = {"kind": "all", "claims": [part.claim for part in parts]}

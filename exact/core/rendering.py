@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import zip_longest
 
 from exact.core.display import Aligned, Block, Heading, Inline, Items, Math, Paragraph, Table
 from polyhedra.numbers import spell
@@ -122,6 +123,18 @@ class Latex(Text):
         | {'"': r"\textquotedbl{}", "'": r"\textquotesingle{}", "`": r"\textasciigrave{}"}
     )
 
+    def block(self, block: Block) -> str:
+        if not isinstance(block, Table | Aligned):
+            return super().block(block)
+        rows = [block.header, *block.rows] if isinstance(block, Table) else block.steps
+        tabular = super().block(block)
+        if sum(_column_widths(rows)) > SURE_TO_FIT:
+            too_wide = r"\ifdim\width>\linewidth\linewidth\else\width\fi"
+            tabular = f"\\resizebox{{{too_wide}}}{{!}}{{%\n{tabular}}}"
+        return (
+            f"\\begin{{center}}\\renewcommand{{\\arraystretch}}{{1.3}}\n{tabular}\n\\end{{center}}"
+        )
+
     def inline(self, content: Inline) -> str:
         return re.sub(r"\\\)( ?)\\\(", " ", super().inline(content))
 
@@ -143,22 +156,37 @@ class Latex(Text):
         return "\n".join(lines) if items else ""
 
     def table(self, header: list[str], rows: list[list[str]]) -> str:
-        return _centred(_tabulate(rows, header, "latex_raw"))
+        return _tabulate(rows, header, "latex_raw")
 
     def aligned(self, steps: list[list[str]]) -> str:
         rows = "".join(" & ".join(step) + " \\\\\n" for step in steps)
-        return _centred(
-            f"\\begin{{tabular}}{{r@{{\\ }}c@{{\\ }}l@{{\\qquad}}l}}\n{rows}\\end{{tabular}}"
-        )
+        return f"\\begin{{tabular}}{{r@{{\\ }}c@{{\\ }}l@{{\\qquad}}l}}\n{rows}\\end{{tabular}}"
+
+    def _cells(self, rows: Iterable[Sequence[Inline]]) -> list[list[str]]:
+        """In a table that is wider than a line, long cells break between their words."""
+        widths = _column_widths(rows := list(rows))
+        limits = range(max(widths, default=0), NARROWEST, -1)
+        limit = next((x for x in limits if sum(min(x, w) for w in widths) <= LINE), NARROWEST)
+        return [[self._broken(cell, limit) for cell in row] for row in rows]
+
+    def _broken(self, cell: Inline, limit: int) -> str:
+        if len(text := TEXT.inline(cell)) <= limit or len(words := text.split()) < 2:
+            return self.inline(cell)
+        ems = max(limit / 2, *(1.05 * len(word) for word in words))  # a W is about an em
+        return rf"\parbox[t]{{{min(ems, 500):.1f}em}}{{\raggedright {self.inline(cell)}\strut}}"
 
 
-LATEX_PREAMBLE = "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n"
+LATEX_PREAMBLE = "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern,graphicx}\n"
+SURE_TO_FIT, LINE, NARROWEST = 50, 90, 16
+"""Widths in characters: of a table that needs no scaling, of a page, and of a broken cell."""
 
 _SYMBOLS = dict(zip("≥≤≠·∞∈∩∪∅→", "geq leq neq cdot infty in cap cup emptyset to".split()))
 _SYMBOLS |= dict(zip("∘∖⊆⊂√↦⇒", "circ setminus subseteq subset surd mapsto Rightarrow".split()))
 _SYMBOLS |= {x: unicodedata.name(x).split()[-1].lower() for x in "αβγδεζηθικμνξπρστυφχψω"}
 _SYMBOLS |= {x: unicodedata.name(x).split()[-1].title() for x in "ΓΔΘΞΠΣΥΦΨΩ"}
-_SYMBOLS |= {"λ": "lambda", "Λ": "Lambda", "−": "mathord{-}"}
+_SYMBOLS |= {"λ": "lambda", "Λ": "Lambda", "−": "mathord{-}", "ς": "varsigma"}
+_SYMBOLS |= {x: f"mathrm{{{y}}}" for x, y in zip("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo")}
+_ACCENTS = {"\u0301": "acute", "\u0308": "ddot"}
 
 
 def latex_number(number: Fraction | int) -> str:
@@ -184,7 +212,14 @@ def _irrational(number: object) -> Math:
 
 def _latex_character(character: str) -> str:
     """pdfLaTeX knows accented Latin letters, but Greek ones and symbols only as mathematics."""
-    return f"\\ensuremath{{\\{_SYMBOLS[character]}}}" if character in _SYMBOLS else character
+    parts = character if character in _SYMBOLS else unicodedata.normalize("NFD", character)
+    letter, accents = parts[0], parts[1:]
+    if letter not in _SYMBOLS or not set(accents) <= _ACCENTS.keys():
+        return character
+    formula = f"\\{_SYMBOLS[letter]}"
+    for accent in accents:
+        formula = f"\\{_ACCENTS[accent]}{{{formula}}}"
+    return f"\\ensuremath{{{formula}}}"
 
 
 def _visible(text: str) -> str:
@@ -198,8 +233,10 @@ def _tabulate(rows: list[list[str]], header: Sequence[str], style: str) -> str:
     return tabulate(rows, header, style, disable_numparse=True)
 
 
-def _centred(tabular: str) -> str:
-    return f"\\begin{{center}}\\renewcommand{{\\arraystretch}}{{1.3}}\n{tabular}\n\\end{{center}}"
+def _column_widths(rows: Sequence[Sequence[Inline]]) -> list[int]:
+    """In characters, with the space between the columns."""
+    columns = zip_longest(*rows, fillvalue="")
+    return [2 + max(len(TEXT.inline(cell)) for cell in column) for column in columns]
 
 
 TEXT, MARKDOWN, LATEX = Text(), Markdown(), Latex()

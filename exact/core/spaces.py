@@ -167,8 +167,8 @@ class Space(Displayable):
             return Event(self, outcomes.levels, 1, outcomes.ends, name or outcomes.name)
         if isinstance(outcomes, Vector):
             raise InputError("expected an event, but got a mass function")
-        if is_keyed(outcomes):
-            raise InputError("expected an event, but got a mapping: list the outcomes alone")
+        if is_keyed(outcomes) and not (isinstance(outcomes, Mapping) and all(outcomes.values())):
+            raise InputError("it is unclear which keys are in the event: list the outcomes alone")
         if callable(outcomes):
             self.require_listable()
             return Event(self, tuple([1 if outcomes(x) else 0 for x in self]), 1, None, name)

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from exact.core.assessments import Assessment
 from exact.core.batches import in_order
-from exact.core.errors import LossError, Undecided
+from exact.core.errors import InputError, LossError, Undecided
 from exact.core.gambles import Event, Gamble
 from exact.core.products import natural_number
 from exact.core.spaces import Space
@@ -92,9 +92,12 @@ def find_example(
     >>> model.space.size, bool(model.lower_probability().is_monotone(2))
     (4, False)
     """
+    if not callable(property):
+        raise InputError("the property is a function of a lower prevision")
     largest = min(natural_number(outcomes, "the number of outcomes"), 26)
     counts = range(1, natural_number(assessments, "the number of assessments") + 1)
     sizes = [(size, count) for size in range(2, largest + 1) for count in counts]
+    seed = natural_number(seed, "the seed")
     search = partial(_search, property, conditional, seed, natural_number(attempts, "attempts"))
     for model in in_order(search, sizes, executor):
         if model is not None:

@@ -6,7 +6,16 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from exact.core.errors import InputError, LimitError, unknown
-from exact.previsions.models import NATURAL
+from exact.exchangeability.models import Assessed, Exchangeable
+from exact.exchangeability.reduction import Draws
+from exact.extended.cores import Core
+from exact.extended.trajectories import Trajectory
+from exact.parametric.models import ParametricPrevision
+from exact.polynomials.polynomial import Polynomial
+from exact.previsions.conditioning import Conditionable
+from exact.previsions.credal_sets import CredalSet
+from exact.previsions.desirability import DesirableSet
+from exact.previsions.models import NATURAL, Model, rereadable
 from exact.textbook.figures import bars, cones, curves, simplices
 from exact.textbook.figures.figure import Figure
 from exact.textbook.figures.scenes import STYLES, Scene, caption
@@ -19,6 +28,7 @@ OF_SETS = {
     "intervals": bars.intervals,
     "cone": cones.cone,
 }
+BY_SIZE = {2: ["intervals", "cone"], 3: ["triangle", "intervals"], 4: ["tetrahedron", "intervals"]}
 KINDS = *OF_SETS, "bernstein", "length", "discovery", "parameter"
 
 
@@ -42,8 +52,9 @@ def plot(
     Figure: triangle
     """
     named = _named(models)
-    possible = [x for x in kinds_of(next(iter(named.values()))) if len(named) == 1 or x in OF_SETS]
-    possible = [x for x in possible if x != "cone" or len(named) == 1]
+    possible, *others = map(kinds_of, named.values())
+    for kinds in others:
+        possible = [x for x in possible if x in kinds and x in OF_SETS and x != "cone"]
     if kind is not None and kind not in KINDS:
         raise unknown("kind of figure", kind, KINDS)
     if not possible:
@@ -55,35 +66,49 @@ def plot(
             f"this model has no figure {kind!r}; it has {' and '.join(map(repr, possible))}"
         )
     kind = kind or possible[0]
+    first, gamble, given = next(iter(named.values())), rereadable(gamble), rereadable(given)
+    options = {"gamble": gamble, "given": given, "sizes": sizes}
+    for option, value in options.items():
+        if value is not None and option not in _options(kind, first):
+            raise InputError(f"the figure {kind!r} of this model has no use for {option!r}")
     if kind in OF_SETS:
         return Figure(kind, OF_SETS[kind](_conditioned(named, given, rule, kind == "cone")))
-    return Figure(kind, _curves(kind, next(iter(named.values())), gamble, given, rule, sizes))
+    return Figure(kind, _curves(kind, first, gamble, given, rule, sizes))
 
 
 def kinds_of(model: Any) -> list[str]:
     """The figures that can be drawn, the default first."""
-    size = getattr(getattr(model, "space", None), "size", 0)
-    if hasattr(model, "observations"):
-        return ["discovery"]
-    if hasattr(model, "elevate"):
-        return ["bernstein"] * (size == 2)
-    if hasattr(model, "parameter"):
-        return ["parameter"]
-    if hasattr(model, "length"):
-        return (
-            ["length"] * hasattr(model, "assessments") + ["intervals"] + ["bernstein"] * (size == 2)
-        )
-    if not hasattr(model, "credal_set"):
-        return ["intervals"] * hasattr(model, "interval")
-    if size == 2:
-        return ["cone", "intervals"] if hasattr(model, "classify") else ["intervals", "cone"]
-    return [*{3: ["triangle"], 4: ["tetrahedron"]}.get(size, []), "intervals"]
+    match model:
+        case Trajectory():
+            return ["discovery"]
+        case Polynomial():
+            return ["bernstein"] * (model.space.size == 2)
+        case ParametricPrevision():
+            return ["parameter"]
+        case Exchangeable():
+            by_length = ["length"] * isinstance(model, Assessed)
+            return [*by_length, "intervals", *["bernstein"] * (model.space.size == 2)]
+        case DesirableSet() if model.space.size == 2:
+            return ["cone", "intervals"]
+        case Conditionable() | CredalSet():
+            return BY_SIZE.get(model.space.size, ["intervals"]).copy()
+        case Model() | Core():
+            return ["intervals"]
+    return []
+
+
+def _options(kind: str, model: Any) -> list[str]:
+    """What a figure takes notice of; to ignore anything else would draw another question."""
+    if kind == "bernstein":
+        return ["sizes"] if isinstance(model, Polynomial) else ["gamble", "sizes"]
+    by_kind = {"length": "gamble given sizes", "parameter": "gamble given", "discovery": ""}
+    return by_kind.get(kind, "given").split()
 
 
 def _curves(kind: str, model: Any, gamble: Any, given: Any, rule: str, sizes: Any) -> Scene:
     if kind == "discovery":
         return curves.discovery(model)
-    if hasattr(model, "elevate"):
+    if isinstance(model, Polynomial):
         return curves.bernstein(model, sizes)
     if gamble is None:
         gamble = model.space.event([model.space.outcome(0)])
@@ -91,9 +116,6 @@ def _curves(kind: str, model: Any, gamble: Any, given: Any, rule: str, sizes: An
         return curves.against_parameter(model, gamble, given, rule)
     if kind == "length":
         return curves.against_length(model, gamble, given, rule, sizes)
-    from exact.exchangeability.reduction import Draws
-    from exact.polynomials.polynomial import Polynomial
-
     on_counts = Draws(model.space).counts(model._gamble(gamble))
     return curves.bernstein(Polynomial(on_counts), sizes)
 
@@ -105,19 +127,15 @@ def _named(models: Any) -> dict[str, Any]:
         return {"": models}
     if not models:
         raise InputError("there is no model to draw")
-    first, *others = models.values()
-    for other in others:
-        if kinds_of(other)[-1:] == [] or getattr(other, "space", None) != getattr(
-            first, "space", None
-        ):
-            raise InputError("models that are drawn together are on one space")
+    if len({getattr(model, "space", None) for model in models.values()}) > 1:
+        raise InputError("models that are drawn together are on one space")
     return {caption(str(name)): model for name, model in models.items()}
 
 
 def _conditioned(named: dict[str, Any], given: Any, rule: str, alone: bool) -> dict[str, Any]:
     """The models before and after the observation, or only after it."""
     if given is not None:
-        if not all(hasattr(model, "condition") for model in named.values()):
+        if not all(isinstance(model, Conditionable | CredalSet) for model in named.values()):
             raise InputError("this model is not drawn given an event")
         event = next(iter(named.values())).space.condition(given)
         words = caption(["given ", event.formula()])

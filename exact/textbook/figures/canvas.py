@@ -1,12 +1,15 @@
 """A layout drawn with Matplotlib."""
 
+import warnings
 from io import BytesIO
+from itertools import filterfalse
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from exact.textbook.figures.layout import FONT_SIZE, Layout
+from exact.core.errors import InputError
+from exact.textbook.figures.layout import FONT, FONT_SIZE, Layout, has_glyph
 from exact.textbook.figures.scenes import STYLES, Dot, Patch, Scene, Shape, Stroke
 
 DASHES, MARKERS, HATCHES = ("-", "--", ":", "-."), "os^Dv<>p", ("", "////", "\\\\\\\\", "....")
@@ -26,7 +29,7 @@ def to_matplotlib(layout: Layout) -> Figure:
             box.y,
             "\n".join(box.lines),
             size=FONT_SIZE,
-            family="DejaVu Sans",
+            family=FONT,
             color="black",
             ha="center",
             va="center",
@@ -41,7 +44,16 @@ def to_matplotlib(layout: Layout) -> Figure:
 def to_bytes(layout: Layout, kind: str) -> bytes:
     """An SVG, PNG or PDF file, the same each time; an SVG keeps its labels as text."""
     buffer = BytesIO()
-    with matplotlib.rc_context({"svg.hashsalt": "exact", "svg.fonttype": "none"}):
+    text = "".join(line for box in layout.boxes for line in box.lines)
+    if kind != "svg" and (missing := next(filterfalse(has_glyph, text), None)):
+        raise InputError(
+            f"the font of PNG and PDF figures has no {missing!r}: save this one as SVG"
+        )
+    with (
+        matplotlib.rc_context({"svg.hashsalt": "exact", "svg.fonttype": "none"}),
+        warnings.catch_warnings(),
+    ):
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # an SVG's viewer has its own fonts
         to_matplotlib(layout).savefig(buffer, format=kind, dpi=200, metadata=TIMELESS[kind])
     return buffer.getvalue()
 

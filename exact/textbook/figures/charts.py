@@ -21,7 +21,8 @@ class Scale:
     def __init__(self, values: Iterable[Number], is_whole: bool = False) -> None:
         low, high = min(values := list(values)), max(values)
         if low == high:
-            low, high = low - 1, high + 1
+            margin = 1 if is_whole else Fraction(1, 2)
+            low, high = low - margin, high + margin
         span = Fraction(high - low, MOST_TICKS - 2)
         power = Fraction(10) ** floor(log10(span.numerator) - log10(span.denominator))
         step = next(k * power for k in (1, 2, 5, 10, 20) if k * power >= span)

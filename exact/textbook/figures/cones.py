@@ -9,7 +9,7 @@ from typing import Any
 from exact.previsions.desirability import DesirableSet
 from exact.previsions.desirable_gambles import DesirableGambles
 from exact.textbook.figures.scenes import Dot, Label, Paper, Patch, Point, Scene, Stroke, caption
-from exact.textbook.figures.simplices import outline
+from exact.textbook.figures.simplices import outline, stated_assessments
 
 CORNERS = (1, 1), (-1, 1), (1, -1)
 CLOSED, OPEN = 0, 1
@@ -45,8 +45,8 @@ def cone(models: dict[str, Any]) -> Scene:
 def _desirable(model: Any) -> DesirableSet:
     if isinstance(model, DesirableSet):
         return model
-    if hasattr(model, "assessments"):
-        return DesirableGambles(model.space, model.assessments)
+    if assessments := stated_assessments(model):
+        return DesirableGambles(model.space, assessments)
     return DesirableGambles.strict(model)
 
 

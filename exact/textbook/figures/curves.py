@@ -9,6 +9,10 @@ from typing import Any
 from exact.core.assessments import LOWER, SIDES, UPPER, expectation_formula
 from exact.core.errors import InputError, LimitError, LossError, Undecided
 from exact.core.gambles import Gamble
+from exact.core.products import natural_number
+from exact.core.spaces import several
+from exact.exchangeability.models import Exchangeable, is_infinite
+from exact.exchangeability.reduction import Draws
 from exact.textbook.figures.charts import Chart, Scale
 from exact.textbook.figures.scenes import STYLES, Dot, Scene, caption
 from polyhedra.progress import progress
@@ -21,7 +25,7 @@ def bernstein(polynomial: Any, degrees: Sequence[int] | None = None) -> Scene:
     own = max(polynomial.degree, 1)
     polygons = {
         n: [(Fraction(m[0], n), c) for m, c in polynomial.elevate(n).coefficients.items()]
-        for n in _whole_numbers(degrees or (own, 2 * own, 4 * own), "degrees")
+        for n in _whole_numbers((own, 2 * own, 4 * own) if degrees is None else degrees, "degrees")
     }
     graph = [(x, polynomial([x, 1 - x])) for x in _samples(Fraction(0), Fraction(1))]
     chart = Chart(Scale([0, 1]), Scale(y for line in (graph, *polygons.values()) for _, y in line))
@@ -34,9 +38,6 @@ def bernstein(polynomial: Any, degrees: Sequence[int] | None = None) -> Scene:
 
 def against_length(model: Any, gamble: Any, given: Any, rule: str, lengths: Any = None) -> Scene:
     """The bounds that the same assessments give for each length, as far as they avoid loss."""
-    from exact.exchangeability.models import Exchangeable, is_infinite
-    from exact.exchangeability.reduction import Draws
-
     query = model._query(LOWER, gamble, given, rule)
     asked = [
         query.gamble,
@@ -45,9 +46,8 @@ def against_length(model: Any, gamble: Any, given: Any, rule: str, lengths: Any 
     ]
     least = max(1, *(Draws(model.space).length(x) for x in asked if x is not None))
     bounds = {}
-    for length in progress(
-        _whole_numbers(lengths or range(least, least + LENGTHS), "lengths"), "lengths"
-    ):
+    lengths = range(least, least + LENGTHS) if lengths is None else lengths
+    for length in progress(_whole_numbers(lengths, "lengths"), "lengths"):
         try:
             shorter = Exchangeable(model.space, length, model.assessments)
             bounds[length] = shorter.interval(gamble, given, rule)
@@ -134,6 +134,7 @@ def _samples(low: Fraction, high: Fraction) -> list[Fraction]:
 
 
 def _whole_numbers(numbers: Any, role: str) -> list[int]:
-    if not all(type(n) is int and n > 0 for n in numbers):
+    numbers = {natural_number(n, f"each of the {role}") for n in several(numbers, role)}
+    if not numbers or 0 in numbers:
         raise InputError(f"the {role} are whole numbers from 1 up")
-    return sorted(set(numbers))
+    return sorted(numbers)

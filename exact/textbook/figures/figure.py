@@ -8,7 +8,7 @@ from typing import Any
 
 from exact.core.errors import unknown
 from exact.core.immutable import Immutable
-from exact.files.disk import FileName, write_file
+from exact.files.disk import FileName, file_name, write_file
 from exact.textbook.figures import tikz
 from exact.textbook.figures.layout import Layout
 from exact.textbook.figures.scenes import Scene
@@ -61,6 +61,6 @@ class Figure(Immutable):
 
 
 def checked_suffix(path: FileName) -> str:
-    if (suffix := Path(path).suffix.lower()) not in SUFFIXES:
+    if (suffix := Path(file_name(path)).suffix.lower()) not in SUFFIXES:
         raise unknown("figure format", suffix, SUFFIXES)
     return suffix

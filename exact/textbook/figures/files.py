@@ -32,8 +32,9 @@ def plot_files(
             drawn = getattr(file, "trajectory", None) if kind in (None, "discovery") else None
             models[name] = model = file.model if drawn is None else drawn
             if path == paths[0]:
-                if (kind or next(iter(kinds_of(model)), "")) not in (*OF_SETS, "discovery"):
-                    gamble, event = _asked(file, query)
+                chosen = kind or next(iter(kinds_of(model)), "")
+                if chosen not in (*OF_SETS, "discovery"):
+                    gamble, event = _asked(file, query, may_be_conditional=chosen != "bernstein")
                 elif query is not None:
                     raise InputError("this figure shows the whole model, and takes no query")
                 with located("--given"):
@@ -42,7 +43,7 @@ def plot_files(
     return plot(together, kind, gamble=gamble, given=event, rule=rule, sizes=sizes)
 
 
-def _asked(file: ModelFile, query: str | None) -> tuple[Any, Any]:
+def _asked(file: ModelFile, query: str | None, may_be_conditional: bool) -> tuple[Any, Any]:
     """The gamble and condition of a query, by default of the file's first expectation."""
     for text in file.document.get("queries", []) if query is None else [query]:
         with reading(text):
@@ -51,7 +52,8 @@ def _asked(file: ModelFile, query: str | None) -> tuple[Any, Any]:
                 term = file.scope.value(
                     tree.Call("E", node.arguments, node.given, place=node.place)
                 )
-                return term.gamble, term.given
+                if term.given is None or may_be_conditional or query is not None:
+                    return term.gamble, term.given
     if query is not None:
         raise InputError("the query to draw is one term, such as P(a) or E(f | a)")
     return None, None

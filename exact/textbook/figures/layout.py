@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from exact.textbook.figures.scenes import Dot, Label, Paper, Patch, Place, Scene, Shape, Stroke
 
-FONT_SIZE, POINT = 9, 2.54 / 72
+FONT, FONT_SIZE, POINT = "DejaVu Sans", 9, 2.54 / 72
 LINE_HEIGHT, GAP = 1.25 * FONT_SIZE * POINT, 0.07
 LABEL_WIDTH, LEGEND_WIDTH, MOST_LINES = 26, 64, 6
 TURNS = (0, 1, -1, 2, -2, 3, -3, 4, -4)  # in sixteenths of a circle
@@ -74,16 +74,17 @@ class Layout:
 
     def _place(self, label: Label) -> None:
         anchor = self.scene.on_paper(label.place)
-        box = next(x for reach, x in _candidates(label, anchor) if self._is_free(x, anchor, reach))
+        box = next(x for reach, x in _candidates(label, anchor) if self._is_free(x, label, reach))
         self.boxes.append(box)
         if label.is_steered and dist(anchor, end := box.nearest(anchor)) > 2 * NEAR:
             self.shapes.append(Stroke([anchor, end], width=0.3))
             self._segments.append((anchor, end, FAR))
 
-    def _is_free(self, box: Box, anchor: Paper, reach: float) -> bool:
+    def _is_free(self, box: Box, label: Label, reach: float) -> bool:
         if any(map(box.overlaps, self.boxes)) or any(map(box.overlaps, self._dots)):
             return False
-        if reach < FAR and any(other.crosses(anchor, box.nearest(anchor)) for other in self.boxes):
+        leader = (anchor := self.scene.on_paper(label.place)), box.nearest(anchor)
+        if label.is_steered and reach < FAR and any(x.crosses(*leader) for x in self.boxes):
             return False
         return not any(reach < limit and box.crosses(a, b) for a, b, limit in self._segments)
 
@@ -130,8 +131,16 @@ def _width(line: str) -> float:
     from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import text_to_path
 
-    font = FontProperties(family="DejaVu Sans", size=FONT_SIZE)
+    font = FontProperties(family=FONT, size=FONT_SIZE)
+    line = "".join(x if has_glyph(x) else "—" for x in line)  # a viewer's own is an em wide
     return POINT * float(text_to_path.get_text_width_height_descent(line, font, ismath=False)[0])
+
+
+@cache
+def has_glyph(character: str) -> bool:
+    from matplotlib.font_manager import FontProperties, findfont, get_font
+
+    return bool(get_font(findfont(FontProperties(family=FONT))).get_char_index(ord(character)))
 
 
 def _places(shape: Shape) -> Sequence[Place]:

@@ -12,6 +12,8 @@ from exact.core.assessments import Assessment
 from exact.core.gambles import Gamble, MassFunction
 from exact.core.spaces import Space
 from exact.previsions.credal_sets import CredalSet
+from exact.previsions.hulls import Hull
+from exact.previsions.lower_previsions import LowerPrevision
 from exact.textbook.figures.scenes import Dot, Label, Paper, Patch, Point, Scene, Stroke, caption
 
 TRIANGLE = Paper(7, 0), Paper(3.5, 6.062)
@@ -23,7 +25,7 @@ MOST_LINES, MOST_LABELLED, LONGEST_LABEL = 8, 12, 52
 def triangle(models: dict[str, Any]) -> Scene:
     """The coordinates are the masses of the second and the third outcome."""
     scene, first = _frame(TRIANGLE, models), next(iter(models.values()))
-    assessments = vars(first).get("assessments", ())  # a hull has none of its own
+    assessments = stated_assessments(first)
     if len(assessments) <= MOST_LINES:
         for assessment in assessments:
             _add_constraint(scene, assessment)
@@ -35,6 +37,12 @@ def tetrahedron(models: dict[str, Any]) -> Scene:
     scene = _frame(TETRAHEDRON, models)
     _add_sets(scene, models)
     return scene
+
+
+def stated_assessments(model: Any) -> Sequence[Assessment]:
+    """Those that a user wrote down, as opposed to the facets of a hull."""
+    is_stated = isinstance(model, LowerPrevision | CredalSet) and not isinstance(model, Hull)
+    return model.assessments if is_stated else ()
 
 
 def outline(points: Iterable[Point], scene: Scene) -> list[Point]:
@@ -99,7 +107,7 @@ def _add_constraint(scene: Scene, assessment: Assessment) -> None:
         taken = [scene.on_paper(label.place) for label in scene.labels]
         room = [min(abs(complex(*scene.on_paper(x)) - complex(*y)) for y in taken) for x in ends]
         end = ends[room[1] > room[0]]
-        text = assessment.name or caption((assessment if is_precise else bound).formula())
+        text = caption(assessment.name or (assessment if is_precise else bound).formula())
         scene.labels.append(Label(end, text, _outwards(scene, end, ends)))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from exact.core.display import Block, Displayable, Heading
 from exact.core.errors import InputError, LimitError, Undecided, unknown
 from exact.core.products import natural_number
 from exact.core.rendering import LATEX, LATEX_PREAMBLE, MARKDOWN
-from exact.files.disk import FileName, write_file
+from exact.files.disk import FileName, file_name, write_file
 from exact.textbook.search import Dice
 from exact.textbook.sheets import previsions, theories
 from exact.textbook.sheets.problems import Problem
@@ -47,15 +48,14 @@ class Sheet(Displayable):
 
         Returns the files written.
         """
-        path = Path(path)
+        path = Path(file_name(path))
         if (suffix := checked_suffix(path)) == ".json":
             contents = {path: self.to_json()}
         else:
             sheets = {path: self, path.with_stem(f"{path.stem}-key"): self.key()}
             write = Sheet.to_document if suffix == ".tex" else Sheet.to_markdown
             contents = {name: write(sheet) for name, sheet in sheets.items()}
-        for name, content in contents.items():
-            write_file(name, content + "\n")
+        _write_all(contents)
         return list(contents)
 
     def to_json(self) -> str:
@@ -108,7 +108,7 @@ def exercises(topic: str, count: int = 5, seed: int = 0) -> Sheet:
     Problem 1
     Answer: ... tightens to ...
     """
-    if topic not in TOPICS:
+    if not isinstance(topic, str) or topic not in TOPICS:
         raise unknown("topic", topic, TOPICS)
     if natural_number(count, "the count") == 0:
         raise InputError("a sheet has at least one problem")
@@ -123,6 +123,26 @@ def exercises(topic: str, count: int = 5, seed: int = 0) -> Sheet:
             raise Undecided(f"only {variant} different problems on {topic} were found")
         found[problem.essence] = problem
     return Sheet(topic, seed, tuple(found.values()))
+
+
+def _write_all(contents: dict[Path, str]) -> None:
+    """Write every file or none, so that no sheet is left beside the key of another."""
+    with ExitStack() as undo:
+        for path, content in contents.items():
+            old = _content(path)
+            write_file(path, content + "\n")
+            if old is not None:
+                undo.callback(write_file, path, old)
+            elif path.is_file():
+                undo.callback(path.resolve().unlink)
+        undo.pop_all()
+
+
+def _content(path: Path) -> bytes | None:
+    try:
+        return path.read_bytes() if path.is_file() else None
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 
 def checked_suffix(path: FileName) -> str:

@@ -89,8 +89,11 @@ def desirability(dice: Dice, variant: int) -> Problem | None:
     """A gamble of lower prevision zero, so that the prevision cannot say if it is desirable."""
     tale = story(dice, 3)
     first, second = (dice.gamble(tale.space, -3, 3).named(name) for name in "XY")
-    asked = (first * dice.between(0, 2) + second * (variant % 2)).named("Z")
-    asked = (asked + dice.one_of(tale.space.singletons()) * dice.between(0, 1)).named("Z")
+    extra = dice.one_of(tale.space.singletons()) * dice.between(0, 2)
+    parts = first * dice.between(0, 2), second * (variant % 2), extra
+    if sum(part.is_zero() for part in parts) > 1:  # a mere multiple of X or Y is no puzzle
+        return None
+    asked = (parts[0] + parts[1] + extra).named("Z")
     if any(x.min() >= 0 for x in (first, second, asked)) or asked in (first, second):
         return None
     model = DesirableGambles(tale.space, [first, E(second) >= 0])
@@ -126,7 +129,14 @@ def _two_rules(dice: Dice) -> Problem | None:
     ask = ["Find the lower bound on ", expectation_formula(gamble, given), " by natural extension"]
     ask += [f" and by {REGULAR} extension, and say why they can differ."]
     question = [*beliefs(tale, assessments), Paragraph(ask), payoffs(gamble)]
-    answer = [natural.value, " and ", regular.value, "; the condition has lower probability 0."]
+    answer: list[Inline] = [
+        natural.value,
+        " by natural and ",
+        regular.value,
+        " by regular extension.",
+    ]
+    answer += [" The condition has lower probability 0, and only regular extension sets aside"]
+    answer += [" the mass functions under which it is impossible."]
     results = [model.certify_lower(given), natural, regular]
     return solved(question, answer, results, essence_of(assessments, gamble, given))
 

@@ -69,15 +69,10 @@ def extended(dice: Dice, variant: int) -> Problem | None:
     if not values[0] < 0 < values[-1] or len(set(values)) < 3:
         return None
     knows = [f"At first only {first} is known to be possible; the other outcomes are latent."]
-    ask: list[object] = [
-        f"{tale.person} then observes ",
-        joined(seen),
-        ". Give the extended probability after",
-    ]
-    ask += [
-        " each observation, its distance to the last one, and the value of ",
-        braced(event),
-        ".",
+    ask = [
+        [f"{tale.person} then observes ", joined(seen), ". At first and after each observation,"],
+        [" give the extended probability, the value of ", braced(event), ", and the distance to"],
+        " the limit: the largest difference in an event's value between then and the end.",
     ]
     table = payoffs(space.gamble(prior, "prior"))
     question: list[Block] = [Paragraph([tale.opening, knows]), table, Paragraph(ask)]
@@ -109,8 +104,10 @@ def decisions(dice: Dice, variant: int) -> Problem | None:
     rows: list[list[Inline]] = [
         [name, *(p(option) for p in ends)] for name, option in options.items()
     ]
+    names = "Γ-maximin", "maximality", "E-admissibility"
+    answers = ([joined(x.optimal), " by ", name] for x, name in zip(found, names))
     solution: list[Block] = [
-        Paragraph(["Answer: ", joined((joined(x.optimal) for x in found), "; "), "."]),
+        Paragraph(["Answer: ", joined(answers, "; "), "."]),
         Heading("Expected payoffs at the two ends of the interval"),
         Table(["option", *(p.formula() for p in ends)], rows),
         *(block for decision in found for block in decision.describe()),

@@ -4,19 +4,28 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 from typing import Any
 
 from exact.core.assessments import LOWER, SIDES, UPPER
 from exact.core.certificates import Certificate, Verdict
-from exact.core.display import Block, Displayable, Heading, Paragraph
+from exact.core.display import Block, Displayable, Heading, Inline, Paragraph, joined
 from exact.core.errors import InputError, LossError
 from exact.textbook.solutions import verdicts
 from exact.textbook.solutions.bounds import Goal, explain_bound, explain_by_vertices
 from exact.textbook.solutions.settings import Setting
+from exact.textbook.solutions.worksheet import Reminder
 
 Data = Mapping[str, Any]
 
+CLAIMS_REMEMBERED = 50
 SIGNS = {SIDES[LOWER]: LOWER, SIDES[UPPER]: UPPER}
+CRITERIA = {
+    "almost": "its lower prevision is at least 0",
+    "strictly": "its lower prevision is above 0, or it can gain and cannot lose",
+    "regularly": "its lower prevision is at least 0 and its upper above 0, or it can gain and"
+    " cannot lose",
+}
 LOSSES = {
     "sure loss": ("The model incurs sure loss", verdicts.sure_loss),
     "partial loss": ("The model incurs partial loss", verdicts.partial_loss),
@@ -53,31 +62,40 @@ def explain(*results: Any) -> Solution:
     That loses at least 1/10 whatever happens.
     """
     teacher = _Teacher()
-    blocks = [block for result in results for block in teacher.explain(result)]
+    blocks: list[Block] = []
+    for block in chain.from_iterable(map(teacher.explain, results)):
+        if not (isinstance(block, Reminder) and block in blocks):
+            blocks.append(block)
     return Solution(blocks or [Paragraph("These answers have no worked solution.")])
 
 
 class _Teacher:
-    """Introduces a model once, however many claims about it follow."""
+    """Introduces a model once, however many claims about it follow, and proves each once."""
 
     def __init__(self) -> None:
         self._model: Any = None
         self._setting: Setting
+        self._proved: list[Data] = []
         self._summarises = True
 
     def explain(self, result: Any) -> Iterator[Block]:
         if isinstance(result, Certificate):
-            yield from self._claim(result.claim, result.evidence)
-        elif isinstance(result, Verdict) and result.certificate is None:
-            yield from result.describe()
-        elif isinstance(result, Verdict | LossError):
+            yield from self._claim(result.claim, result.evidence, result.captions)
+        elif isinstance(result, Verdict | LossError) and result.certificate is not None:
             yield from self.explain(result.certificate)
-        elif hasattr(result, "findings"):
+        else:
+            yield from self._other(result)
+
+    def _other(self, result: Any) -> Iterator[Block]:
+        from exact.extended.trajectories import Trajectory
+        from exact.files.reports import Report
+
+        if isinstance(result, Report):
             self._summarises = False  # the report itself already says that much
             for finding in result.findings:
                 for part in filter(None, finding.explained or finding.certificates):
                     yield from self.explain(part)
-        elif hasattr(result, "observations"):
+        elif isinstance(result, Trajectory):
             from exact.textbook.solutions.discoveries import explain_discovery
 
             yield from explain_discovery(result)
@@ -89,11 +107,17 @@ class _Teacher:
                 " model.is_coherent() or a trajectory"
             )
 
-    def _claim(self, claim: Data, evidence: Data) -> Iterator[Block]:
+    def _claim(
+        self, claim: Data, evidence: Data, captions: Sequence[Inline] = ()
+    ) -> Iterator[Block]:
+        if claim in self._proved:
+            return
+        self._proved = [claim, *self._proved[:CLAIMS_REMEMBERED]]
         kind = claim["kind"]
         if kind == "all":
-            for part in zip(claim["claims"], evidence["each"]):
-                yield from self._claim(*part)
+            for caption, *part in zip_longest(captions, claim["claims"], evidence["each"]):
+                blocks = list(self._claim(*part))
+                yield from [Heading(caption), *blocks] if caption and blocks else blocks
         elif kind in ("extended lower", "extended upper") and "given" not in claim:
             from exact.textbook.solutions.discoveries import explain_signs
 
@@ -110,10 +134,17 @@ class _Teacher:
             yield from Certificate(claim, evidence).describe()
 
     def _by_bounds(self, claim: dict[str, Any], evidence: Data) -> Iterator[Block]:
-        verdict = claim["kind"].replace("desirable", f"{claim.pop('sense')} desirable")
+        sense, gamble = claim.pop("sense"), claim["gamble"]
+        verdict = claim["kind"].replace("desirable", f"{sense} desirable")
         for side, part in evidence.items():
             yield from self._claim({**claim, "kind": side, "value": part["value"]}, part)
-        yield Paragraph(["So ", claim["gamble"].formula(), f" is {verdict}."])
+        yield Paragraph(
+            [
+                f"A gamble is {sense} desirable when {CRITERIA[sense]}. With ",
+                joined(([f"the {x} prevision ", y["value"]] for x, y in evidence.items()), " and "),
+                [", ", gamble.formula(), f" is {verdict}."],
+            ]
+        )
 
     def _bound(self, claim: Data, evidence: Data, *preface: Block) -> Iterator[Block]:
         asked = claim, SIGNS[claim["kind"]], claim["value"]

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from exact.core.assessments import LOWER, SIDES, expectation_formula
 from exact.core.display import (
@@ -36,6 +36,10 @@ from exact.textbook.solutions.worksheet import (
     multiple,
     weighted_sum,
 )
+
+T = TypeVar("T")
+Steps: TypeAlias = Generator[Block, None, T]
+"""Part of a solution, and what it has found."""
 
 GAIN, EQUALS = Math("G", "G"), Math("=", "=")
 
@@ -75,7 +79,8 @@ class Goal(NamedTuple):
 def explain_bound(sheet: Worksheet, goal: Goal, evidence: Mapping[str, Any]) -> Iterator[Block]:
     is_null = yield from _condition(sheet, goal)
     usable: Sequence[int] = range(len(sheet.pairs))
-    if layers := evidence.get("layers"):
+    if (layers := evidence.get("layers")) and sheet.pairs:
+        yield sheet.bonuses()
         yield Paragraph(
             "A sum of bets that proves a price must gain nothing outside the condition, even after"
             " each bet has its small bonus. These layers live outside it. Under a layer no bet has"
@@ -87,7 +92,7 @@ def explain_bound(sheet: Worksheet, goal: Goal, evidence: Mapping[str, Any]) -> 
     yield from _attaining(sheet, goal, evidence["mass"], usable)
 
 
-def explain_layers(sheet: Worksheet, layers: Sequence[MassFunction]) -> Any:
+def explain_layers(sheet: Worksheet, layers: Sequence[MassFunction]) -> Steps[list[int]]:
     """Show which bets each layer rules out, and return those that are left."""
     usable, lines = list(range(len(sheet.pairs))), []
     for layer in layers:
@@ -116,7 +121,7 @@ def explain_forcing(
         yield sheet.table([(GAIN, goal.gain())])
         yield Paragraph(["It is never negative, so ", goal.conclusion(), " needs no assessment."])
         return
-    yield sheet.payoffs(wager, (multiple(factor, GAIN), goal.gain() * factor))
+    yield from sheet.payoffs(wager, (multiple(factor, GAIN), goal.gain() * factor))
     if is_null:
         yield from _reserve(sheet, wager, as_wager(evidence["reserve"]), goal)
     else:
@@ -140,7 +145,7 @@ def explain_by_vertices(points: Sequence[MassFunction], goal: Goal) -> Iterator[
     yield abridged_table(["mass function", goal.term], rows)
 
 
-def _condition(sheet: Worksheet, goal: Goal) -> Any:
+def _condition(sheet: Worksheet, goal: Goal) -> Steps[bool]:
     """Say how the condition is treated, and return whether its probability zero matters."""
     if not goal.is_conditional():
         return False
@@ -180,6 +185,7 @@ def _derivation(goal: Goal, wager: Wager, factor: int) -> Iterator[Block]:
 
 def _reserve(sheet: Worksheet, wager: Wager, reserve: Wager, goal: Goal) -> Iterator[Block]:
     outside = ~goal.weights.support()
+    yield sheet.bonuses()
     if all((sheet.pairs[i].margin * outside).is_zero() for i in wager):
         dominated = ["So ", combination(wager), " never pays more than that, and is owed no bonus"]
         yield Paragraph([dominated, " outside the condition. That forces ", goal.conclusion(), "."])
@@ -190,7 +196,7 @@ def _reserve(sheet: Worksheet, wager: Wager, reserve: Wager, goal: Goal) -> Iter
             [" ", combination(reserve), " never gains, and loses wherever a bonus is due:"],
         ]
     )
-    yield sheet.payoffs(reserve)
+    yield from sheet.payoffs(reserve)
     yield Paragraph(
         [
             "Adding a little of it pays for the bonuses, and costs as little as we like inside",

@@ -7,13 +7,13 @@ from fractions import Fraction
 from typing import Any
 
 from exact.core.assessments import LOWER, SIDES, Bound, expectation_formula
-from exact.core.display import Block, Inline, Paragraph, counted
+from exact.core.display import Block, Heading, Inline, Paragraph, counted
 from exact.exchangeability.finite import CountInference
 from exact.exchangeability.reduction import Draws, lifted
 from exact.previsions.models import NATURAL
 from exact.textbook.solutions.bounds import Goal
 from exact.textbook.solutions.settings import Setting
-from exact.textbook.solutions.worksheet import Worksheet
+from exact.textbook.solutions.worksheet import Reminder, Worksheet
 
 
 class OnCounts(Setting):
@@ -27,20 +27,17 @@ class OnCounts(Setting):
         self.sheet = Worksheet(counts, pairs, [bound.formula() for bound in self.bounds])
 
     def introduction(self) -> Iterator[Block]:
+        yield Heading(["The model of length ", self.length])
+        yield Reminder(
+            "Exchangeable variables behave as draws without replacement from an urn whose content"
+            " is uncertain (De Cooman, Quaeghebeur and Miranda, Theorem 2). So each gamble is"
+            " replaced by its average over all the orders in which that urn can be emptied."
+        )
+        contents = counted(self.sheet.space.size, "possible content")
         yield Paragraph(
             [
-                ["Exchangeable variables behave as draws without replacement from an urn of "],
-                [
-                    counted(self.length, "ball"),
-                    " whose content is uncertain (De Cooman, Quaeghebeur",
-                ],
-                [" and Miranda, Theorem 2). So the outcomes below are the "],
-                [counted(self.sheet.space.size, "possible content"), ", as counts of "],
-                [
-                    self.categories.formula(),
-                    ", and each gamble is replaced by its average over all",
-                ],
-                " the orders in which that urn can be emptied.",
+                ["The outcomes below are the ", contents, " of an urn of "],
+                [counted(self.length, "ball"), ", as counts of ", self.categories.formula(), "."],
             ]
         )
         yield from self.sheet.introduction()

@@ -14,7 +14,7 @@ from exact.previsions.programs import Stakes, SureLoss
 from exact.previsions.reduction import reduce
 from exact.textbook.solutions.bounds import Goal, explain_forcing, explain_layers
 from exact.textbook.solutions.simplest import in_integers, simplest
-from exact.textbook.solutions.worksheet import Worksheet, combination, multiple
+from exact.textbook.solutions.worksheet import Worksheet, bet, combination, multiple
 from polyhedra.linear import SparseVector
 
 Data = Mapping[str, Any]
@@ -26,7 +26,7 @@ def sure_loss(sheet: Worksheet, evidence: Data) -> Iterator[Block]:
 
     wager = simplest(sheet, evidence["stakes"], prove)
     yield Paragraph(["Accepting the bets means accepting ", combination(wager), ":"])
-    yield sheet.payoffs(wager)
+    yield from sheet.payoffs(wager)
     yield Paragraph(["That loses at least ", -sheet.total(wager).max(), " whatever happens."])
 
 
@@ -36,7 +36,11 @@ def partial_loss(sheet: Worksheet, evidence: Data) -> Iterator[Block]:
 
     wager = simplest(sheet, evidence["stakes"], prove)
     yield Paragraph(["Accepting the bets means accepting ", combination(wager), ":"])
-    yield sheet.payoffs(wager)
+    yield from sheet.payoffs(wager)
+    if all(sheet.pairs[i].margin.is_zero() for i in wager):
+        yield Paragraph("That never gains, yet a sum of desirable gambles is desirable.")
+        return
+    yield sheet.bonuses()
     yield Paragraph("That never gains, and it loses wherever one of the bets is owed a bonus.")
 
 
@@ -54,6 +58,7 @@ def avoids_sure_loss(sheet: Worksheet, evidence: Data) -> Iterator[Block]:
 
 def avoids_partial_loss(sheet: Worksheet, evidence: Data) -> Iterator[Block]:
     if sheet.pairs:
+        yield sheet.bonuses()
         yield Paragraph(
             "Suppose that a sum of bets, each with its small bonus, never gains. Under each of the"
             " following layers no remaining bet has an expected loss, so a bet with an expected"
@@ -74,6 +79,11 @@ def coherent(bounds: Sequence[Bound], evidence: Data) -> Iterator[Block]:
         )
         rows = map(row, tightest(bounds).values(), evidence["attained"])
         yield abridged_table(["bound", "attained by"], rows)
+        if any("layers" in part for part in evidence["attained"]):
+            yield Paragraph(
+                "Of several mass functions, the last attains the bound. Those before it are layers"
+                " outside the condition, and it need not respect the bets that they rule out."
+            )
 
 
 def incoherent(
@@ -95,9 +105,14 @@ def desirability(sheet: Worksheet, claim: Data, evidence: Data) -> Iterator[Bloc
     if "stakes" in evidence:
         yield from _member(sheet, gamble, evidence["stakes"])
     elif "layers" in evidence:
+        yield from [sheet.bonuses()] * bool(sheet.pairs)
         yield Paragraph(
-            "If it were desirable, then also accepting its opposite, as one more bet, would give a"
-            " sum of bets that never gains. These layers rule every bet out of such a sum."
+            [
+                "If it were desirable, then also accepting its opposite, as one more bet ",
+                [bet(len(sheet.pairs)), " without a bonus, would give a sum of bets that never"],
+                " gains. Under each of these layers no remaining bet has an expected loss, so",
+                " a bet with an expected gain, or whose bonus the layer sees, is in no such sum.",
+            ]
         )
         pairs = [*sheet.pairs, _opposite(gamble)]
         yield from explain_layers(Worksheet(sheet.space, pairs, ()), evidence["layers"])
@@ -111,11 +126,15 @@ def _member(sheet: Worksheet, gamble: Gamble, stakes: Stakes) -> Iterator[Block]
         return _per_unit(found) if found.entries else None
 
     wager, factor = in_integers(simplest(sheet, _per_unit(stakes), prove))
-    yield sheet.payoffs(wager, (multiple(factor, "the gamble"), gamble * factor))
+    is_owed = not all(sheet.pairs[i].margin.is_zero() for i in wager)
+    yield from [sheet.bonuses()] * is_owed
+    yield from sheet.payoffs(wager, (multiple(factor, "the gamble"), gamble * factor))
     yield Paragraph(
         [
-            ["The gamble pays at least as much as the accepted ", combination(wager)],
-            ", and more wherever one of those bets is owed a bonus. So it is desirable too.",
+            "The gamble" if factor == 1 else ["The gamble, taken ", factor, " times,"],
+            [" pays at least as much as the accepted ", combination(wager)],
+            ", and more wherever one of those bets is owed a bonus" * is_owed,
+            ". So it is desirable too.",
         ]
     )
 

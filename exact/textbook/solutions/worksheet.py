@@ -15,6 +15,7 @@ from exact.core.display import (
     TIMES,
     Block,
     Inline,
+    Items,
     Math,
     Paragraph,
     Table,
@@ -24,6 +25,7 @@ from exact.core.display import (
     joined,
 )
 from exact.core.gambles import Gamble
+from exact.core.set_functions import braced
 from exact.core.spaces import Space
 from exact.core.vectors import Vector
 
@@ -32,6 +34,12 @@ MOST_COLUMNS = 8
 
 Wager = Mapping[int, Fraction | int]
 """The positive stakes, by the position of the bet."""
+
+
+class Reminder(Paragraph):
+    """A paragraph that a solution prints only the first time that it is needed."""
+
+    __slots__ = ()
 
 
 @dataclass(frozen=True)
@@ -51,7 +59,7 @@ class Worksheet:
         if not self.pairs:
             yield Paragraph("Nothing is assessed, so every mass function is possible.")
             return
-        yield Paragraph(
+        yield Reminder(
             "Each assessment is a bet that we accept: a lower bound is a price at which to buy, an"
             " upper bound a price at which to sell, and a conditional bet is called off outside its"
             " condition."
@@ -63,15 +71,31 @@ class Worksheet:
             yield Paragraph("The bets pay:")
             yield self.table([(bet(i), pair.gamble) for i, pair in enumerate(self.pairs)])
 
+    def bonuses(self) -> Block:
+        """What the bonuses are, and where each bet is owed one."""
+        owed: dict[Gamble, list[int]] = {}
+        for position, pair in enumerate(self.pairs):
+            owed.setdefault(pair.margin.support(), []).append(position)
+        places = abridged(owed, lambda x: [_where(x), " for ", joined(abridged(owed[x], bet))])
+        return Reminder(
+            [
+                "A bound is the limit of acceptable prices, so its bet is known to be desirable",
+                " only with a bonus, however small. A gamble that is desirable as it stands needs",
+                [" none. Here a bonus is owed ", joined(places, "; "), "."],
+            ]
+        )
+
     def total(self, wager: Wager) -> Gamble:
         return sum((self.pairs[i].gamble * x for i, x in wager.items()), self.space.constant(0))
 
-    def payoffs(self, wager: Wager, *more: tuple[Inline, Vector]) -> Block:
+    def payoffs(self, wager: Wager, *more: tuple[Inline, Vector]) -> Iterator[Block]:
         """What each staked bet pays, their total, and any gambles to compare with that."""
         rows: list[tuple[Inline, Vector]] = []
         if len(wager) <= MOST_SHOWN:
+            if unlisted := [i for i in wager if i >= MOST_SHOWN]:
+                yield Items([[bet(i), " is the bet for ", self.sources[i]] for i in unlisted])
             rows += [(multiple(x, bet(i)), self.pairs[i].gamble * x) for i, x in wager.items()]
-        return self.table([*rows, *[("total", self.total(wager))] * (len(wager) != 1), *more])
+        yield self.table([*rows, *[("total", self.total(wager))] * (len(wager) != 1), *more])
 
     def table(self, rows: Sequence[tuple[Inline, Vector]]) -> Block:
         space = self.space
@@ -97,6 +121,12 @@ class Worksheet:
 
 def bet(position: int) -> Math:
     return Math(f"G{position + 1}", f"G_{{{position + 1}}}")
+
+
+def _where(event: Gamble) -> Inline:
+    if event.is_zero():
+        return "nowhere"
+    return "everywhere" if event.min() else ["on ", braced(event.support())]
 
 
 def multiple(factor: Fraction | int, thing: Inline) -> Inline:

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import warnings
 from fractions import Fraction
 from itertools import combinations
 from xml.etree import ElementTree
@@ -10,11 +11,11 @@ import numpy
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from exact import CredalSet, InputError, LossError, LowerPrevision, P, Space, plot
+from exact import CredalSet, Exchangeable, InputError, LossError, LowerPrevision, P, Space, plot
 from exact.cli import main
 from exact.textbook.figures import KINDS
 from exact.textbook.figures.scenes import Dot, Stroke
-from tests.exact.textbook.gallery import GALLERY, HOSTILE, WIN, football
+from tests.exact.textbook.gallery import COIN, GALLERY, HOSTILE, WIN, football
 from tests.exact.textbook.tex import compiled_text, needs_tex
 
 
@@ -109,6 +110,41 @@ def test_bad_input(tmp_path):
         plot(LowerPrevision(WIN.space, [P(WIN) >= 2]))
     with pytest.raises(InputError, match="format"):
         plot(football()).save(tmp_path / "figure.jpg")
+
+
+def test_an_option_is_never_ignored():
+    model = Exchangeable(COIN, 3)
+    for kind, options in [
+        ("bernstein", {"given": "H"}),
+        ("intervals", {"gamble": [1, 0]}),
+        ("intervals", {"sizes": [3]}),
+        ("length", {"sizes": 3}),
+        ("length", {"sizes": []}),
+    ]:
+        with pytest.raises(InputError):
+            plot(model, kind, **options)
+
+
+def test_the_title_of_an_axis_stays_beside_a_tick_in_the_middle():
+    model = Exchangeable(COIN, 3)
+    boxes = plot(model, "length", sizes=[1, 2, 3])._layout.boxes
+    assert next(box.y for box in boxes if box.lines == ["length N"]) > -1.2
+
+
+def test_a_figure_does_not_depend_on_earlier_questions():
+    hull = CredalSet.from_vertices(WIN.space, [[1, 0, 0], ["1/2", "1/2", 0], ["1/2", 0, "1/2"]])
+    before = plot(hull).to_tikz()
+    assert hull.assessments
+    assert plot(hull).to_tikz() == before
+
+
+def test_a_name_is_never_drawn_as_empty_boxes(tmp_path):
+    figure = plot(football(["晴れ", "дождь", "雪"]))
+    with pytest.raises(InputError, match="SVG"):
+        figure.save(tmp_path / "sky.png")
+    with warnings.catch_warnings(action="error"):
+        figure.save(tmp_path / "sky.svg")
+    assert "晴れ" in (tmp_path / "sky.svg").read_text("utf-8")
 
 
 def test_commands_that_draw_nothing_leave_matplotlib_alone():

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
+from itertools import combinations
 
 import pytest
 
@@ -76,6 +77,23 @@ def test_markdown_has_a_separate_key(tmp_path):
     sheet, key = exercises("extended", 2).save(tmp_path / "week 3.md")
     assert key.name == "week 3-key.md"
     assert [x.read_text("utf-8").count("Answer:") for x in (sheet, key)] == [0, 2]
+
+
+def test_a_sheet_is_not_written_without_its_key(tmp_path):
+    (old := tmp_path / "old.md").write_text("precious")
+    for name in "old", "new":
+        (tmp_path / f"{name}-key.md").mkdir()
+        with pytest.raises(InputError, match="cannot write"):
+            exercises("extended", 1).save(tmp_path / f"{name}.md")
+    assert [x for x in tmp_path.iterdir() if x.is_file()] == [old]
+    assert old.read_text() == "precious"
+
+
+def test_the_gamble_to_classify_is_no_multiple_of_an_accepted_one():
+    for problem in exercises("desirability", 30).problems:
+        *accepted, asked = (row[1:] for row in problem.question[1].rows)
+        for row in accepted:
+            assert any(a * y != b * x for (a, x), (b, y) in combinations(zip(row, asked), 2))
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,21 @@ from exact import (
     Space,
     explain,
 )
-from exact.core.display import Table, plain
-from exact.core.rendering import LATEX_PREAMBLE
-from tests.exact.textbook.gallery import COIN, DIFFER, DRAW, GAME, HOSTILE, LOSS, WIN, H, football
+from exact.core.certificates import conjunction
+from exact.core.display import Aligned, Table, plain
+from exact.core.rendering import LATEX, LATEX_PREAMBLE
+from tests.exact.textbook.gallery import (
+    COIN,
+    DIFFER,
+    DRAW,
+    GAME,
+    HOSTILE,
+    LONG,
+    LOSS,
+    WIN,
+    H,
+    football,
+)
 from tests.exact.textbook.tex import compiled_text, needs_tex
 from tests.support import random_assessment, random_event, random_gamble, random_space
 
@@ -66,6 +78,46 @@ def test_layers_and_the_reserve_are_shown():
     text = str(explain(model.certify_lower(WIN, ~DRAW)))
     assert "Under (0, 1, 0) the bets are worth G1: 0, G2: 0, G3: 0. That rules out G1." in text
     assert "That forces P(win | not draw) >= 5/11." in text
+
+
+def test_a_solution_introduces_what_it_uses_and_says_it_once():
+    model = DesirableGambles(GAME, [WIN - LOSS, P(WIN, ~DRAW) >= "1/3", P(DRAW) <= "1/2"])
+    results = model.avoids_partial_loss(), model.contains(LOSS - DRAW), model.certify_lower(WIN)
+    text = str(explain(*results, *results))
+    assert text.count("owed nowhere for G1; on {win, loss} for G2; everywhere for G3.") == 1
+    assert text.count("as one more bet G4") == text.count("The lower bound on P(win)") == 1
+    assert "or it can gain and cannot lose" in str(explain(model.is_strictly_desirable(LOSS)))
+    assert "bonus" not in str(explain(DesirableGambles(GAME, [WIN, -WIN]).avoids_partial_loss()))
+
+
+def test_a_staked_bet_is_named_when_the_list_is_cut_short():
+    model = LowerPrevision(GAME, [P(WIN) >= Fraction(k, 100) for k in range(1, 41)])
+    assert "G40 is the bet for P(win) >= 2/5" in str(explain(model.certify_lower(WIN)))
+
+
+def test_the_parts_of_a_conjunction_appear_under_their_captions():
+    models = (LowerPrevision(GAME, [P(WIN) >= x]) for x in (1, 2))
+    both = conjunction((x.avoids_sure_loss().certificate for x in models), ["At 1", "At 2"])
+    first, second = str(explain(both)).split("At 2")
+    assert ("At 1" in first, "avoids" in first, "incurs" in second) == (True, True, True)
+
+
+@needs_tex
+@pytest.mark.parametrize(
+    "names",
+    [LONG, [x * 40 for x in "WMX"], ["ήλιος", "Βροχή", "χιόνι ΐ"]],
+    ids=["long", "wide", "Greek"],
+)
+def test_tables_fit_the_page(names, tmp_path):
+    model, many = football(names), Space(range(12))
+    crowd = LowerPrevision(many, [P(x) >= "101/1303" for x in many.singletons()])
+    solution = explain(model.certify_lower([3, 0, -1], names[:2]), crowd.certify_upper({0: 1}))
+    body = LATEX.document(x for x in solution.blocks if isinstance(x, Table | Aligned))
+    (path := tmp_path / "page.tex").write_text(
+        f"\\documentclass{{article}}{LATEX_PREAMBLE}\\begin{{document}}{body}\\end{{document}}",
+        encoding="utf-8",
+    )
+    assert "by the table" in compiled_text(path)
 
 
 def test_the_reduction_to_counts():

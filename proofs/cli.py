@@ -25,6 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     check = commands.add_parser("check", help="verify certificates")
     check.add_argument("files", nargs="+", metavar="FILE")
     check.add_argument("--jobs", type=int, default=1, metavar="N", help="processes for the files")
+    check.add_argument("--no-limit", action="store_true", help="lift the limit on the work")
     check.set_defaults(command=_check)
 
     prove = commands.add_parser(
@@ -58,9 +59,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def _check(options: Namespace) -> int:
     from proofs import checker
 
+    flags = ["--no-limit"] * options.no_limit
     if options.jobs == 1:
         try:
-            return checker.main(options.files)
+            return checker.main([*flags, *options.files])
         except KeyboardInterrupt:
             return 130
     from exact.cli.running import run
@@ -69,7 +71,8 @@ def _check(options: Namespace) -> int:
     def command() -> int:
         worst = 0
         with workers(options.jobs) as executor:
-            for status, output, errors in in_order(_checked, options.files, executor):
+            tasks = ([*flags, path] for path in options.files)
+            for status, output, errors in in_order(_checked, tasks, executor):
                 sys.stdout.write(output)
                 sys.stderr.write(errors)
                 worst = max(worst, status)
@@ -78,12 +81,12 @@ def _check(options: Namespace) -> int:
     return run("proofs", command)
 
 
-def _checked(path: str) -> tuple[int, str, str]:
+def _checked(arguments: list[str]) -> tuple[int, str, str]:
     """The checker's status for one file, and what it prints on each stream."""
     from proofs import checker
 
     with redirect_stdout(StringIO()) as output, redirect_stderr(StringIO()) as errors:
-        return checker.main([path]), output.getvalue(), errors.getvalue()
+        return checker.main(arguments), output.getvalue(), errors.getvalue()
 
 
 def _prove(options: Namespace) -> int:

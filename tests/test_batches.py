@@ -137,7 +137,7 @@ def test_jobs_change_no_output(capsys, tmp_path):
     for main, status, words in [
         (exact_main, 0, ["solve", FOOTBALL, "--explain", "--certificate", proof]),
         (exact_main, 2, ["solve", FOOTBALL, "lost.toml", EXAMPLES / "sure-loss.toml"]),
-        (proofs_main, 2, ["check", proof, wrong, "lost.json", proof]),
+        (proofs_main, 2, ["check", proof, wrong, "lost.json", proof, "--no-limit"]),
         (proofs_main, 1, ["prove", NONLINEAR]),
         (proofs_main, 0, ["theorems", "ext.prop5", "ext.thm8"]),
     ]:

@@ -56,7 +56,8 @@ def solve(options: Namespace) -> int:
             text = to_json([proof for _, report in reports for proof in report.certificates])
         emit(text, options.certificate, *options.files)
     with workers():
-        emit(_as_json(reports, options) if options.json else _as_text(reports, options))
+        if reports or options.json:
+            emit(_as_json(reports, options) if options.json else _as_text(reports, options))
     for error in errors:
         complain("exact", error)
     statuses = {report.status for _, report in reports} | set(map(status_of, errors))

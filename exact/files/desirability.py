@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from exact.core.errors import InputError
 from exact.files.model_file import ModelFile
 from exact.files.values import read_table
+from exact.language import parse, tree
 from exact.previsions import DesirableGambles
 
 
@@ -16,7 +18,12 @@ class File(ModelFile):
 
     def _accepted(self, data: Any) -> Any:
         """A gamble, or `{ gamble = X, margin = B }` for all the X + εB."""
+        if isinstance(data, str) and isinstance(parse(data), tree.Comparison):
+            raise InputError(
+                "a comparison is an event, which is desirable anyway: give the gamble alone,"
+                " or put E(f) >= 0 under 'assessments'"
+            )
         if not isinstance(data, dict) or not isinstance(data.get("gamble"), str | list | dict):
-            return self.space.gamble(self.gamble(data))
+            return self.space.gamble(self.listed_gamble(data))
         read_table(data, ("gamble", "margin"))
         return self.space.gamble(self.gamble(data["gamble"])), self.event(data.get("margin", []))

@@ -10,4 +10,6 @@ class File(ModelFile):
     keys = ("lexicographic",)
 
     def build(self) -> Any:
-        return Lexicographic(self.space, self.read_each("lexicographic", "vector", self.gamble))
+        return Lexicographic(
+            self.space, self.read_each("lexicographic", "vector", self.listed_gamble)
+        )

@@ -80,6 +80,12 @@ class ModelFile:
     def gamble(self, data: Any) -> Any:
         return read_gamble(self.scope, data)
 
+    def listed_gamble(self, data: Any) -> Any:
+        """An item of a list of gambles, which must not itself be the values of one."""
+        if type(data) is int or (isinstance(data, str) and re.fullmatch(r"[-+−\d./% ]+", data)):
+            raise InputError("a list of values needs brackets of its own, as in [[0.5, 0.5]]")
+        return self.gamble(data)
+
     def event(self, data: Any) -> Any:
         return read_event(self.scope, data)
 

@@ -11,6 +11,6 @@ class File(ModelFile):
 
     def build(self) -> Any:
         points = self.read_each(
-            "vertices", "vertex", lambda x: self.space.mass_function(self.gamble(x))
+            "vertices", "vertex", lambda x: self.space.mass_function(self.listed_gamble(x))
         )
         return CredalSet.from_vertices(self.space, points)

@@ -41,9 +41,9 @@ class Doubts:
                     raise _needs_quotes(written(node), node.place)
 
 
-def require_no_exponent(letter: str, gamble: tree.Node) -> None:
-    """Where `e` is a name, `2e-1` within a gamble may mean twice `e`, less one."""
-    for node in gamble.walk():
+def require_no_exponent(letter: str, root: tree.Node) -> None:
+    """Where `e` is a name, `2e-1` may mean twice `e`, less one."""
+    for node in root.walk():
         if isinstance(node, tree.Number) and re.search(f"{letter}[-+−]", node.text):
             problem = f"{letter!r} is a name here: write this number in decimals, or put in a `*`"
             raise StatementError(problem, node.place)

@@ -69,6 +69,9 @@ class Scope:
         with reading(text):
             root = parse(text)
             self.doubts.require_quotes(text, root)
+            for letter in "eE":
+                if isinstance(self.names.get(letter), Symbolic):
+                    require_no_exponent(letter, root)
             try:
                 return (meaning or self.value)(root)
             except InputError as error:

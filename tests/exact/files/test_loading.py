@@ -185,6 +185,13 @@ def test_definitions_use_those_above_them(saved):
         (AB + "[gambles]\nf = [.5, 1]", "a digit before its point"),
         ('outcomes = ["a"\n  "b"]', "a comma may be missing"),
         ("outcomes = [a, b]", "needs quotes"),
+        (AB + "desirable = [0.5, -1.5]", "brackets of its own"),
+        (AB + 'vertices = ["1/2", "1/2"]', "brackets of its own"),
+        (AB + 'desirable = ["a - b >= 0"]', "a comparison is an event"),
+        (
+            AB + 'parameter = { name = "e", between = [0, 1] }\nassessments = ["P(a) >= 2e-1"]',
+            "'e' is a name here",
+        ),
         (AB + "[gambles]\nf = [1]", "expected 2 values"),
         (AB + "[gambles]\nf = { aa = 1 }", "did you mean 'a'"),
         (AB + "[gambles]\nf = { a = 1/3 }", 'needs quotes, as in "1/3"'),

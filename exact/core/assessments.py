@@ -20,7 +20,7 @@ from exact.core.display import (
 )
 from exact.core.errors import InputError, NotationError
 from exact.core.gambles import Event, Gamble, Symbolic
-from polyhedra.errors import shorten
+from polyhedra.numbers import excerpt
 
 LOWER, UPPER = 1, -1
 SIDES = {LOWER: "lower", UPPER: "upper"}
@@ -207,7 +207,7 @@ def assessments_in(items: Iterable[Assessment]) -> tuple[Assessment, ...]:
                     f"item {number} has a parameter, so it needs a ParametricPrevision"
                 )
             raise InputError(
-                f"item {number} is not an assessment such as P(a) >= '1/2': {shorten(repr(item))}"
+                f"item {number} is not an assessment such as P(a) >= '1/2': {excerpt(item)}"
             )
     return assessments
 

@@ -8,6 +8,7 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from polyhedra.errors import ExactError, InputError, LimitError, shorten
+from polyhedra.numbers import excerpt
 
 if TYPE_CHECKING:
     from exact.core.certificates import Certificate
@@ -70,10 +71,14 @@ def unknown(kind: str, name: object, known: Iterable[object]) -> InputError:
     """
     from difflib import get_close_matches
 
-    candidates = {shorten(str(other)).casefold(): other for other in islice(known, 100_000)}
-    message = f"unknown {kind} {shorten(repr(name))}"
-    if nearest := get_close_matches(shorten(str(name)).casefold(), candidates, n=1):
-        return InputError(f"{message}; did you mean {shorten(repr(candidates[nearest[0]]))}?")
-    listed = ", ".join(shorten(repr(other)) for other in islice(candidates.values(), 12))
+    candidates = {_spelling(other): other for other in islice(known, 100_000)}
+    message = f"unknown {kind} {excerpt(name)}"
+    if nearest := get_close_matches(_spelling(name), candidates, n=1):
+        return InputError(f"{message}; did you mean {excerpt(candidates[nearest[0]])}?")
+    listed = ", ".join(excerpt(other) for other in islice(candidates.values(), 12))
     more = ", …" if len(candidates) > 12 else ""
     return InputError(f"{message}; expected one of {listed}{more}" if listed else message)
+
+
+def _spelling(name: object) -> str:
+    return (shorten(name) if isinstance(name, str) else excerpt(name)).casefold()

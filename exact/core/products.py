@@ -15,7 +15,7 @@ from exact.core.display import Inline, Math, abridged, joined, plain
 from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Space, as_space, several
-from polyhedra.errors import shorten
+from polyhedra.numbers import excerpt
 
 MAX_VARIABLES = 100_000
 
@@ -29,9 +29,7 @@ class ProductSpace(Space):
     """
 
     def __init__(self, variables: Mapping[str, Space | Iterable[Hashable]]) -> None:
-        if not all(isinstance(name, str) for name in variables):
-            raise InputError("the name of a variable is text")
-        self._factors = {normalize("NFC", x): as_space(values) for x, values in variables.items()}
+        self._factors = {_name(x): as_space(values) for x, values in variables.items()}
         if len(self._factors) < len(variables):
             raise InputError("two variables have the same name")
         self.size = prod(factor.size for factor in self._factors.values())
@@ -54,7 +52,7 @@ class ProductSpace(Space):
         return position
 
     def variable(self, name: str) -> Space:
-        if (name := normalize("NFC", str(name))) not in self.variables:
+        if (name := _name(name)) not in self.variables:
             raise unknown("variable", name, self.variables)
         return self.variables[name]
 
@@ -143,7 +141,7 @@ class CountSpace(Space):
     def index(self, outcome: Hashable) -> int:
         counts = [natural_number(x, "a count") for x in _parts(outcome, self.categories.size)]
         if sum(counts) != self.length:
-            raise InputError(f"the counts {shorten(repr(outcome))} do not sum to {self.length}")
+            raise InputError(f"the counts {excerpt(outcome)} do not sum to {self.length}")
         position, rest = 0, self.length
         for later, count in zip(range(len(counts) - 1, 0, -1), counts):
             rest -= count
@@ -179,9 +177,9 @@ class CountSpace(Space):
 def by_variable(given: Mapping[str, Any] | None, named: Mapping[str, Any]) -> dict[str, Any]:
     """A mapping and keyword arguments, as one."""
     if given is not None and not isinstance(given, Mapping):
-        raise InputError(f"expected a mapping from names of variables, not {shorten(repr(given))}")
+        raise InputError(f"expected a mapping from names of variables, not {excerpt(given)}")
     if given and (twice := given.keys() & named.keys()):
-        raise InputError(f"the variable {shorten(repr(min(twice)))} is given twice")
+        raise InputError(f"the variable {excerpt(min(twice))} is given twice")
     return {**(given or {}), **named}
 
 
@@ -191,7 +189,7 @@ def names_in(variables: str | Iterable[str]) -> list[str]:
         variables = [variables] if isinstance(variables, str) else list(variables)
     if isinstance(variables, Set):
         raise InputError("give the variables as a list: a set has no order")
-    names = [normalize("NFC", str(name)) for name in several(variables, "variables")]
+    names = [_name(name) for name in several(variables, "variables")]
     if len(set(names)) < len(names):
         raise InputError("a variable is listed twice")
     return names
@@ -199,8 +197,14 @@ def names_in(variables: str | Iterable[str]) -> list[str]:
 
 def natural_number(number: object, role: str) -> int:
     if isinstance(number, bool) or not isinstance(number, Integral) or int(number) < 0:
-        raise InputError(f"{role} is a whole number from 0 up, not {shorten(repr(number))}")
+        raise InputError(f"{role} is a whole number from 0 up, not {excerpt(number)}")
     return int(number)
+
+
+def _name(name: object) -> str:
+    if not isinstance(name, str):
+        raise InputError(f"the name of a variable is text, not {excerpt(name)}")
+    return normalize("NFC", name)
 
 
 def _vectors_below(total: int, parts: int) -> int:
@@ -214,7 +218,5 @@ def _largest_rest(position: int, left: int, parts: int) -> int:
 
 def _parts(outcome: Hashable, count: int) -> Iterable[Hashable]:
     if not isinstance(outcome, tuple | list) or len(outcome) != count:
-        raise InputError(
-            f"an outcome here is a tuple of length {count}, not {shorten(repr(outcome))}"
-        )
+        raise InputError(f"an outcome here is a tuple of length {count}, not {excerpt(outcome)}")
     return outcome

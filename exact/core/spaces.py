@@ -15,7 +15,7 @@ from exact.core.errors import InputError, LimitError, unknown
 from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.vectors import Vector
 from polyhedra.errors import shorten
-from polyhedra.numbers import over_one_denominator, spell
+from polyhedra.numbers import excerpt, over_one_denominator, spell
 
 if TYPE_CHECKING:
     from exact.core.products import CountSpace, ProductSpace
@@ -54,7 +54,7 @@ class Space(Displayable):
             raise InputError("a space needs at least one outcome")
         if len(self._positions) < self.size:
             twice = next(x for i, x in enumerate(self._outcomes) if self._positions[x] != i)
-            raise InputError(f"the outcome {shorten(repr(twice))} is listed twice")
+            raise InputError(f"the outcome {excerpt(twice)} is listed twice")
 
     @staticmethod
     def product(variables: Mapping[str, Any] | None = None, /, **named: Any) -> ProductSpace:
@@ -144,7 +144,7 @@ class Space(Displayable):
         if not _is_ordered(values):
             raise InputError(
                 "expected a gamble, a list of values or a mapping from outcomes to values,"
-                f" but got {shorten(repr(values))}"
+                f" but got {excerpt(values)}"
             )
         self.require_listable()
         listed = list(islice(values, self.size + 1))
@@ -286,7 +286,7 @@ def is_keyed(values: object) -> bool:
 def several(items: Any, role: str) -> Iterable[Any]:
     """Check that a user's argument is a list or the like, and not one gamble or one name."""
     if isinstance(items, str | Vector) or not _is_iterable(items):
-        raise InputError(f"expected a list of {role}, but got {shorten(repr(items))}")
+        raise InputError(f"expected a list of {role}, but got {excerpt(items)}")
     return items  # type: ignore[no-any-return]
 
 
@@ -305,7 +305,7 @@ def _is_ordered(values: object) -> bool:
 def _listed(outcomes: Iterable[Hashable]) -> Sequence[Hashable]:
     if not _is_ordered(outcomes) and not isinstance(outcomes, KeysView):
         raise InputError(
-            f"expected a list of outcomes, such as ['a', 'b'], but got {shorten(repr(outcomes))}"
+            f"expected a list of outcomes, such as ['a', 'b'], but got {excerpt(outcomes)}"
         )
     listed = list(islice(outcomes, MAX_OUTCOMES + 1))
     if len(listed) > MAX_OUTCOMES:

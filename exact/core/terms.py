@@ -10,8 +10,7 @@ from exact.core.assessments import Assessment, expectation_formula
 from exact.core.display import PLUS, Block, Displayable, Paragraph
 from exact.core.errors import InputError, NotationError
 from exact.core.gambles import Event, Gamble, Symbolic, reciprocal
-from polyhedra.errors import shorten
-from polyhedra.numbers import Number, rational
+from polyhedra.numbers import Number, excerpt, rational
 
 __all__ = ["E", "P", "Symbolic", "Term"]
 
@@ -115,7 +114,7 @@ def E(gamble: Gamble, given: Any = None) -> Term:
     if not isinstance(gamble, Gamble):
         raise InputError(
             "P and E take an event or gamble made by a space, such as space.event(['a']),"
-            f" but got {shorten(repr(gamble))}"
+            f" but got {excerpt(gamble)}"
         )
     if given is None:
         return Term(gamble, None)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import chain, compress, repeat
+from itertools import accumulate, chain, compress, repeat
 from math import gcd
 from operator import mul, ne, sub
 from typing import TYPE_CHECKING, Any, Self
@@ -99,6 +99,16 @@ class Vector(Displayable):
         products = map(mul, mine, theirs)
         total = sum(products if len(ends) == self.space.size else map(mul, products, widths(ends)))
         return Fraction(total, self.denominator * other.denominator)
+
+    def dot_each(self, others: Iterable[Vector]) -> Iterator[Fraction]:
+        """Many products on this space; each costs the other's runs or, if dense, this support."""
+        entries, sums = self.entries(), [0, *accumulate(self.numerators)]
+        for other in others:
+            if len(other.levels) == self.space.size:
+                total = sum(map(mul, map(other.levels.__getitem__, entries), entries.values()))
+            else:
+                total = sum(map(mul, other.levels, widths([sums[end] for end in other.ends])))
+            yield Fraction(total, self.denominator * other.denominator)
 
     def total(self) -> Fraction:
         return Fraction(self.total_numerator(), self.denominator)

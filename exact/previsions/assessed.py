@@ -16,8 +16,13 @@ from exact.core.spaces import Space, require_space
 from exact.previsions.inference import Inference, Item
 from exact.previsions.models import REGULAR, Model, Query, no_regular_extension
 from exact.previsions.programs import Extension, Stakes, SureLoss
-from polyhedra.linear import Row
+from polyhedra.linear import Row, SparseVector
 from polyhedra.progress import progress
+
+FEW_BOUNDS, PRODUCTS_PER_PROGRAM = 16, 50
+"""Looking for bounds that a vertex attains pays from this many, and at this many tries a find."""
+
+NO_STAKES = SparseVector({}, 1, 0)
 
 
 class Correction(NamedTuple):
@@ -249,10 +254,32 @@ class BoundedModel(AssessedModel):
         found = (
             pair
             for group in positions.values()
-            for pair in zip(group, self._extend_each([_asking(bounds[k]) for k in group]))
+            for pair in zip(group, self._extend_group([bounds[k] for k in group]))
         )
         extensions = dict(progress(found, "bounds", len(bounds)))
         return [extensions[position] for position in range(len(bounds))]
+
+    def _extend_group(self, bounds: Sequence[Bound]) -> Iterator[Extension]:
+        """For bounds under one condition. One vertex often attains many unconditional ones, which
+        then need no program, and get no stakes. While few do, the batches of programs grow."""
+        if bounds[0].given is not None or len(bounds) < FEW_BOUNDS:
+            yield from self._extend_each([*map(_asking, bounds)])
+            return
+        gambles = [self._lift(_asking(bound).objective()) for bound in bounds]
+        prices = [bound.sign * bound.price for bound in bounds]
+        found: dict[int, Extension] = {}
+        waiting, size = list(range(len(bounds))), 1
+        for position in range(len(bounds)):
+            if position not in found:
+                batch, rest = waiting[:size], waiting[size:]
+                found.update(zip(batch, self._extend_each([_asking(bounds[k]) for k in batch])))
+                mass = found[batch[-1]].mass
+                values = mass.dot_each(gambles[k] for k in rest)
+                met = [k for k, value in zip(rest, values) if value == prices[k]]
+                found.update({k: Extension(prices[k], NO_STAKES, mass) for k in met})
+                waiting = [k for k in rest if k not in found]
+                size = 1 if PRODUCTS_PER_PROGRAM * len(met) > len(rest) else 2 * size
+            yield found[position]
 
 
 def bounds_on(space: Space, assessments: Sequence[Assessment]) -> tuple[Bound, ...]:

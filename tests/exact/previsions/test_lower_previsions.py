@@ -1,6 +1,7 @@
 """Unconditional lower previsions: the axioms, a peer, and faults known from other programs."""
 
 import pickle
+import random
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 
@@ -11,7 +12,7 @@ from hypothesis import strategies as st
 
 from benchmarks import families
 from exact import E, InputError, LossError, LowerPrevision, P, Space
-from tests.support import bound, checked, points
+from tests.support import bound, checked, points, random_event, random_gamble
 
 ABC = Space(["a", "b", "c"])
 A, B, C = ABC.singletons()
@@ -193,3 +194,20 @@ def test_equal_bounds_and_implicit_signs():
 def test_bad_input(arguments, cause):
     with pytest.raises(InputError, match=cause):
         LowerPrevision(*arguments)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_many_bounds_are_corrected_as_one_by_one(seed):
+    """Bounds that a known vertex attains get no program of their own."""
+    rng, space = random.Random(seed), Space(range(30))
+    uniform = space.mass_function(["1/30"] * 30)
+    gambles = [*space.singletons()[:15], *(random_gamble(rng, space) / 3 for _ in range(10))]
+    bounds = [E(f) >= uniform(f) - Fraction(rng.randint(0, 2), 40) for f in gambles]
+    bounds += [E(f) <= uniform(f) + Fraction(rng.randint(0, 2), 4) for f in gambles[10:20]]
+    bounds += [E(gambles[0], random_event(rng, space)) >= 0] * (seed % 2)
+    model = LowerPrevision(space, rng.sample(bounds, len(bounds)))
+    corrected = model.natural_extension()
+    for old, new in zip(model.items, corrected.items, strict=True):
+        assert old.sign * new.price == model.lower(old.sign * old.gamble, old.given)
+    assert not checked(model.is_coherent())
+    assert checked(corrected.is_coherent())

@@ -9,7 +9,7 @@ from itertools import pairwise
 from exact.capacities.beliefs import BeliefFunction
 from exact.capacities.closed_forms import ascending
 from exact.capacities.intervals import LinearVacuous
-from exact.capacities.rules import conditional_lower_probability
+from exact.capacities.rules import conditional_lower_probability, ordinary
 from exact.capacities.standard import StandardModel
 from exact.core.assessments import LOWER, Bound
 from exact.core.display import Block, plain
@@ -105,7 +105,7 @@ def outer_linear_vacuous(model: Model) -> LinearVacuous:
     >>> outer_linear_vacuous(PariMutuel(Space(["a", "b", "c"]), ["1/3"] * 3, "1/5")).epsilon
     Fraction(2, 5)
     """
-    space = _model(model).space
+    space = ordinary(model).space
     lows = space.gamble(model.lower_each(space.singletons()))
     masses = MassFunction.proportional_to(space.everything() if lows.is_zero() else lows)
     return LinearVacuous(space, masses, 1 - lows.total())
@@ -122,7 +122,7 @@ def outer_belief_function(model: Model) -> BeliefFunction:
     >>> bool(model.credal_set().issubset(outer)), len(outer.masses) > 1
     (True, True)
     """
-    lower, space = _model(model).lower_probability(), model.space
+    lower, space = ordinary(model).lower_probability(), model.space
     if lower.is_completely_monotone():
         return BeliefFunction(space, lower.mobius())
     if space.size > MAX_APPROXIMATED_OUTCOMES:
@@ -161,9 +161,3 @@ def _require_normalised(lower: SetFunction) -> None:
         raise InputError("expected a SetFunction")
     if lower([]) != 0 or lower(lower.space.everything()) != 1:
         raise InputError("a lower probability is 0 on the empty event and 1 on the whole space")
-
-
-def _model(model: Model) -> Model:
-    if not isinstance(model, Model):
-        raise InputError("expected a model; `from_lower_probability` makes one from a set function")
-    return model

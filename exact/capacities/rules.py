@@ -27,6 +27,18 @@ RATIO_RULES = {DEMPSTER: UPPER, GEOMETRIC: LOWER}
 ALL_RULES = (*RULES, *RATIO_RULES)
 
 
+def ordinary(model: Any) -> Model:
+    """A model, checked to be one of ordinary probabilities."""
+    if not isinstance(model, Model):
+        raise InputError("expected a model; `from_lower_probability` makes one from a set function")
+    if hasattr(model, "signs"):
+        raise InputError(
+            "this needs ordinary probabilities: ask it of the extended model's `priors`, or use its"
+            " own `geometric_rule` or conditional values"
+        )
+    return model
+
+
 def by_ratio(model: Model, query: Query) -> Fraction:
     """The Choquet integral under a ratio rule, of an event, or of a gamble if 2-monotone."""
     given = model.space.condition(query.given)
@@ -51,10 +63,8 @@ def conditional_lower_probability(
     """
     if rule not in ALL_RULES:
         raise unknown("rule", rule, ALL_RULES)
-    if not isinstance(model, Model) and not (
-        isinstance(model, SetFunction) and rule in RATIO_RULES
-    ):
-        raise InputError("expected a model; `from_lower_probability` makes one from a set function")
+    if not isinstance(model, SetFunction) or rule in RULES:
+        ordinary(model)
     space = model.space
     count, inside = event_count(space), mask_of(event := space.condition(given))
     if isinstance(model, Model) and rule in RULES:
@@ -63,7 +73,9 @@ def conditional_lower_probability(
         return SetFunction(space, [found[mask & inside] for mask in range(count)])
     lower = model if isinstance(model, SetFunction) else model.lower_probability()
     table = list((lower if rule == GEOMETRIC else lower.conjugate()).values())
-    if table[inside] <= 0:
+    if min(table) < 0:
+        raise InputError("these rules need a lower probability, whose values lie between 0 and 1")
+    if table[inside] == 0:
         raise _undefined(rule, event)
     divided = SetFunction(space, [table[mask & inside] / table[inside] for mask in range(count)])
     return divided if rule == GEOMETRIC else divided.conjugate()
@@ -141,9 +153,7 @@ def compare_rules(model: Model, gamble: Any, given: Any) -> Comparison:
     """
     from exact.capacities.standard import StandardModel
 
-    if not isinstance(model, Model):
-        raise InputError("expected a model, such as a LowerPrevision")
-    gamble = model.space.gamble(gamble)
+    gamble = ordinary(model).space.gamble(gamble)
     if gamble.is_indicator():
         gamble = model.space.event(gamble)
     elif not isinstance(model, StandardModel):

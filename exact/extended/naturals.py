@@ -36,7 +36,7 @@ class CountableEvent(Displayable):
         """From one outcome, or a list or range of them."""
         if isinstance(outcomes, CountableEvent):
             return outcomes
-        if isinstance(outcomes, Mapping | Vector):
+        if isinstance(outcomes, Mapping | Vector) or callable(outcomes):
             raise InputError(
                 "on 1, 2, … a query is about an event, such as [1, 3], and not a gamble;"
                 " the models from `induced` and `lumped` take gambles"

@@ -21,7 +21,7 @@ from exact.extended.countable import CountableExtendedProbability, CountableMode
 from exact.extended.errors import no_actual_mass, zero_condition
 from exact.extended.naturals import NATURALS, CountableEvent, CountablePrior
 from exact.extended.ratios import Extremum, Ratio, polynomial
-from exact.previsions.models import Interval
+from exact.previsions.models import REGULAR, Interval
 from polyhedra.numbers import Number, rational
 
 MAX_SPECIES = 100
@@ -47,14 +47,14 @@ class Family(Immutable, Displayable):
         """The upper value, with whether it is attained and where."""
         return self._ratio(gamble, given).extremum(UPPER, self.low, self.high)
 
-    def lower(self, gamble: Any, given: Any = None) -> Any:
-        return self.infimum(gamble, given).value
+    def lower(self, gamble: Any, given: Any = None, rule: str = REGULAR) -> Any:
+        return self.infimum(gamble, _regularly(given, rule)).value
 
-    def upper(self, gamble: Any, given: Any = None) -> Any:
-        return self.supremum(gamble, given).value
+    def upper(self, gamble: Any, given: Any = None, rule: str = REGULAR) -> Any:
+        return self.supremum(gamble, _regularly(given, rule)).value
 
-    def interval(self, gamble: Any, given: Any = None) -> Interval:
-        return Interval(self.lower(gamble, given), self.upper(gamble, given))
+    def interval(self, gamble: Any, given: Any = None, rule: str = REGULAR) -> Interval:
+        return Interval(self.lower(gamble, given, rule), self.upper(gamble, given, rule))
 
     def _ratio(self, gamble: Any, given: Any) -> Ratio:
         raise NotImplementedError
@@ -188,6 +188,12 @@ class InducedFamily(Family):
 
     def __hash__(self) -> int:
         return hash(self.likelihood)
+
+
+def _regularly(given: Any, rule: str) -> Any:
+    if given is not None and rule != REGULAR:
+        raise InputError("a family is conditioned member by member, which is the rule 'regular'")
+    return given
 
 
 def _probability(event: CountableEvent) -> Any:

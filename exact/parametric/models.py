@@ -133,6 +133,16 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
         """The upper prevision as a formula."""
         return as_expression(self._pieces(UPPER, gamble, given, rule), self.parameter)
 
+    def lower_each(
+        self, gambles: Iterable[Any], given: Any = None, rule: str = NATURAL
+    ) -> list[Any]:
+        return [self.lower(gamble, given, rule) for gamble in gambles]
+
+    def upper_each(
+        self, gambles: Iterable[Any], given: Any = None, rule: str = NATURAL
+    ) -> list[Any]:
+        return [self.upper(gamble, given, rule) for gamble in gambles]
+
     def interval(self, gamble: Any, given: Any = None, rule: str = NATURAL) -> Interval:
         """Both formulas."""
         return Interval(self.lower(gamble, given, rule), self.upper(gamble, given, rule))

@@ -57,6 +57,9 @@ def frozen(
     """The stage of a model that does not depend on the parameter."""
     parts = comparable(model, [part for gamble in gambles for part in gamble])
     queries = [model._query(LOWER, part, given, rule) for part in parts]
+    if (event := queries[0].given) is not None and event.space != queries[0].gamble.space:
+        *parts, condition = comparable(model, [*parts, event])  # counts beside sequences
+        queries = [model._query(LOWER, part, condition, rule) for part in parts]
     outlook = outlook_of(model, queries)
     if not isinstance(outlook, LinearOutlook):
         if not isinstance(model, Conditionable):

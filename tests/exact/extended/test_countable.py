@@ -142,3 +142,11 @@ def test_the_stated_number_of_species_is_within_reach():
     assert induced.interval({1: 1}) == (F(1, 100), 1)
     bound = induced.posterior(lambda k: k * k + 1).supremum({33: 1})
     assert bound.attained and not isinstance(bound.value, F)
+
+
+def test_a_family_has_the_regular_rule_alone():
+    """Given the first two outcomes, the first has the value 1/(2 - p)."""
+    family = GeometricFamily(actual=[1, 2])
+    assert family.interval(1, [1, 2], "regular") == (F(1, 2), 1)
+    with pytest.raises(InputError, match="regular"):
+        family.lower(1, [1, 2], "natural")

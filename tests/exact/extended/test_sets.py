@@ -8,7 +8,17 @@ from math import inf
 
 import pytest
 
-from exact import CredalSet, ExtendedCredalSet, InputError, LimitError, LowerPrevision, P, Space
+from exact import (
+    CredalSet,
+    ExtendedCredalSet,
+    ExtendedProbability,
+    InputError,
+    LimitError,
+    LowerPrevision,
+    P,
+    Space,
+    capacities,
+)
 from exact.extended import PriorList, distances
 from polyhedra.linear import LinearProgram
 from polyhedra.numbers import over_one_denominator
@@ -188,3 +198,17 @@ def test_every_extended_model_gives_the_common_verdicts():
     for model in listed, listed.hull(), listed.priors, listed.generators()[1]:
         for verdict in model.avoids_sure_loss(), model.avoids_partial_loss(), model.is_coherent():
             assert checked(verdict)
+
+
+def test_signed_values_are_not_taken_for_lower_probabilities():
+    signed = ExtendedProbability(Space(["a", "b", "c"]), ["1/2", "1/3", "1/6"], "a")
+    for ask in (
+        capacities.outer_linear_vacuous,
+        capacities.outer_belief_function,
+        lambda x: capacities.compare_rules(x, [1, 0, 0], ["a", "b"]),
+        lambda x: capacities.conditional_lower_probability(x, ["a", "b"], "dempster"),
+    ):
+        with pytest.raises(InputError, match="ordinary probabilities"):
+            ask(signed)
+    with pytest.raises(InputError, match="between 0 and 1"):
+        capacities.conditional_lower_probability(signed.lower_probability(), "a", "geometric")

@@ -159,3 +159,10 @@ def test_bad_files(solved, text, cause):
 def test_plotting_the_geometric_family_is_refused(tmp_path):
     command = ["plot", str(EXAMPLES / "species.toml"), "-o", str(tmp_path / "birds.svg")]
     assert main(command) == 2
+
+
+def test_a_decision_is_about_the_last_state(tmp_path):
+    text = 'outcomes = ["a", "b"]\nprior = ["1/4", "3/4"]\nactual = "a"\noptions = ["a", "b"]\n'
+    for seen, best in ("[]", "a"), ('["b"]', "b"):
+        (path := tmp_path / "model.toml").write_text(f"{text}observations = {seen}")
+        assert [x["optimal"] for x in solve(path).as_data()["decisions"]] == [[best]] * 6

@@ -257,3 +257,13 @@ def test_exchangeable_formulas_against_each_member(seed):
         formula = model.lower(gamble, ~first, rule)
         for value in (Fraction(k, 8) for k in range(8)):
             assert formula.subs(eps, value) == model.at(value).lower(gamble, ~first, rule)
+
+
+def test_counts_and_sequences_meet_in_one_formula():
+    coin, eps = Space(["H", "T"]), Parameter("eps", between=(0, 1))
+    model = ParametricPrevision(Exchangeable(coin, 4), [P(coin.event("H")) >= eps])
+    heads, second = coin.counts(3).event([(3, 0), (2, 1)]), (coin**2).where(X2="H")
+    for gamble, given in (heads, second), (second, heads):
+        (formula,) = model.lower_each([gamble], given)
+        for value in (Fraction(k, 8) for k in range(9)):
+            assert formula.subs(eps, value) == model.at(value).lower(gamble, given)

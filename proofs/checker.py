@@ -54,6 +54,7 @@ def spend(steps: int, a: int = 0, b: int = 0) -> None:
 
 
 def bulk(whole: int) -> int:
+    """Its length, in units of 512 bits."""
     return 1 + (whole.bit_length() >> 9)
 
 
@@ -139,7 +140,7 @@ class Vector:
 
     def __init__(self, size: int, jumps: dict[int, int], scale: int = 1) -> None:
         self.bulk = bulk(max(scale, 0, *map(abs, jumps.values())))
-        spend(20 + len(jumps) * self.bulk + self.bulk * bulk(scale))
+        spend(20 + len(jumps) * self.bulk * (1 + bulk(scale) // 3))
         common = gcd(scale, *jumps.values())
         self.size, self.scale = size, scale // common
         self.jumps = {at: jump // common for at, jump in jumps.items() if jump}
@@ -190,6 +191,7 @@ class Vector:
         return sum(map(mul, map(self.tails.__getitem__, other.jumps), other.jumps.values()))
 
     def dot(self, other: "Vector") -> Fraction:
+        spend((self.bulk + other.bulk) ** 2)
         return Fraction(self.scaled_dot(other), self.scale * other.scale)
 
     def times(self, other: "Vector") -> "Vector":
@@ -1222,6 +1224,7 @@ def decision_scores(
     if claim["criterion"] == "hurwicz":
         weight = number(claim["pessimism"])
         require(0 <= weight <= 1, "the pessimism is not between 0 and 1")
+        spend(len(options), bulk(weight.denominator), bulk(weight.denominator))
         scores = [weight * x + (1 - weight) * y for x, y in zip(bounds("lower"), bounds("upper"))]
     else:
         scores = bounds("lower" if claim["criterion"] == "gamma-maximin" else "upper")
@@ -1878,7 +1881,7 @@ class Proof(Interpretation):
         minima: set[tuple[Number, ...]] = set()
         for point in sorted((points[a] for a in atoms), reverse=True):
             if point not in minima:
-                spend((1 + len(minima)) * len(factors))
+                spend(8 * (1 + len(minima)) * len(factors))
                 minima |= {point, *(tuple(map(min, point, low)) for low in minima)}
         totals = (sum(c * x for c, x in zip(factors, low)) for low in minima)
         require(all(total >= 0 for total in totals), "a lemma fails on some focal set")
@@ -1907,7 +1910,7 @@ class Counterexample(Interpretation):
         self.require_capacity()
 
     def require_capacity(self) -> None:
-        spend(2**self.size * self.size**2)
+        spend(4 * 2**self.size * self.size**2)
         events, bits = range(2**self.size), [2**a for a in range(self.size)]
         lower: list[Number] = [0] * len(events)
         chance: list[Number] = [0]

@@ -34,7 +34,7 @@ def cases(seed: int) -> Iterator[Case]:
             f"{name}, 100,000",
             large,
             {"ten times a tenth": partial(_tenfold, small)},
-            target=1 / 2,
+            target=2 / 3,
             note="1× is linear",
         )
     for size in (10, 100, 10_000):

@@ -31,7 +31,8 @@ from polyhedra.redundancy import as_rays, minimal
 T = TypeVar("T")
 Row = tuple[Fraction | int, ...]
 
-COHERENT, AVOIDING_SURE_LOSS = KINDS = ("coherent", "avoiding sure loss")
+COHERENT = "coherent"
+KINDS = COHERENT, "avoiding sure loss"
 MAX_OUTCOMES, MAX_SYMMETRIC_OUTCOMES, MAX_GAMBLES = 5, 16, 64
 
 

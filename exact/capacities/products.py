@@ -22,7 +22,7 @@ from exact.previsions.lower_previsions import LowerPrevision
 from exact.previsions.models import Model, Query
 from exact.previsions.sequences import LazySequence
 from polyhedra.errors import shorten
-from polyhedra.numbers import spell
+from polyhedra.numbers import excerpt, spell
 from polyhedra.progress import progress
 
 Marginal = LowerPrevision | CredalSet
@@ -240,7 +240,7 @@ def _named(variables: Mapping[str, Any] | None, named: Mapping[str, Any]) -> dic
     if not isinstance(variables, Mapping | None) or not (variables or named):
         raise InputError("name each variable, as in first=model, second=model")
     if twice := named.keys() & (variables or {}).keys():
-        raise InputError(f"the variable {shorten(repr(min(twice)))} is given twice")
+        raise InputError(f"the variable {excerpt(min(twice))} is given twice")
     return {**(variables or {}), **named}
 
 
@@ -260,7 +260,7 @@ def _marginal(model: Any, name: str) -> Marginal:
         model.require_no_loss()
         return model
     if not isinstance(model, Model) or not hasattr(model, "credal_set"):
-        raise InputError(f"the variable {shorten(repr(name))} needs a model, such as a CredalSet")
+        raise InputError(f"the variable {excerpt(name)} needs a model, such as a CredalSet")
     credal: CredalSet = model.credal_set()
     return credal
 
@@ -271,10 +271,10 @@ def _conditionals(
     if isinstance(conditionals, Model):
         return [_marginal(conditionals, name)] * past.size
     if not isinstance(conditionals, Mapping) and not callable(conditionals):
-        raise InputError(f"the variable {shorten(repr(name))} needs a model for each past")
+        raise InputError(f"the variable {excerpt(name)} needs a model for each past")
     models = [_marginal(model, name) for model in values_of(conditionals, past)]
     if any(model.space != models[0].space for model in models):
-        raise InputError(f"the models of {shorten(repr(name))} are not all on one space")
+        raise InputError(f"the models of {excerpt(name)} are not all on one space")
     return models
 
 

@@ -19,7 +19,7 @@ from exact.core.immutable import Immutable
 from exact.core.products import natural_number
 from exact.core.spaces import Space, as_space
 from polyhedra.errors import shorten
-from polyhedra.numbers import Number, over_one_denominator, rational, spell
+from polyhedra.numbers import Number, excerpt, over_one_denominator, rational, spell
 from polyhedra.progress import progress
 
 MAX_SET_FUNCTION_OUTCOMES = 22
@@ -58,7 +58,7 @@ def read_event_values(space: Space, values: Any) -> list[tuple[Event, Number]]:
     if not isinstance(values, Mapping):
         raise InputError(
             "expected a mapping from events to numbers, such as {('a', 'b'): '1/2'},"
-            f" but got {shorten(repr(values))}"
+            f" but got {excerpt(values)}"
         )
     read: dict[Event, Number] = {}
     has_tuples = any(isinstance(outcome, tuple) for outcome in space)

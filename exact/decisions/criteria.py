@@ -39,7 +39,8 @@ class Criterion(NamedTuple):
     @classmethod
     def named(cls, name: str, pessimism: Number = None) -> Criterion:
         if not isinstance(name, str) or name not in CRITERIA:
-            raise unknown("criterion", name, [x for x in CRITERIA if str(name) in x] or CRITERIA)
+            close = [x for x in CRITERIA if isinstance(name, str) and name in x]
+            raise unknown("criterion", name, close or CRITERIA)
         if name != HURWICZ:
             if pessimism is not None:
                 raise InputError(f"pessimism belongs to the criterion 'hurwicz', not to {name!r}")

@@ -31,8 +31,7 @@ from exact.decisions.evidence import Evidence
 from exact.decisions.outlooks import LinearOutlook
 from exact.decisions.sources import comparable, outlook_of
 from exact.previsions.models import NATURAL, Model
-from polyhedra.errors import shorten
-from polyhedra.numbers import Number
+from polyhedra.numbers import Number, excerpt
 
 SCORE_NAMES = {
     MAXIMIN: ("lower prevision", "lower prevision"),
@@ -109,7 +108,7 @@ class Decision(Immutable, Displayable):
         if isinstance(model, Symbolic):
             raise InputError("the model has a parameter: ask where_optimal, or use model.at(value)")
         if not isinstance(model, Model):
-            raise InputError(f"expected a model of uncertainty, but got {shorten(repr(model))}")
+            raise InputError(f"expected a model of uncertainty, but got {excerpt(model)}")
         gambles = []
         for key, option in keyed.items():
             with naming_option(key):
@@ -232,7 +231,7 @@ def naming_option(key: Hashable) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"option {shorten(repr(key))}: {error}") from None
+        raise type(error)(f"option {excerpt(key)}: {error}") from None
 
 
 def heading(criterion: Criterion, given: Any) -> Inline:

@@ -17,7 +17,7 @@ from exact.core.spaces import MAX_OUTCOMES
 from exact.core.vectors import Vector
 from exact.extended.pooling import MAX_POWER_BITS
 from polyhedra.errors import shorten
-from polyhedra.numbers import Number, rational, spell
+from polyhedra.numbers import Number, excerpt, rational, spell
 
 
 @dataclass(frozen=True, repr=False)
@@ -183,7 +183,7 @@ def _covered(events: Iterable[CountableEvent], times: int) -> CountableEvent:
 def _outcome(item: Any) -> int:
     if isinstance(item, bool) or not hasattr(item, "__index__") or item < 1:
         raise InputError(
-            f"{shorten(repr(item))} lies outside the space 1, 2, …: number the outcomes of a"
+            f"{excerpt(item)} lies outside the space 1, 2, …: number the outcomes of a"
             " larger space from 1, and restart on that"
         )
     return int(item)

@@ -27,7 +27,7 @@ from exact.files.set_functions import READERS as READERS
 from exact.files.values import read_list, read_number, read_table
 from exact.language import Labels
 from polyhedra.errors import shorten
-from polyhedra.numbers import spell
+from polyhedra.numbers import excerpt, spell
 
 if TYPE_CHECKING:
     from exact.files.saving import Writer
@@ -189,7 +189,7 @@ def _distinct(data: Any, key: Callable[[str], Any], value: Callable[[Any], Any])
     """A table with its keys and values read; no two keys may mean the same."""
     found = {}
     for text, item in read_table(data).items():
-        with located(shorten(repr(text))):
+        with located(excerpt(text)):
             if (meaning := key(text)) in found:
                 raise InputError("an earlier key means the same")
             found[meaning] = value(item)

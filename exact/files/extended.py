@@ -182,12 +182,13 @@ class File(Discovery):
             return self.read("masses", lambda data: build(self.gamble(data)))
         actual = self.read("actual", self.event)
         if "prior" in given:
-            return extended.ExtendedProbability(space, self.read("prior", self._prior), actual)
-        priors = self.read_each("priors", "prior", self._prior)
+            prior = self.read("prior", lambda data: space.mass_function(self.gamble(data)))
+            return extended.ExtendedProbability(space, prior, actual)
+        priors = self.read_each("priors", "prior", self._listed_prior)
         return extended.ExtendedCredalSet.from_priors(space, priors, actual)
 
-    def _prior(self, data: Any) -> Any:
-        return self.space.mass_function(self.gamble(data))
+    def _listed_prior(self, data: Any) -> Any:
+        return self.space.mass_function(self.listed_gamble(data))
 
 
 def write(model: Any, writer: Writer) -> dict[str, Any] | None:

@@ -24,8 +24,7 @@ from exact.parametric.pieces import (
 )
 from exact.parametric.stages import Stage, frozen, read_line
 from exact.previsions.models import NATURAL, Model
-from polyhedra.errors import shorten
-from polyhedra.numbers import Number
+from polyhedra.numbers import Number, excerpt
 from polyhedra.progress import progress
 
 
@@ -59,7 +58,7 @@ def optimal_regions(
     """The same as regions; `known` names the parameter, in case nothing depends on it."""
     keyed = keyed_options(options)
     if not isinstance(model, Model | ParametricPrevision):
-        raise InputError(f"expected a model of uncertainty, but got {shorten(repr(model))}")
+        raise InputError(f"expected a model of uncertainty, but got {excerpt(model)}")
     lines, parameters = [], list(known)
     for key, option in keyed.items():
         with naming_option(key):

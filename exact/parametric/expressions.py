@@ -120,6 +120,12 @@ class _SourcePrinter(_TextPrinter):
         is_taken = iskeyword(name) or name in sympy.__all__ or hasattr(builtins, name)
         return f"Symbol({name!a})" if is_taken or not name.isascii() else name
 
+    def _print_Interval(self, interval: Any) -> str:
+        kind = ("", ".Ropen", ".Lopen", ".open")[
+            2 * bool(interval.left_open) + bool(interval.right_open)
+        ]
+        return f"Interval{kind}({self.stringify(interval.args[:2], ', ')})"
+
     def _print_FiniteSet(self, points: Any) -> str:
         return f"FiniteSet({self.stringify(points.args, ', ')})"
 

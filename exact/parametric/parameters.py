@@ -24,7 +24,7 @@ from exact.core.errors import InputError, NotationError
 from exact.core.gambles import Gamble, reciprocal
 from exact.core.terms import Symbolic, Term
 from polyhedra.errors import shorten
-from polyhedra.numbers import Number, rational
+from polyhedra.numbers import Number, excerpt, rational
 
 ZERO = Fraction(0)
 
@@ -163,7 +163,7 @@ class Parameter(Affine):
     def __init__(self, name: str, between: Sequence[Number]) -> None:
         if not isinstance(name, str) or not name.isidentifier():
             raise InputError(
-                f"a parameter's name is one word, such as 'eps', and not {shorten(repr(name))}"
+                f"a parameter's name is one word, such as 'eps', and not {excerpt(name)}"
             )
         if not isinstance(between, list | tuple) or len(between) != 2:
             raise InputError("a parameter lies between two numbers, as in between=[0, 1]")
@@ -240,7 +240,7 @@ def moving_bounds(assessment: Assessment | ParametricAssessment) -> Sequence[Mov
         return assessment.bounds
     if not isinstance(assessment, Assessment):
         raise InputError(
-            f"expected an assessment such as P(a) >= eps, but got {shorten(repr(assessment))}"
+            f"expected an assessment such as P(a) >= eps, but got {excerpt(assessment)}"
         )
     return [MovingBound(bound, ZERO) for bound in assessment.bounds()]
 

@@ -166,3 +166,11 @@ def test_a_decision_is_about_the_last_state(tmp_path):
     for seen, best in ("[]", "a"), ('["b"]', "b"):
         (path := tmp_path / "model.toml").write_text(f"{text}observations = {seen}")
         assert [x["optimal"] for x in solve(path).as_data()["decisions"]] == [[best]] * 6
+
+
+def test_listed_priors_need_brackets_of_their_own(tmp_path):
+    (path := tmp_path / "model.toml").write_text(
+        'outcomes = ["a", "b"]\nactual = "a"\npriors = [0.5, 0.5]'
+    )
+    with pytest.raises(InputError, match="brackets of its own"):
+        solve(path)

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cache, partial
 from itertools import product
@@ -86,32 +86,57 @@ def _changes_of_basis(seed: int, parts: int = 4) -> Iterator[Case]:
         degree = sum(next(iter(values)))
         return Polynomial(categories.counts(degree).gamble(list(values.values())))
 
-    def expanded(values: dict[Any, int], change: Any) -> Timed:
-        """SymPy's `expand` alone, from an empty cache, on the changed Bernstein sum."""
-        import sympy
-
-        theta = sympy.symbols(f"t:{parts}")
-        basis, factor = change(theta)
-        terms = (x * _ways(m) * math.prod(map(pow, basis, m)) for m, x in values.items())
-        expression = sympy.Add(*terms) * factor
-        sympy.core.cache.clear_cache()
-        start = cpu_seconds()
-        result = sympy.expand(expression)
-        seconds = cpu_seconds() - start
-        return Timed({m: int(x) for m, x in sympy.Poly(result, *theta).terms()}, seconds)
-
     yield Case(
         "degree elevation, 4 categories, 6 to 10",
         lambda: bernstein(low).elevate(10).coefficients,
-        {"SymPy": partial(expanded, low, lambda theta: (theta, sum(theta) ** 4))},
+        {"SymPy": partial(_expanded, parts, lambda t: _bernstein_sum(low, t) * sum(t) ** 4)},
         50,
-        lambda ours, theirs: {m: x * _ways(m) for m, x in ours.nonzero_items()} == theirs,
+        _has_terms,
     )
     for values in low, high:
         degree = sum(next(iter(values)))
-        peer = partial(expanded, values, lambda theta: ([*theta[:-1], 1 - sum(theta[:-1])], 1))
+        peer = partial(
+            _expanded, parts, lambda t, h=values: _bernstein_sum(h, [*t[:-1], 1 - sum(t[:-1])])
+        )
         name = f"Bernstein to power form, 4 categories, degree {degree}"
         yield Case(name, lambda values=values: bernstein(values).powers(), {"SymPy": peer}, 50)
+    for degree in 6, 10:
+        powers = bernstein(low if degree == 6 else high).powers()
+        yield Case(
+            f"power to Bernstein form, 4 categories, degree {degree}",
+            lambda powers=powers: Polynomial.from_powers(categories, powers).coefficients,
+            {"SymPy": partial(_expanded, parts, partial(_homogeneous, powers, degree))},
+            50,
+            _has_terms,
+        )
+
+
+def _bernstein_sum(values: dict[Any, int], basis: Sequence[Any]) -> Any:
+    return sum(x * _ways(m) * math.prod(map(pow, basis, m)) for m, x in values.items())
+
+
+def _homogeneous(powers: dict[Any, Fraction], degree: int, theta: Sequence[Any]) -> Any:
+    """The terms of each degree share one power of the sum of the chances."""
+    layers = [0] * (degree + 1)
+    for m, x in powers.items():
+        layers[degree - sum(m)] += int(x) * math.prod(map(pow, theta, m))
+    return sum(layer * sum(theta) ** k for k, layer in enumerate(layers))
+
+
+def _expanded(parts: int, build: Callable[[Any], Any]) -> Timed:
+    """SymPy's `expand` alone, from an empty cache, on an expression in the chances."""
+    import sympy
+
+    expression = build(theta := sympy.symbols(f"t:{parts}"))
+    sympy.core.cache.clear_cache()
+    start = cpu_seconds()
+    result = sympy.expand(expression)
+    seconds = cpu_seconds() - start
+    return Timed({m: int(x) for m, x in sympy.Poly(result, *theta).terms()}, seconds)
+
+
+def _has_terms(coefficients: Any, terms: dict[Any, int]) -> bool:
+    return {m: x * _ways(m) for m, x in coefficients.nonzero_items()} == terms
 
 
 def _brackets(seed: int) -> Iterator[Case]:

@@ -18,6 +18,7 @@ from exact.exchangeability.models import DOMINATED, SENSES, Exchangeable, is_inf
 from exact.exchangeability.operators import count_multinomial, hypergeometric_mean, on_sequences
 from exact.polynomials.counts import atom_size
 from exact.previsions.credal_sets import CredalSet
+from polyhedra.numbers import spell
 from polyhedra.progress import progress
 
 MOST_SEARCHED = 600_000
@@ -139,7 +140,7 @@ def _extension(
     model: Exchangeable, demands: Sequence[Sequence[Assessment]], length: Any, sense: str
 ) -> Verdict:
     if not is_infinite(length) and natural_number(length, "the length") < model.length:
-        raise InputError(f"the length is already {model.length}: take a marginal for {length}")
+        raise InputError(f"the length is already {spell(model.length)}: take a marginal")
     relation = "dominated by" if sense == DOMINATED else "the marginal of"
     longer_one = [f" {relation} an exchangeable model of ", _length(length)]
     proofs, doubt = [], None

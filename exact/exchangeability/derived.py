@@ -95,7 +95,7 @@ class Posterior(Derived):
         self.space = model.space
         self.observed = observed
         self.rule = rule
-        self.length = model.length - sum(observed)
+        self.length = model.length if is_infinite(model.length) else model.length - sum(observed)
 
     def describe(self) -> Iterable[Block]:
         seen: Iterable[tuple[Hashable, int]] = zip(self.space, self.observed)

@@ -21,7 +21,8 @@ from exact.polynomials.budget import WIDTH, bracket_width
 from exact.polynomials.counts import Counts
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.models import NATURAL, RULES, Interval, Model, Query, unknown_rule
-from polyhedra.numbers import Number
+from polyhedra.errors import shorten
+from polyhedra.numbers import Number, spell
 
 if TYPE_CHECKING:
     from exact.exchangeability.frequencies import Frequencies
@@ -292,7 +293,8 @@ class Exchangeable(Model):
     def _require_room(self, variables: int) -> None:
         if variables > self.length:
             raise InputError(
-                f"this is about {variables} variables, but the length is only {self.length}"
+                f"this is about {shorten(spell(variables))} variables,"
+                f" but the length is only {shorten(spell(self.length))}"
             )
 
     def _stated(self, gamble: Gamble, given: Gamble | None) -> dict[str, Any]:

@@ -20,8 +20,9 @@ from exact.polynomials.budget import Budget
 from exact.polynomials.counts import positions
 from exact.polynomials.polynomial import Polynomial
 from exact.polynomials.subdivision import Point, Search
+from polyhedra.errors import shorten
 from polyhedra.linear import Infeasible, LinearProgram, Optimal
-from polyhedra.numbers import over_one_denominator
+from polyhedra.numbers import over_one_denominator, spell
 
 Mixture: TypeAlias = Sequence[tuple[Any, Point]]
 """Positive weights on points of the simplex."""
@@ -167,6 +168,6 @@ def require_tractable(parts: int, degree: int, limits: tuple[int, int] = QUERY_L
     highest, most = limits
     if degree > highest or comb(degree + parts - 1, degree) > most:
         raise LimitError(
-            f"this needs polynomials of degree {degree} in {parts} chances, and the limits at"
-            f" infinite length are degree {highest:,} and {most:,} coefficients"
+            f"this needs polynomials of degree {shorten(spell(degree))} in {parts} chances,"
+            f" and the limits at infinite length are degree {highest:,} and {most:,} coefficients"
         )

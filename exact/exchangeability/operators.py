@@ -32,6 +32,8 @@ from exact.polynomials.counts import (
     positions,
     terms,
 )
+from polyhedra.errors import shorten
+from polyhedra.numbers import spell
 from polyhedra.progress import progress
 
 FEW_SEQUENCES = 5_000
@@ -278,7 +280,9 @@ def _count_shape(gamble: Any) -> tuple[Space, int]:
 
 def _at_least(own: int, length: int) -> int:
     if natural_number(length, "the length") < own:
-        raise InputError(f"{own} variables do not fit in the length {length}")
+        raise InputError(
+            f"{shorten(spell(own))} variables do not fit in the length {shorten(spell(length))}"
+        )
     return length
 
 

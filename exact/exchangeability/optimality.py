@@ -2,8 +2,8 @@
 
 At the optimum the residual vanishes, with its gradient along their faces, at the points that carry
 weight, and the active rows hold with equality. Newton's method solves these equations to many
-digits, lattice reduction names the points as algebraic numbers, and the weights and multipliers
-follow in their field. All that is only a proposal, and `verified` alone decides.
+digits, elimination or lattice reduction names the points as algebraic numbers, and the weights and
+multipliers follow in their field. All that is only a proposal, and `verified` alone decides.
 """
 
 from __future__ import annotations
@@ -17,9 +17,11 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpq_mat, fmpq_mpoly_ctx
 from gmpy2 import mpq
 
+from exact.core.errors import LimitError
 from exact.exchangeability.moments import Mixture, MomentProblem, Solution, integral
 from exact.polynomials.algebraic import Algebraic, simplified, to_fmpq
 from exact.polynomials.budget import Budget
+from exact.polynomials.elimination import solved
 from exact.polynomials.recognition import PRECISIONS, recognised
 from exact.polynomials.subdivision import Cell, Point, Search, prove_nonnegative
 from polyhedra.numbers import over_one_denominator, rational
@@ -177,15 +179,29 @@ class Equations:
 
     def proposal(self, budget: Budget) -> tuple[Mixture, list[Any]] | None:
         """Exact weights, points and multipliers that solve the equations, if they are found."""
-        for bits in (bits for bits in PRECISIONS if bits >= self.accuracy - 64):
-            if not self.refine(bits + 16, budget):
-                return None
-            if (known := recognised(self.values[: self.split], bits, budget)) is not None:
-                values = self._completed(known, budget)
-                # Long numbers in the problem can put the true points very near simpler ones.
-                if not any(_value(equation, values) for equation in self._chosen):
-                    return self._read(list(map(simplified, values)), mpq(0))
+        for known in self._coordinates(budget):
+            values = self._completed(known, budget)
+            # Long numbers in the problem can put the true points very near simpler ones.
+            if not any(_value(equation, values) for equation in self._chosen):
+                return self._read(list(map(simplified, values)), mpq(0))
         return None
+
+    def _coordinates(self, budget: Budget) -> Iterator[list[Algebraic]]:
+        """Guesses at the exact coordinates, cheapest first."""
+        for attempt, bits in enumerate(x for x in PRECISIONS if x >= self.accuracy - 64):
+            if not self.refine(bits + 16, budget):
+                return
+            if (known := recognised(self.values[: self.split], bits, budget)) is not None:
+                yield known
+            if attempt == 0 and self.split in (1, 2):
+                fixed = {k: x for k, x in enumerate(self.values) if k not in self._moving}
+                equations = [equation.subs(fixed) for equation in self._chosen]
+                try:
+                    known = solved(equations, self.values, self.split, bits, budget)
+                except LimitError:
+                    return
+                if known:
+                    yield known
 
     def _point(self, zero: Cluster, coordinates: Sequence[Any], nothing: Any) -> Point:
         chances = dict(zip(zero.face, [*coordinates, 1 - sum(coordinates, nothing)]))

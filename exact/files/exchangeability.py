@@ -94,7 +94,10 @@ class File(ModelFile):
             raise InputError(f"{name}(…) is no query for an exchangeable model")
         if not is_infinite(self.length):
             return super().question(text, node)
-        term, sides = answers.question(self.scope, text, node).args[1:]  # type: ignore[attr-defined]
+        answer = answers.question(self.scope, text, node)
+        if not isinstance(answer, partial) or answer.func is not answers.bounds:
+            raise InputError(f"{name}(…) is no query for a model of infinite length")
+        term, sides = answer.args[1:]
         return lambda: _infinite_bounds(text, term, sides, self.model)
 
     def _placed(self, data: Any, outcomes: Sequence[Any]) -> tuple[Scope, Any]:

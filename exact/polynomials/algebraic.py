@@ -8,16 +8,19 @@ from functools import cached_property, total_ordering
 from math import floor
 from typing import Any
 
-from flint import fmpq, fmpq_poly, fmpz_poly
+from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_poly
 from gmpy2 import mpq
 
 from exact.core.display import Block, Displayable, Inline, Math, Paragraph
 from exact.core.errors import Undecided
 from exact.core.immutable import Immutable
-from polyhedra.numbers import rational
+from exact.polynomials.modular import characteristic_guesses
+from polyhedra.numbers import rational, spell
 
 MAX_DEGREE = 100
 """Past this, single calls to FLINT take too long to wait for."""
+RADICAL_BITS = 1_000
+"""SymPy tries to factor what is under a square root, so longer numbers become a `CRootOf`."""
 
 
 class Root(Immutable):
@@ -67,7 +70,7 @@ class Root(Immutable):
 
 
 RATIONALS = Root((0, 1), 0, fmpq(0), fmpq(0))
-ONE, GENERATOR = fmpq_poly([1]), fmpq_poly([0, 1])
+GENERATOR = fmpq_poly([0, 1])
 
 
 @total_ordering
@@ -127,28 +130,31 @@ class Algebraic(Displayable):
         """The number as a root of its minimal polynomial, which equal numbers share."""
         if self.is_rational():
             return real_roots(GENERATOR - self.polynomial)[0].field
-        return self.field if self.polynomial == GENERATOR else self.ratio(GENERATOR, ONE).field
+        if self.polynomial == GENERATOR:
+            return self.field
+        guesses = characteristic_guesses(self.polynomial, self.field.polynomial)
+        simple = (guess // guess.gcd(guess.derivative()) for guess in guesses)
+        conjugates, bits = (
+            real_roots(fmpq_poly(next(x for x in simple if not self.value_of(x)))),
+            32,
+        )
+        while len(conjugates) > 1:
+            conjugates = [x for x in conjugates if not self._is_apart(x, bits)]
+            bits *= 2
+        return conjugates[0].field
 
     def ratio(self, top: Any, bottom: Any) -> Algebraic:
-        """The ratio of two of FLINT's polynomials here, as the generator of its own field.
-
-        Dividing first would give far longer coefficients, and so a far slower `exact()`.
-
-        >>> real_roots([-2, 0, 1])[1].ratio(fmpq_poly([1]), fmpq_poly([1, 1]))
-        -1 + sqrt(2)
-        """
-        above, below = self.value_of(top), self.value_of(bottom)
-        if (value := above / below).is_rational():
-            return value
-        conjugates, bits = real_roots(_norm(self.field, above.polynomial, below.polynomial)), 32
-        while len(conjugates) > 1:
-            conjugates = [x for x in conjugates if not value._is_apart(x, bits)]
-            bits *= 2
-        return conjugates[0]
+        """The ratio of two of FLINT's polynomials at this number."""
+        return self.value_of(top) / self.value_of(bottom)
 
     def value_of(self, polynomial: Any) -> Algebraic:
         """One of FLINT's polynomials at this number."""
-        return Algebraic(self.field, polynomial(self.polynomial))
+        if self.polynomial == GENERATOR:
+            return Algebraic(self.field, fmpq_poly(polynomial))
+        value = fmpq_poly([])
+        for coefficient in reversed(polynomial.coeffs()):
+            value = (value * self.polynomial + coefficient) % self.field.polynomial
+        return Algebraic(self.field, value)
 
     def exact(self) -> Any:
         """The number as users get it: a Fraction, or else a SymPy radical or `CRootOf`."""
@@ -157,7 +163,7 @@ class Algebraic(Displayable):
         import sympy
 
         root = self.root()
-        if len(root.coefficients) > 3:
+        if len(root.coefficients) > 3 or max(map(abs, root.coefficients)) >> RADICAL_BITS:
             polynomial = sympy.Poly(root.coefficients[::-1], sympy.Symbol("x"))
             return sympy.CRootOf(polynomial, root.rank)
         c, b, a = map(sympy.Integer, root.coefficients)
@@ -205,13 +211,23 @@ class Algebraic(Displayable):
         return (-self).__add__(other)
 
     def __truediv__(self, other: Any) -> Algebraic:
-        return self * (1 / Algebraic.of(other))
+        field, divisor = self._joined(Algebraic.of(other))
+        if divisor.is_zero():
+            raise ZeroDivisionError("division by zero")
+        if divisor.degree() < 1:
+            return Algebraic(field, self.polynomial / divisor[0])
+        # A linear system costs what its solution needs; Euclid's algorithm, what it might need.
+        multiples = [divisor]
+        while len(multiples) < field.polynomial.degree():
+            multiples.append(multiples[-1] * GENERATOR % field.polynomial)
+        size, columns = len(multiples), [x.numer() for x in multiples]
+        matrix = fmpq_mat([[x[k] for x in columns] for k in range(size)])
+        dividend = fmpq_mat([[self.polynomial[k]] for k in range(size)])
+        solution = matrix.solve(dividend, algorithm="dixon").entries()
+        return Algebraic(field, fmpq_poly([x * y.denom() for x, y in zip(solution, multiples)]))
 
     def __rtruediv__(self, other: Any) -> Algebraic:
-        if not self:
-            raise ZeroDivisionError("division by zero")
-        one, inverse, _ = self.polynomial.xgcd(self.field.polynomial)
-        return Algebraic(self.field, inverse / one[0]) * other  # type: ignore[no-any-return]
+        return Algebraic.of(other) / self
 
     def __pow__(self, exponent: int) -> Algebraic:
         if exponent < 2:
@@ -278,9 +294,14 @@ def number_formula(number: Any) -> Inline:
     """A Fraction or a SymPy number, for a display."""
     if isinstance(number, Fraction | int):
         return number
-    from sympy import latex
+    from sympy.printing.latex import LatexPrinter
+    from sympy.printing.str import StrPrinter
 
-    return Math(str(number), latex(number))
+    def printed(printer: Any) -> str:
+        printer._print_Integer = lambda x: spell(int(x))  # its own fails on thousands of digits
+        return str(printer.doprint(number))
+
+    return Math(printed(StrPrinter()), printed(LatexPrinter()))
 
 
 def simplified(number: Any) -> Any:
@@ -291,17 +312,6 @@ def simplified(number: Any) -> Any:
 
 def to_fmpq(number: Any) -> Any:
     return number if isinstance(number, fmpq) else fmpq(*rational(number).as_integer_ratio())
-
-
-def _norm(field: Root, top: Any, bottom: Any) -> Any:
-    """The product of top - y·bottom over the conjugates, interpolated from its values at
-    y = 0, 1, 2, …, which are resultants."""
-    monic = field.polynomial / field.coefficients[-1]
-    total, basis = fmpq_poly([]), ONE
-    for y in range(len(field.coefficients)):
-        total += basis * ((monic.resultant(top - y * bottom) - total(y)) / basis(y))
-        basis *= GENERATOR - y
-    return total
 
 
 def _dyadic(ball: Any) -> Any:

@@ -10,7 +10,9 @@ import pytest
 import sympy
 
 from exact import E, Exchangeable, InputError, LimitError, LossError, P, Space, Undecided
+from exact.core.display import plain
 from exact.polynomials import Polynomial, budget
+from exact.polynomials.algebraic import number_formula
 from tests.proofs.alterations import accepted_alterations
 from tests.support import bound, cases, checked
 
@@ -302,8 +304,11 @@ def test_natural_extension_tightens_or_drops_each_loose_bound():
 
 
 def test_a_long_price_is_not_taken_for_a_short_one_nearby():
-    price = Fraction(10**200 + 1, 3 * 10**200)
-    assert infinite(E(H * H) <= price).upper(H) ** 2 == price
+    price = Fraction(10**5000 + 1, 3 * 10**5000)
+    model = infinite(E(H * H) <= price)
+    root = model.upper(H)
+    assert root.poly.all_coeffs() == [price.denominator, 0, -price.numerator] and root.index == 1
+    assert len(plain(number_formula(root))) > 10_000
 
 
 def test_a_vacuous_prediction_may_be_a_limit_along_a_curve():
@@ -320,3 +325,24 @@ def test_frequencies_equal_their_pickle():
     frequencies = infinite(P(HEADS) == "1/2").frequencies(3)
     assert {pickle.loads(pickle.dumps(frequencies))} == {frequencies}
     assert frequencies != frequencies.model.frequencies(4)
+
+
+def test_two_irrational_points_of_a_large_field_carry_weight():
+    """The points generate a field of degree 36. The certified bracket comes by another route."""
+    gain, query = (
+        Polynomial(COIN.counts(6).gamble(values))
+        for values in ([2, 23, -60, -76, -82, -94, 3], [41, -25, 96, -84, -43, 34, 38])
+    )
+    model = infinite(E(gain) >= -48)
+    value = model.lower(query)
+    low, high = bracketed(model, "lower", query)
+    (root,) = value.atoms(sympy.CRootOf)
+    assert root.poly.degree() == 18 and low <= Fraction(str(value.evalf(30))) <= high
+
+
+def test_counts_of_thousands_of_digits_are_refused_in_words():
+    huge = 10**5000
+    with pytest.raises(InputError, match="the length is only 3"):
+        Exchangeable(COIN, 3).marginal(huge)
+    with pytest.raises(LimitError, match="limits at infinite length"):
+        infinite().observe({"H": huge}).lower(HEADS)

@@ -182,13 +182,12 @@ def test_bad_input():
         a**10**9
 
 
-def test_a_ratio_generates_its_own_field():
+def test_a_quotient_is_the_right_one_of_its_conjugates():
     x = sympy.Symbol("x")
     top, bottom = fmpq_poly([1, 2, 0, 3]), fmpq_poly([5, 0, -1])
     for rank, root in enumerate(real_roots([1, -3, 0, 1])):
         at = sympy.CRootOf(x**3 - 3 * x + 1, rank)
         expected = (1 + 2 * at + 3 * at**3) / (5 - at**2)
-        found = root.ratio(top, bottom)
-        assert found == root.value_of(top) / root.value_of(bottom)
+        found = root.value_of(top) / root.value_of(bottom)
+        assert found * root.value_of(bottom) == root.value_of(top)
         assert abs(found.exact().evalf(40) - expected.evalf(40)) < 1e-30
-        assert root.ratio(2 * top, top) == 2

@@ -1,0 +1,99 @@
+"""Solving polynomial equations exactly, near a solution that is known to many digits.
+
+Pseudo-division removes one unknown after another, and the digits say which factor to keep. Like a
+guess from the digits alone, the result proves nothing until it is verified.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from flint import fmpq_poly
+
+from exact.core.errors import LimitError
+from exact.polynomials.algebraic import MAX_DEGREE, Algebraic, real_roots
+from exact.polynomials.budget import Budget
+
+MOST_FIELD_BITS = 2_500_000
+"""About the length of a number in the largest field that is of use: the square of the degree
+times the bits of a coefficient of the minimal polynomial."""
+MOST_POLYNOMIAL_BITS = 1_000_000
+"""A longer polynomial would stall a single call to FLINT."""
+
+
+def solved(
+    equations: Sequence[Any], near: Sequence[Any], count: int, bits: int, budget: Budget
+) -> list[Algebraic] | None:
+    """The first `count` unknowns, one or two, if the first generates the field of the second.
+
+    A `LimitError` says that the field is too large to compute in.
+    """
+    pivots = _triangular(equations, near, bits, budget)
+    if any(unknown not in pivots for unknown in range(count)):
+        return None
+    minimal = _univariate(pivots[0])
+    degree, height = minimal.degree(), minimal.numer().height_bits()
+    if degree > MAX_DEGREE or degree**2 * height > MOST_FIELD_BITS:
+        raise LimitError(f"the solution lies in a field of degree {degree}")
+    roots = sorted(real_roots(minimal), key=lambda x: abs(x.enclosure(bits)[0] - near[0]))
+    if not roots or count == 1:
+        return roots[:1] or None
+    if pivots[1].degrees()[1] > 1:
+        return None
+    level, slope = (roots[0].value_of(_univariate(_coefficient(pivots[1], 1, k))) for k in (0, 1))
+    return [roots[0], -level / slope] if slope else None
+
+
+def _triangular(
+    equations: Sequence[Any], near: Sequence[Any], bits: int, budget: Budget
+) -> dict[int, Any]:
+    """For each unknown, an equation that has no later ones; none at all if the work is too much."""
+    pending, pivots = [_vanishing_factor(x, near, bits) for x in equations], {}
+    for unknown in reversed(range(len(near))):
+        while None not in pending and len(having := _having(pending, unknown)) > 1:
+            budget.check()
+            pending.remove(having[1])
+            if not (rest := _pseudo_remainder(having[1], having[0], unknown)).is_zero():
+                pending.append(_vanishing_factor(rest, near, bits))
+        if None in pending:
+            return {}
+        if having:
+            pending.remove(having[0])
+            pivots[unknown] = having[0]
+    return pivots
+
+
+def _having(polynomials: Sequence[Any], unknown: int) -> list[Any]:
+    """Those in which an unknown occurs, simplest first."""
+    having = (x for x in polynomials if x.degrees()[unknown] > 0)
+    return sorted(having, key=lambda x: (x.degrees()[unknown], len(x)))
+
+
+def _pseudo_remainder(dividend: Any, divisor: Any, unknown: int) -> Any:
+    degree, x = divisor.degrees()[unknown], divisor.context().gen(unknown)
+    leading = _coefficient(divisor, unknown, degree)
+    while (highest := dividend.degrees()[unknown]) >= degree:
+        top = _coefficient(dividend, unknown, highest)
+        dividend = leading * dividend - top * x ** (highest - degree) * divisor
+    return dividend
+
+
+def _coefficient(polynomial: Any, unknown: int, power: int) -> Any:
+    x = polynomial.context().gen(unknown)
+    return (polynomial // x**power) % x
+
+
+def _vanishing_factor(polynomial: Any, near: Sequence[Any], bits: int) -> Any:
+    """The irreducible factor that seems to vanish at the solution, or None."""
+    if sum(x.height_bits() for x in polynomial.coeffs()) > MOST_POLYNOMIAL_BITS:
+        return None
+    for factor, _ in polynomial.factor()[1]:
+        if abs(factor(*near)) * 2 ** (bits // 2) < max(map(abs, factor.coeffs())):
+            return factor
+    return None
+
+
+def _univariate(polynomial: Any) -> Any:
+    total = fmpq_poly([])
+    for powers, coefficient in polynomial.terms():
+        total[int(powers[0])] = coefficient
+    return total

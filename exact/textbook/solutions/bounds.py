@@ -149,6 +149,12 @@ def _condition(sheet: Worksheet, goal: Goal) -> Steps[bool]:
     """Say how the condition is treated, and return whether its probability zero matters."""
     if not goal.is_conditional():
         return False
+    if not goal.weights.is_indicator():
+        yield Paragraph(
+            "The condition is what has been drawn. Each outcome gives it a chance, and gives the"
+            " gamble an average when it is called off for other draws:"
+        )
+        yield sheet.table([("chance", goal.weights), ("average", goal.weighted)])
     if goal.rule == REGULAR:
         yield Paragraph("Regular extension applies Bayes' rule wherever the condition is possible.")
         return False

@@ -130,6 +130,13 @@ def test_the_reduction_to_counts():
     assert values == [int(name.rpartition("*")[0] or 1) * x for x in gain]
 
 
+def test_a_prediction_shows_the_chance_of_the_observation():
+    seen = Exchangeable(COIN, 3, [P(H) >= "1/3"]).observe(["H"])
+    table = tables(explain(seen.certify_lower(H)))[1]
+    assert table["chance"] == [Fraction(h, 3) for h in (3, 2, 1, 0)]
+    assert table["average"] == [Fraction(h * (h - 1), 6) for h in (3, 2, 1, 0)]
+
+
 def test_each_step_of_a_discovery():
     signed = ExtendedProbability(GAME, ["1/2", "1/3", "1/6"], actual=WIN)
     text = str(explain(signed.trajectory(["draw", "draw"]), signed.certify_lower(~DRAW)))

@@ -10,6 +10,7 @@ from typing import Any
 
 from exact.core.assessments import Bound, Pair, expectation_formula
 from exact.core.display import Block, Displayable, Inline, Items, Paragraph, abridged, joined
+from exact.core.errors import LimitError
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
 from exact.core.vectors import Vector, widths
@@ -25,7 +26,8 @@ SHORTEST_RUN = 8
 class Certificate(Displayable):
     """A claim, stated in probability, with evidence that `proofs check` verifies.
 
-    Both are mappings of spaces, gambles, numbers and the like; docs/certificates.md has the keys.
+    Both are mappings of spaces, gambles, numbers and the like; docs/certificate-format.md
+    has the keys.
 
     >>> from exact import LowerPrevision, P, Space
     >>> heads, tails = Space(["heads", "tails"]).singletons()
@@ -109,7 +111,11 @@ def to_json(certificates: Certificate | Sequence[Certificate]) -> str:
     import json
 
     if isinstance(certificates, Certificate):
-        return json.dumps(certificates.as_data())
+        data = certificates.as_data()
+        try:
+            return json.dumps(data)
+        except ValueError:  # counts are JSON integers, and Python writes only so many digits
+            raise LimitError("this certificate has too many outcomes to write as JSON") from None
     return "[\n" + ",\n".join(map(to_json, certificates)) + "\n]"
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple, NoReturn, cast
+from typing import Any, NamedTuple, NoReturn
 
 from exact.core.assessments import LOWER, Assessment, Bound, tightest
 from exact.core.certificates import Certificate, Verdict
@@ -128,8 +128,11 @@ class AssessedModel(Model):
         return self._minima(rows) if self.inference.space is self.space else super()._lowest(rows)
 
     def _minima(self, rows: Iterable[Row]) -> Iterator[Fraction]:
-        self.require_no_loss()
-        return cast("Iterator[Fraction]", self.inference.program.lowest_each(rows))
+        self._require_consistency()
+        for minimum in self.inference.program.lowest_each(rows):
+            if minimum is None:
+                self._refuse(Query(LOWER, self.space.everything()))
+            yield minimum
 
     def _certify(self, query: Query) -> Certificate:
         extension = self._extend(query)

@@ -11,6 +11,7 @@ import numpy
 import pytest
 
 from exact import (
+    Certificate,
     CredalSet,
     DesirableGambles,
     InputError,
@@ -119,6 +120,7 @@ def test_a_lazy_sequence_of_numbers_prints():
         lambda: DAY.variable(10**5000),
         lambda: P(10**5000),
         lambda: LowerPrevision(GAME, [10**5000]),
+        lambda: Certificate({"gamble": (BIT**15000).everything()}, {}).to_json(),
         lambda: P(WIN) or P(DRAW),
         lambda: Space.product([["a"], ["b"]]),
         lambda: Space.product({"x": [1]}, x=[2]),

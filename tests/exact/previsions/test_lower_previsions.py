@@ -211,3 +211,13 @@ def test_many_bounds_are_corrected_as_one_by_one(seed):
         assert old.sign * new.price == model.lower(old.sign * old.gamble, old.given)
     assert not checked(model.is_coherent())
     assert checked(corrected.is_coherent())
+
+
+@pytest.mark.parametrize("size", [2, 7])
+def test_many_queries_at_once_notice_a_sure_loss(size):
+    events = Space(range(size)).singletons()
+    model = LowerPrevision(events[0].space, [P(event) >= "3/5" for event in events])
+    for ask in model.lower_probability, lambda: model.upper_each(events * 20):
+        with pytest.raises(LossError) as caught:
+            ask()
+        checked(caught.value)

@@ -1,8 +1,10 @@
 """Progress bars for long work, on standard error and only when that is a terminal."""
 
+import sys
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from time import monotonic
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -16,7 +18,19 @@ def progress(steps: Iterable[T], description: str, total: int | None = None) -> 
     for done, step in enumerate(remaining, start=1):
         yield step
         if monotonic() > deadline:
-            from tqdm import tqdm
-
-            yield from tqdm(remaining, description, total, leave=False, initial=done, disable=None)
+            # Even a disabled bar would start a thread, and fix the start method of multiprocessing.
+            if sys.stderr is not None and sys.stderr.isatty():
+                remaining = iter(_bar()(remaining, description, total, leave=False, initial=done))
+            yield from remaining
             return
+
+
+@cache
+def _bar() -> Any:
+    from threading import RLock
+
+    from tqdm import tqdm
+
+    bar: Any = type("Bar", (tqdm,), {"monitor_interval": 0})
+    bar.set_lock(RLock())
+    return partial(bar, miniters=1)

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import compress
-from typing import Any, Protocol
+from typing import Protocol
 
 from exact.core.assessments import Bound
 from exact.core.gambles import Gamble, MassFunction
 from exact.core.spaces import Space
 from exact.previsions.inference import Inference
-from exact.previsions.programs import Extension, Stakes, SureLoss
+from exact.previsions.programs import ConditionalProgram, Extension, Program, Stakes, SureLoss
 from polyhedra.linear import Row, SparseVector
 from polyhedra.linear.system import listed
 
@@ -47,10 +47,10 @@ class ClosedInference(Inference):
         return self.form.items
 
     @cached_property
-    def program(self) -> Any:
+    def program(self) -> Program:
         return ClosedProgram(self.form)
 
-    def condition(self, weights: Gamble, regular: bool = False) -> Any:
+    def condition(self, weights: Gamble, regular: bool = False) -> ConditionalProgram:
         return ClosedConditioning(self.form, weights, regular)
 
 

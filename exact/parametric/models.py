@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
@@ -227,16 +227,24 @@ class ParametricPrevision(Symbolic, Immutable, Displayable):
         """Whether the region is the whole range, as the `proving` values show or one refutes."""
         gaps = complement(region, self._whole)
         values = [gaps[-1].inside()] if gaps else dict.fromkeys(proving)
-        proofs = [x for value in values if (x := ask(self.at(value)).certificate)]
+        proofs = {value: x for value in values if (x := ask(self.at(value)).certificate)}
         where = " only for " if gaps and region else " for "
         reason = ["The model ", words, where, shown_region(region, self.parameter), "."]
-        return Verdict(not gaps, reason, conjunction(proofs) if proofs else None, as_set(region))
+        return Verdict(
+            not gaps, reason, self._at_values(proofs) if proofs else None, as_set(region)
+        )
 
     def _certify(self, sign: int, gamble: Any, formula: Formula) -> Certificate:
         ends = sorted({x for piece in spans(formula) for x in (piece.low, piece.high)})
         values = sorted({*ends, *((low + high) / 2 for low, high in pairwise(ends))})
-        models = (self.at(x) for x in values if any(intersection(cells([x]), self._consistent)))
-        return conjunction(m._certify(m._query(sign, gamble, None, NATURAL)) for m in models)
+        models = {x: self.at(x) for x in values if any(intersection(cells([x]), self._consistent))}
+        asked = {x: m._certify(m._query(sign, gamble, None, NATURAL)) for x, m in models.items()}
+        return self._at_values(asked)
+
+    def _at_values(self, proofs: Mapping[Any, Certificate]) -> Certificate:
+        return conjunction(
+            proofs.values(), [["At ", self.parameter.name, " = ", x] for x in proofs]
+        )
 
     @property
     def _whole(self) -> Region:

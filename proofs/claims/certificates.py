@@ -1,4 +1,4 @@
-"""Proofs and counterexamples as the checker reads them; docs/certificates.md has the format."""
+"""Proofs and counterexamples as the checker reads them; see docs/certificate-format.md."""
 
 from __future__ import annotations
 

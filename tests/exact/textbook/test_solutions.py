@@ -20,6 +20,7 @@ from exact import (
 from exact.core.certificates import conjunction
 from exact.core.display import Aligned, Table, plain
 from exact.core.rendering import LATEX, LATEX_PREAMBLE
+from exact.files import solve
 from tests.exact.textbook.gallery import (
     COIN,
     DIFFER,
@@ -173,3 +174,8 @@ def test_names_stay_text_in_latex(tmp_path):
     )
     text = compiled_text(path).replace(" ", "")
     assert all(name[:24].replace(" ", "") in text for name in HOSTILE[:2])
+
+
+def test_each_value_of_a_parameter_is_named():
+    text = str(explain(solve("examples/contamination.toml")))
+    assert "At eps = " in text.partition("The model incurs sure loss")[0]

@@ -155,6 +155,16 @@ def test_several_files_are_a_list_in_json(capsys):
     assert [(x["file"], x["avoids_sure_loss"]) for x in listed] == [*zip(names, [True, False])]
 
 
+def test_leaving_while_long_results_are_on_their_way():
+    code = """if True:
+        from exact.core.batches import in_order, workers
+        for _ in range(4):
+            with workers(2) as executor:
+                next(in_order(bytes, [20_000_000] * 9, executor))"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
 def test_a_killed_worker_gets_a_sentence():
     with pytest.raises(exact.ExactError, match="worker was killed"), workers(2) as pool:
         pool.submit(os._exit, 1).result()

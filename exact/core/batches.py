@@ -86,7 +86,10 @@ def _pool(jobs: int) -> Iterator[Executor]:
     class Pool(ProcessPoolExecutor):
         def submit(self, *task: Any, **options: Any) -> Future[Any]:
             with _deaf_children():
-                return super().submit(*task, **options)
+                future = super().submit(*task, **options)
+            # Python 3.11 prints a traceback if a pool is killed while it holds a cancelled task.
+            vars(future)["cancel"] = lambda: False
+            return future
 
     others = set(active_children())
     pool = Pool(jobs, get_context("spawn"), _join_pool)
@@ -98,7 +101,9 @@ def _pool(jobs: int) -> Iterator[Executor]:
         # Whatever still runs is unwanted: a search has ended, say, or Ctrl-C was pressed.
         for worker in set(active_children()) - others:
             worker.kill()
-        pool.shutdown(cancel_futures=True)
+        # Or the pool would wait for ever for the rest of a result that a worker was sending.
+        pool._result_queue._writer.close()  # type: ignore[attr-defined]
+        pool.shutdown()
 
 
 @contextmanager

@@ -57,7 +57,7 @@ def question(scope: Scope, text: str, node: tree.Node) -> Answer:
             return partial(bounds, text, _term(scope, node), [node.function])
         readers = _READERS
         if node.function not in readers:
-            readers = readers | kinds.module("capacities").READERS
+            readers = readers | kinds.module("set_functions").READERS
         if node.function not in readers:
             raise unknown_name("function", node.function, [*scope.functions, *BOTH, *readers])
         return readers[node.function](scope, node)

@@ -23,7 +23,6 @@ from exact.files.disk import located
 from exact.files.kinds import class_for
 from exact.files.moving import MOVING_BOUNDS, at_value
 from exact.files.reports import Finding
-from exact.files.set_functions import READERS as READERS
 from exact.files.values import read_list, read_number, read_table
 from exact.language import Labels
 from polyhedra.errors import shorten

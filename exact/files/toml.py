@@ -25,6 +25,8 @@ _ADVICE = {
     r"[0-9] ?(?:/ ?[0-9]|%)$": 'a fraction or percentage needs quotes, as in "1/3"',
     r"[−–].?$": "a typeset minus needs quotes around its number",
     r"[“”‘’].?$": 'TOML needs straight quotes, "like these"',
+    r"[\xa0\u202f]$": "this is a no-break space: type an ordinary one",
+    r"\r$": "lines must end in LF or CRLF",
     r"[^\x00-\x7f].?$": "a name with an accent or a symbol needs quotes",
     r"(?<![0-9])\.[0-9]$": "a decimal needs a digit before its point, as in 0.5",
     r"""^\s?["']$""": "a comma may be missing before this item",

@@ -184,6 +184,8 @@ def test_definitions_use_those_above_them(saved):
         (AB + '[gambles]\nf = ["1/3/2025", 1]', "looks like a date"),
         (AB + "[gambles]\nf = [.5, 1]", "a digit before its point"),
         ('outcomes = ["a"\n  "b"]', "a comma may be missing"),
+        ('outcomes =\xa0["a"]', "no-break space"),
+        (b'outcomes = ["a"]\rqueries = []', "LF or CRLF"),
         ("outcomes = [a, b]", "needs quotes"),
         (AB + "desirable = [0.5, -1.5]", "brackets of its own"),
         (AB + 'vertices = ["1/2", "1/2"]', "brackets of its own"),

@@ -159,9 +159,10 @@ def _extension(
                 [
                     "The model is not",
                     longer_one,
-                    ": all of those expect more than 0 of the counts ",
+                    ": each of those gives a positive expectation to ",
                 ],
-                [gamble.formula(), ", whose lower prevision here is ", model.lower(gamble), "."],
+                [gamble.formula(), ", on the counts of the first ", model.length],
+                [", whose lower prevision here is ", model.lower(gamble), "."],
             ]
             return Verdict(False, reason, verdict.certificate, gamble)
         proofs.append(verdict)

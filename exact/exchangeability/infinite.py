@@ -26,7 +26,7 @@ from exact.polynomials.algebraic import Algebraic, number_formula
 from exact.polynomials.budget import WIDTH, Budget, OutOfTime
 from exact.polynomials.polynomial import Polynomial
 from exact.previsions.assessed import Correction
-from exact.previsions.models import Query
+from exact.previsions.models import NATURAL, REGULAR, Query
 from polyhedra.numbers import over_one_denominator, rational
 
 NO_CERTIFICATE = " This has no certificate, as the witnesses that were found are irrational."
@@ -180,8 +180,16 @@ class InfiniteExchangeable(Represented, Assessed):
         return Verdict(True, reason, certificate, witness)
 
     def _implied(self, bound: Bound) -> Implied:
-        """The natural extension of a bound, or at least a tighter price that it implies."""
-        query, found = Query(bound.sign, bound.gamble, bound.given), None
+        """The natural extension of a bound, or at least a tighter price that it implies.
+
+        It lies between the price and the regular extension, which is more often found.
+        """
+        regular = self._extended(bound, REGULAR)
+        is_settled = bound.given is None or regular.price == bound.price
+        return regular if is_settled else self._extended(bound, NATURAL)
+
+    def _extended(self, bound: Bound, rule: str) -> Implied:
+        query, found = Query(bound.sign, bound.gamble, bound.given, rule), None
         try:
             near, far = self._bracket(query, (), rational(WIDTH))[:: bound.sign]
             if bound.sign * far <= bound.sign * bound.price:
@@ -194,14 +202,14 @@ class InfiniteExchangeable(Represented, Assessed):
         except Undecided as error:
             if found and not isinstance(error, OutOfTime):
                 return found
-            message = f"the natural extension of {plain(bound.formula())} was not found: {error}"
+            message = f"for {plain(bound.formula())}, {error}"
             raise type(error)(message, error.bracket) from None
 
     def _placing(self, bound: Bound, price: Any) -> Certificate:
         """A certificate that a bound is attained, or that its natural extension lies beyond it."""
         query = Query(bound.sign, bound.gamble, bound.given)
         if price == bound.price:
-            return self._witnessed(query, (), None)
+            return self._witnessed(query._replace(rule=REGULAR), (), None)
         width = rational(WIDTH)
         while True:
             proof = self._witnessed(query, (), width)

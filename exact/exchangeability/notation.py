@@ -9,7 +9,7 @@ from typing import Any
 
 from exact.core.assessments import LOWER
 from exact.core.errors import InputError
-from exact.core.gambles import Gamble
+from exact.core.gambles import Event, Gamble
 from exact.core.products import CountSpace, natural_number
 from exact.core.spaces import Space
 from exact.core.terms import Term
@@ -85,6 +85,14 @@ class DrawScope(Scope):
         return Scope(self.sequences(len(node.items))).outcome(node)
 
     def term(self, subject: Any, given: Any) -> Any:
+        if all(
+            isinstance(x, Event) and x.space == self.space and x.support_size() == 1
+            for x in (subject, given)
+        ):
+            raise InputError(
+                "a category alone is about X1, so the condition settles this one:"
+                " name the variables, as in P(X2 = a | X1 = a)"
+            )
         query = self._vacuous._query(LOWER, subject, given, NATURAL)
         return Term(query.gamble, query.given)
 

@@ -140,16 +140,14 @@ class File(ModelFile):
         if "imprecise_dirichlet" in table:
             return ImpreciseDirichlet(self.space, read_number(scope, table[kinds[0]]))
         if "dirichlet" in table:
-            contents = read_list(
-                table["dirichlet"], "list of parameters", partial(read_gamble, scope)
-            )
+            contents = read_list(table["dirichlet"], "list of parameters", self.listed_gamble)
             weights = read_list(table.get("weights", []), "weight", partial(read_number, scope))
             return DirichletMixture(self.space, contents, weights if "weights" in table else None)
         items = table["independent"]
         if isinstance(items, list) and all(isinstance(x, str) for x in items):
             groups = read_list(items, "assessment", scope.assessments)
             return Independent(CredalSet(self.space, [x for group in groups for x in group]))
-        masses = read_list(items, "mass function", partial(read_gamble, scope))
+        masses = read_list(items, "mass function", self.listed_gamble)
         return Independent(map(self.space.mass_function, masses))
 
     def _extendability(self, call: tree.Call) -> Question:

@@ -7,11 +7,10 @@ guess from the digits alone, the result proves nothing until it is verified.
 from collections.abc import Sequence
 from typing import Any
 
-from flint import fmpq_poly
-
 from exact.core.errors import LimitError
 from exact.polynomials.algebraic import MAX_DEGREE, Algebraic, real_roots
 from exact.polynomials.budget import Budget
+from exact.polynomials.forms import univariate
 
 MOST_FIELD_BITS = 2_500_000
 """About the length of a number in the largest field that is of use: the square of the degree
@@ -30,7 +29,7 @@ def solved(
     pivots = _triangular(equations, near, bits, budget)
     if any(unknown not in pivots for unknown in range(count)):
         return None
-    minimal = _univariate(pivots[0])
+    minimal = univariate(pivots[0])
     degree, height = minimal.degree(), minimal.numer().height_bits()
     if degree > MAX_DEGREE or degree**2 * height > MOST_FIELD_BITS:
         raise LimitError(f"the solution lies in a field of degree {degree}")
@@ -39,7 +38,7 @@ def solved(
         return roots[:1] or None
     if pivots[1].degrees()[1] > 1:
         return None
-    level, slope = (roots[0].value_of(_univariate(_coefficient(pivots[1], 1, k))) for k in (0, 1))
+    level, slope = (roots[0].value_of(univariate(_coefficient(pivots[1], 1, k))) for k in (0, 1))
     return [roots[0], -level / slope] if slope else None
 
 
@@ -90,10 +89,3 @@ def _vanishing_factor(polynomial: Any, near: Sequence[Any], bits: int) -> Any:
         if abs(factor(*near)) * 2 ** (bits // 2) < max(map(abs, factor.coeffs())):
             return factor
     return None
-
-
-def _univariate(polynomial: Any) -> Any:
-    total = fmpq_poly([])
-    for powers, coefficient in polynomial.terms():
-        total[int(powers[0])] = coefficient
-    return total

@@ -16,6 +16,7 @@ from flint import fmpq_mat, fmpq_mpoly_ctx, fmpq_poly
 from exact.core.errors import Undecided
 from exact.polynomials.algebraic import Algebraic, real_roots, simplified
 from exact.polynomials.budget import Budget
+from exact.polynomials.forms import univariate
 from exact.polynomials.recognition import PRECISIONS, recognised
 from exact.polynomials.subdivision import Point, Search
 
@@ -40,7 +41,7 @@ def minimum(polynomial: Polynomial, budget: Budget) -> Algebraic:
 
 def roots_on_edge(polynomial: Polynomial, budget: Budget) -> list[Point]:
     """Points of one field at which a polynomial in two chances seems to touch zero."""
-    function = _univariate(_on_face(polynomial, (0, 1)))
+    function = univariate(_on_face(polynomial, (0, 1)))
     roots = [x for x in real_roots(function.gcd(function.derivative())) if 0 < x < 1]
     for bits in PRECISIONS:
         if (
@@ -102,12 +103,8 @@ def _on_face(polynomial: Polynomial, face: Sequence[int]) -> Any:
     return polynomial.rational_form().compose(*point, ctx=ring)
 
 
-def _univariate(restricted: Any) -> Any:
-    return fmpq_poly([restricted[(k,)] for k in range(int(restricted.total_degree()) + 1)])
-
-
 def _values_on_edge(restricted: Any) -> Iterator[Algebraic]:
-    function = _univariate(restricted)
+    function = univariate(restricted)
     for root in real_roots(function.derivative()):
         if 0 < root < 1:
             yield root.value_of(function)

@@ -6,7 +6,7 @@ from math import lcm
 from operator import mul
 from typing import Any
 
-from flint import fmpz_mpoly_ctx
+from flint import fmpq_poly, fmpz_mpoly_ctx
 
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
@@ -69,3 +69,11 @@ def homogenised(parts: int, powers: Mapping[Counts, int], degree: int) -> Any:
         form = form * unit(parts) ** (own - reached) + ring(parts).from_dict(layers[own])
         reached = own
     return form * unit(parts) ** (degree - reached)
+
+
+def univariate(polynomial: Any) -> Any:
+    """A polynomial in which only the first of its ring's variables occurs, as one in that alone."""
+    total = fmpq_poly([])
+    for powers, coefficient in polynomial.terms():
+        total[int(powers[0])] = coefficient
+    return total

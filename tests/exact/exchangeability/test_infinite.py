@@ -346,3 +346,9 @@ def test_counts_of_thousands_of_digits_are_refused_in_words():
         Exchangeable(COIN, 3).marginal(huge)
     with pytest.raises(LimitError, match="limits at infinite length"):
         infinite().observe({"H": huge}).lower(HEADS)
+
+
+def test_a_conditional_bound_is_attained_though_its_condition_may_vanish():
+    first, second = ((COIN**2).where(**{x: "H"}) for x in ("X1", "X2"))
+    model = infinite(P(second, given=first) >= "1/3")
+    assert model.lower(first) == 0 and checked(model.is_coherent())

@@ -126,6 +126,8 @@ def test_saved_models_load_back_equal(tmp_path, model):
         ('length = "infinite"\nqueries = ["E((1 + theta(H))^100000)"]', "degree 100000"),
         ('length = "infinite"\nqueries = ["P(X90 = H)"]', "limit"),
         ('length = "infinite"\nqueries = ["choquet(X1 = H)"]', "no query"),
+        ('length = 2\nassessments = ["P(H | H) >= 0.6"]', "name the variables"),
+        ("exchangeable = { dirichlet = [1, 3] }", "brackets of its own"),
         ("length = 3\nexchangeable = { imprecise_dirichlet = 2 }", "infinite length"),
         ("exchangeable = { imprecise_dirichlet = 2, weights = [1] }", "give one of"),
     ],

@@ -186,8 +186,7 @@ def test_it_is_readable_as_text_markdown_and_latex(kind):
     for shown in (text, markdown, latex):
         assert shown.strip()
         assert not re.search(r" at 0x|mpq\(|\bNone\b", shown)
-    # An interval is a tuple of two Fractions, and its repr says so.
-    assert "Fraction(" not in text or kind == "interval"
+    assert "Fraction(" not in text
     for typeset in (markdown, latex):
         assert not re.search(r"\d/\d|Fraction\(", typeset)
         assert typeset.count("{") == typeset.count("}")

@@ -52,7 +52,7 @@ class BeliefFunction(StandardModel):
 
     >>> clue = BeliefFunction(Space(["a", "b", "c"]), {"a": "1/2", ("b", "c"): "1/2"})
     >>> clue.interval([0, 1, 0])
-    Interval(lower=Fraction(0, 1), upper=Fraction(1, 2))
+    [0, 1/2]
     """
 
     name = "Belief function"

@@ -142,7 +142,7 @@ class PBox(Chain):
 
     >>> box = PBox(Space([1, 2, 3]), lower=["1/5", "1/2", 1], upper=["2/5", "9/10", 1])
     >>> box.interval([1, 2, 3]), box.lower([0, 1, 0])
-    (Interval(lower=Fraction(17, 10), upper=Fraction(23, 10)), Fraction(1, 10))
+    ([17/10, 23/10], Fraction(1, 10))
     """
 
     name = "P-box"
@@ -170,7 +170,7 @@ class Possibility(Chain):
     Prade, When upper probabilities are possibility measures). Some outcome has possibility 1.
 
     >>> Possibility(Space(["a", "b", "c"]), ["1/2", 1, "1/5"]).interval([0, 1, 1])
-    Interval(lower=Fraction(1, 2), upper=Fraction(1, 1))
+    [1/2, 1]
     """
 
     name = "Possibility distribution"

@@ -209,7 +209,7 @@ class LinearVacuous(ProbabilityIntervals):
     (Walley, Statistical Reasoning with Imprecise Probabilities).
 
     >>> LinearVacuous(Space(["a", "b"]), ["1/2", "1/2"], "1/5").interval([10, 0])
-    Interval(lower=Fraction(4, 1), upper=Fraction(6, 1))
+    [4, 6]
     """
 
     name = "Linear-vacuous model"
@@ -236,7 +236,7 @@ class PariMutuel(ProbabilityIntervals):
     probability, up to 1 (Walley, Statistical Reasoning with Imprecise Probabilities).
 
     >>> PariMutuel(Space(["a", "b", "c"]), ["1/2", "1/4", "1/4"], "1/5").interval([1, 0, 0])
-    Interval(lower=Fraction(2, 5), upper=Fraction(3, 5))
+    [2/5, 3/5]
     """
 
     name = "Pari-mutuel model"

@@ -40,7 +40,7 @@ def unknown_dependence(
     >>> coin = Precise(Space(["H", "T"]), ["1/2", "1/2"])
     >>> both = unknown_dependence(first=coin, second=coin)
     >>> both.interval(both.space.where(first="H", second="H"))
-    Interval(lower=Fraction(0, 1), upper=Fraction(1, 2))
+    [0, 1/2]
     """
     space, models = _marginals(marginals, named)
     _require_room(space.size * sum(len(model.assessments) for model in models.values()))
@@ -68,7 +68,7 @@ def independent_natural_extension(
     >>> coin = ProbabilityIntervals(Space(["H", "T"]), {"H": "2/5"}, {"H": "1/2"})
     >>> both = independent_natural_extension(first=coin, second=coin)
     >>> both.interval({("H", "H"): 1, ("T", "T"): 1})
-    Interval(lower=Fraction(5, 11), upper=Fraction(5, 9))
+    [5/11, 5/9]
     """
     space, models = _marginals(marginals, named)
     count = sum(space.size // m.space.size * len(m.assessments) for m in models.values())
@@ -90,7 +90,7 @@ def strong_product(marginals: Mapping[str, Any] | None = None, /, **named: Any) 
     >>> from exact import ProbabilityIntervals
     >>> coin = ProbabilityIntervals(Space(["H", "T"]), {"H": "2/5"}, {"H": "1/2"})
     >>> strong_product(first=coin, second=coin).interval({("H", "H"): 1, ("T", "T"): 1})
-    Interval(lower=Fraction(1, 2), upper=Fraction(13, 25))
+    [1/2, 13/25]
     """
     space, models = _marginals(marginals, named)
     return StrongProduct(space, [model.credal_set() for model in models.values()])
@@ -112,7 +112,7 @@ def marginal_extension(
     ...     grass={"sun": Precise(grass, ["9/10", "1/10"]), "rain": Vacuous(grass, "wet")},
     ... )
     >>> day.interval(day.space.where(grass="wet"))
-    Interval(lower=Fraction(23, 50), upper=Fraction(16, 25))
+    [23/50, 16/25]
     """
     (name, first), *later = _named(variables, named).items()
     stages = [[_marginal(first, name)]]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import zip_longest
+from typing import Any
 
 from exact.core.display import Aligned, Block, Heading, Inline, Items, Math, Paragraph, Table
 from polyhedra.numbers import spell
@@ -205,9 +206,14 @@ def _irrational(number: object) -> Math:
     """An infinite bound, or an algebraic number or formula of SymPy's."""
     if isinstance(number, float):
         return Math(str(number), "-" * (number < 0) + r"\infty")
-    import sympy
+    from sympy.printing.latex import LatexPrinter
+    from sympy.printing.str import StrPrinter
 
-    return Math(str(number), sympy.latex(number))
+    def printed(printer: Any) -> str:
+        printer._print_Integer = lambda x: spell(int(x))  # its own fails on thousands of digits
+        return str(printer.doprint(number))
+
+    return Math(printed(StrPrinter()), printed(LatexPrinter()))
 
 
 def _latex_character(character: str) -> str:

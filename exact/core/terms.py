@@ -110,7 +110,13 @@ def E(gamble: Gamble, given: Any = None) -> Term:
     E(3*win - loss | not draw) >= 1/2
     """
     # A polynomial in the chances stands for its Bernstein coefficients, a gamble on counts.
-    gamble = getattr(gamble, "coefficients", gamble)
+    if hasattr(gamble, "coefficients"):
+        if given is not None:  # as a gamble it would be about the condition's draws, not later ones
+            raise InputError(
+                "a polynomial is assessed without a condition: for E(p | B) >= c, assess"
+                " E((p - c) * q) >= 0, where the polynomial q is the chance of B"
+            )
+        gamble = gamble.coefficients
     if not isinstance(gamble, Gamble):
         raise InputError(
             "P and E take an event or gamble made by a space, such as space.event(['a']),"

@@ -184,10 +184,10 @@ class Decision(Immutable, Displayable):
 
     def _scored(self, finding: Scored) -> tuple[Inline, Any]:
         own, rival = SCORE_NAMES[self.criterion.name]
-        score: Inline = [f"its {own} is ", _number(finding.score)]
+        score: Inline = [f"its {own} is ", finding.score]
         if finding.is_kept:
             return [score, f", and no option has a higher {rival}"], finding.score
-        leader = [self._labels[finding.leader], f" has the {rival} ", _number(finding.bar)]
+        leader = [self._labels[finding.leader], f" has the {rival} ", finding.bar]
         return [score, ", and ", leader], {self.keys[finding.leader]: Fraction(1)}
 
     def _beaten(self, option: int, finding: Beaten) -> tuple[Inline, Any]:
@@ -200,7 +200,7 @@ class Decision(Immutable, Displayable):
         if len(mixture) == 1:
             winner = self._labels[next(iter(mixture))]
         witness = {self.keys[k]: weight for k, weight in mixture.items()}
-        return [winner, " beats it by at least ", _number(margin)], witness
+        return [winner, " beats it by at least ", margin], witness
 
     def _defended(self, option: int, finding: Defended) -> tuple[Inline, Any]:
         outlook = self._outlook
@@ -245,14 +245,6 @@ def heading(criterion: Criterion, given: Any) -> Inline:
 
 def _label(key: Hashable, name: str, is_keyed: bool) -> str:
     return str(key) if is_keyed else name or f"option {key}"
-
-
-def _number(value: Any) -> Inline:
-    if isinstance(value, Fraction | int):
-        return value
-    from exact.polynomials.algebraic import number_formula
-
-    return number_formula(value)
 
 
 def _has_parameter(option: Any) -> bool:

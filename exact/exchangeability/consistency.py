@@ -185,9 +185,7 @@ def _telling_gambles(credal: CredalSet) -> Iterator[Gamble]:
 
 
 def _disagreement(gamble: Gamble, *sides: tuple[Exchangeable, Any]) -> Verdict:
-    from exact.polynomials.algebraic import number_formula
-
-    first, second = ([number_formula(x), " at ", _length(model.length)] for model, x in sides)
+    first, second = ([x, " at ", _length(model.length)] for model, x in sides)
     reason = ["Not time consistent: the lower prevision of ", gamble.formula(), " is "]
     try:
         certificate = conjunction(model.certify_lower(gamble) for model, _ in sides)

@@ -238,7 +238,7 @@ class ImpreciseDirichlet(Family):
 
     >>> bag = Space(["red", "other"])
     >>> ImpreciseDirichlet(bag, s=2).observe({"red": 1, "other": 5}).interval(bag.event(["red"]))
-    Interval(lower=Fraction(1, 8), upper=Fraction(3, 8))
+    [1/8, 3/8]
     """
 
     def __init__(self, space: Space, s: Number = 2, observed: Any = ()) -> None:

@@ -28,7 +28,7 @@ from exact.previsions.credal_sets import CredalSet
 from exact.previsions.inference import Inference
 from exact.previsions.models import REGULAR, Query
 from exact.previsions.programs import Constraint, CredalProgram, Extension
-from polyhedra.errors import shorten
+from polyhedra.numbers import excerpt
 
 
 class CountInference(Inference):
@@ -66,9 +66,7 @@ class FiniteExchangeable(BoundedModel, Assessed):
 
     def __init__(self, space: Space, length: int, assessments: Iterable[Assessment] = ()) -> None:
         if not hasattr(length, "__index__"):
-            raise InputError(
-                f"the length is a whole number or math.inf, not {shorten(repr(length))}"
-            )
+            raise InputError(f"the length is a whole number or math.inf, not {excerpt(length)}")
         self.counts = count_space(checked_categories(space), length)
         if not self.counts.length:
             raise InputError("the length is at least 1")

@@ -22,7 +22,7 @@ from exact.exchangeability.moments import (
 )
 from exact.exchangeability.ratios import Ratio, rational_points, stated
 from exact.exchangeability.represented import Piece, Represented
-from exact.polynomials.algebraic import Algebraic, number_formula
+from exact.polynomials.algebraic import Algebraic
 from exact.polynomials.budget import WIDTH, Budget, OutOfTime
 from exact.polynomials.polynomial import Polynomial
 from exact.previsions.assessed import Correction
@@ -114,7 +114,7 @@ class InfiniteExchangeable(Represented, Assessed):
         def shown(correction: Correction) -> Inline:
             bound, price = correction
             words = " tightens to " if implied[bound].is_exact else " tightens at least to "
-            return [bound.formula(), words, number_formula(price)]
+            return [bound.formula(), words, price]
 
         reason = ["The model is not coherent: ", joined(abridged(loose, shown), "; "), "."]
         coherent = "The model is coherent: every bound is attained."
@@ -170,7 +170,7 @@ class InfiniteExchangeable(Represented, Assessed):
         ]
 
         def shown(part: Any) -> Inline:
-            return [number_formula(part[0]), " on (", joined(map(number_formula, part[1])), ")"]
+            return [part[0], " on (", joined(part[1]), ")"]
 
         parts = joined(abridged(witness, shown))
         reason = [f"The model {kind}: the mixture of ", parts, " meets every assessment."]

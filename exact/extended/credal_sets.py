@@ -55,7 +55,7 @@ class ExtendedCredalSet(ExtendedModel):
 
         >>> two = ExtendedCredalSet.from_priors(Space(["a", "b"]), [[1, 0], ["1/2", "1/2"]], "a")
         >>> two.total()
-        Interval(lower=Fraction(0, 1), upper=Fraction(1, 1))
+        [0, 1]
         """
         return cls(PriorList(as_space(space), priors), actual)
 
@@ -90,7 +90,7 @@ class ExtendedCredalSet(ExtendedModel):
 
         >>> two = ExtendedCredalSet.from_priors(Space(["a", "b"]), [[1, 0], [0, 1]], ["a", "b"])
         >>> two.singleton_bounds(["a", "b"])
-        Interval(lower=Fraction(0, 1), upper=Fraction(2, 1))
+        [0, 2]
         """
         outcomes = [Event.sparse(self.space, {i: 1}) for i in self.space.event(event).entries()]
         lower, negated = self.lower_each(outcomes), self.lower_each([-x for x in outcomes])
@@ -104,7 +104,7 @@ class ExtendedCredalSet(ExtendedModel):
         >>> members = [["-1/4", "-1/4", "1/2"], ["-1/8", "-3/8", "1/2"]]
         >>> two = ExtendedCredalSet.from_masses(Space(["a", "b", "c"]), members)
         >>> two.geometric_rule("a", ["a", "b"]), two.conditional_envelope([1, 0, 0], ["a", "b"])
-        (Fraction(1, 2), Interval(lower=Fraction(1, 4), upper=Fraction(1, 2)))
+        (Fraction(1, 2), [1/4, 1/2])
         """
         return geometric_rule(self.lower, self.space.event(event), self.space.condition(given))
 
@@ -114,7 +114,7 @@ class ExtendedCredalSet(ExtendedModel):
 
         >>> vacuous = ExtendedCredalSet(CredalSet(Space(["a", "b"])), actual="a")
         >>> vacuous.conditional_envelope([1, 0], given=["a", "b"])
-        Interval(lower=-inf, upper=inf)
+        [-inf, inf]
         """
         return self.interval(gamble, self.space.condition(given), REGULAR)
 

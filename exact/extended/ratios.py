@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from flint import fmpq_poly
 
-from exact.core.display import Block, Displayable, Inline, Math, Paragraph
-from exact.polynomials.algebraic import Algebraic, number_formula, real_roots, to_fmpq
+from exact.core.display import Block, Displayable, Inline, Paragraph
+from exact.polynomials.algebraic import Algebraic, real_roots, to_fmpq
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,7 +33,7 @@ class Extremum(Displayable):
         where = (
             ", attained at p = " if self.attained else ", not attained: the limit as p tends to "
         )
-        return [extended_formula(self.value), where, number_formula(self.at)]
+        return [self.value, where, self.at]
 
     def describe(self) -> Iterable[Block]:
         yield Paragraph(self.formula())
@@ -93,13 +93,6 @@ def polynomial(terms: Iterable[tuple[int, Any]]) -> Any:
     for exponent, coefficient in terms:
         total[exponent] += to_fmpq(coefficient)
     return total
-
-
-def extended_formula(number: Any) -> Inline:
-    """An exact or infinite number, for a display."""
-    if isinstance(number, float):
-        return Math("inf", r"\infty") if number > 0 else Math("-inf", r"-\infty")
-    return number_formula(number)
 
 
 def _roots_between(function: Any, ends: list[Algebraic]) -> list[Algebraic]:

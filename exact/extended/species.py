@@ -107,7 +107,7 @@ class GeometricFamily(Family, CountableModel):
         They are equal if everything is discovered. Then the distance need not tend to 0:
 
         >>> GeometricFamily(actual=range(1, 51)).hausdorff_bounds()
-        Interval(lower=Fraction(2, 1), upper=Fraction(2, 1))
+        [2, 2]
         """
         limit, rest = self.observe(discovered), self._undiscovered(discovered)
         least, most = limit.interval(rest)

@@ -268,15 +268,13 @@ def _infinite_bounds(text: str, term: Term, sides: Sequence[str], model: Any) ->
 
 
 def _by_rule(label: Inline, term: Term, sides: Sequence[str], model: Any, rule: str) -> Finding:
-    from exact.polynomials.algebraic import number_formula
-
     gamble = term.gamble + term.constant if term.constant else term.gamble
     data: dict[str, Any] = {}
     shown: dict[str, Inline] = {}
     certificates, status = [], Status.ANSWERED
     for side in sides:
         try:
-            shown[side] = number_formula(getattr(model, side)(gamble, term.given, rule))
+            shown[side] = getattr(model, side)(gamble, term.given, rule)
             data[side] = plain(shown[side])
         except Undecided as error:
             if error.bracket is None:

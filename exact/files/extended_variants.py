@@ -106,8 +106,6 @@ class SpeciesFile(ModelFile):
         return partial(self._bounds, text, *read_term(self, node))
 
     def results(self) -> Iterable[Finding]:
-        from exact.polynomials.algebraic import number_formula
-
         limit, seen = self.model.actual, [None, *self.document.get("observations", [])]
         rows: list[list[Any]] = [
             [time, seen[time], x.expression(extended.NATURALS), x.distance_to_limit(limit)]
@@ -115,16 +113,14 @@ class SpeciesFile(ModelFile):
         ]
         keys = "time", "observed", "total", "distance_to_limit"
         data = [dict(zip(keys, [*row[:2], *map(str, row[2:])])) for row in rows]
-        shown = ([row[0], str(row[1] or ""), *map(number_formula, row[2:])] for row in rows)
+        shown = ([row[0], str(row[1] or ""), *row[2:]] for row in rows)
         table = abridged_table([key.replace("_", " ") for key in keys], shown)
         yield Finding([table], {"trajectory": data})
 
     def _bounds(self, text: str, gamble: Any, given: Any, sides: Iterable[str]) -> Finding:
-        from exact.extended.ratios import extended_formula
-
         methods = {"lower": self.posterior.infimum, "upper": self.posterior.supremum}
         found = {side: methods[side](gamble, given) for side in sides}
-        data: dict[str, Any] = {x: plain(extended_formula(y.value)) for x, y in found.items()}
+        data: dict[str, Any] = {x: plain(y.value) for x, y in found.items()}
         data |= {f"{side}_attained": extremum.attained for side, extremum in found.items()}
         row = [text, *(found[side].formula() if side in found else "" for side in BOTH)]
         return Finding([Table(HEADER, [row])], data)

@@ -11,11 +11,11 @@ from typing import Any
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz_poly
 from gmpy2 import mpq
 
-from exact.core.display import Block, Displayable, Inline, Math, Paragraph
+from exact.core.display import Block, Displayable, Inline, Paragraph
 from exact.core.errors import Undecided
 from exact.core.immutable import Immutable
 from exact.polynomials.modular import characteristic_guesses
-from polyhedra.numbers import rational, spell
+from polyhedra.numbers import rational
 
 MAX_DEGREE = 100
 """Past this, single calls to FLINT take too long to wait for."""
@@ -170,7 +170,7 @@ class Algebraic(Displayable):
         return (-b + (2 * root.rank - 1) * sympy.sqrt(b * b - 4 * a * c)) / (2 * a)
 
     def formula(self) -> Inline:
-        return number_formula(self.exact())
+        return [self.exact()]
 
     def describe(self) -> Iterable[Block]:
         yield Paragraph(self.formula())
@@ -288,20 +288,6 @@ def real_roots(polynomial: Sequence[Any] | Any) -> list[Algebraic]:
         fields = (Root(coefficients, rank, *ends) for rank, ends in enumerate(intervals))
         roots += [Algebraic(field, GENERATOR) for field in fields]
     return sorted(roots)
-
-
-def number_formula(number: Any) -> Inline:
-    """A Fraction or a SymPy number, for a display."""
-    if isinstance(number, Fraction | int):
-        return number
-    from sympy.printing.latex import LatexPrinter
-    from sympy.printing.str import StrPrinter
-
-    def printed(printer: Any) -> str:
-        printer._print_Integer = lambda x: spell(int(x))  # its own fails on thousands of digits
-        return str(printer.doprint(number))
-
-    return Math(printed(StrPrinter()), printed(LatexPrinter()))
 
 
 def simplified(number: Any) -> Any:

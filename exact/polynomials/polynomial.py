@@ -36,7 +36,7 @@ from exact.polynomials.counts import Counts, count_space
 from exact.polynomials.forms import coefficients_of, form_of, homogenised, ring, unit
 from exact.polynomials.subdivision import Cell, Search
 from polyhedra.errors import shorten
-from polyhedra.numbers import Number, over_one_denominator, rational
+from polyhedra.numbers import Number, excerpt, over_one_denominator, rational
 
 
 class Polynomial(Immutable, Displayable):
@@ -77,7 +77,7 @@ class Polynomial(Immutable, Displayable):
         for exponents in terms:
             if not isinstance(exponents, tuple) or len(exponents) != space.size:
                 raise InputError(
-                    f"expected a tuple of {space.size} exponents, not {shorten(repr(exponents))}"
+                    f"expected a tuple of {space.size} exponents, not {excerpt(exponents)}"
                 )
         powers = [tuple([natural_number(x, "an exponent") for x in m]) for m in terms]
         degree = count_space(space, max(map(sum, powers), default=0)).length
@@ -109,7 +109,7 @@ class Polynomial(Immutable, Displayable):
         symbols = _symbols(space, symbols)
         complaint = InputError(
             "expected a SymPy polynomial with rational coefficients in"
-            f" {shorten(str(symbols))}, but got {shorten(repr(expression))}"
+            f" {shorten(str(symbols))}, but got {excerpt(expression)}"
         )
         if not isinstance(expression, sympy.Expr | sympy.Poly):
             raise complaint

@@ -46,7 +46,7 @@ class _Ends(NamedTuple):
     upper: Fraction
 
 
-class Interval(_Ends, Displayable):
+class Interval(Displayable, _Ends):
     """A lower and an upper prevision."""
 
     __slots__ = ()
@@ -153,7 +153,7 @@ class Model(Immutable, Displayable):
         >>> first, second = coins.where(X1="H"), coins.where(X2="H")
         >>> fair = LowerPrevision(coins, [P(first) == "1/2", P(second) == "1/2"])
         >>> fair.dilates(second, [first, ~first]).witness[first]
-        Interval(lower=Fraction(0, 1), upper=Fraction(1, 1))
+        [0, 1]
         """
         gamble, partition = rereadable(gamble), several(partition, "events")
         cells = _partition([self._query(LOWER, gamble, c, rule).given for c in partition])

@@ -15,7 +15,8 @@ from polyhedra.cones import (
 )
 from polyhedra.enumeration.budget import MEMORY, require
 from polyhedra.enumeration.incidences import Incidences
-from polyhedra.errors import InputError, shorten
+from polyhedra.errors import InputError
+from polyhedra.numbers import excerpt
 from polyhedra.rows import IntegerMatrix, Listed
 
 ENGINES = ("auto", "tuned", "cdd")
@@ -31,7 +32,7 @@ _GMP_BITS = 1500  # of a cofactor; from here GMP's arithmetic repays its import
 def check_settings(engine: str, memory: int | None) -> None:
     """Refuse an unknown engine, or a budget that is no number of bytes."""
     if engine not in ENGINES:
-        raise InputError(f"the engine is 'auto', 'tuned' or 'cdd', not {shorten(repr(engine))}")
+        raise InputError(f"the engine is 'auto', 'tuned' or 'cdd', not {excerpt(engine)}")
     if memory is not None and (type(memory) not in (int, float) or not 1 <= memory < 2**63):
         raise InputError("the memory budget must be a positive number of bytes")
 

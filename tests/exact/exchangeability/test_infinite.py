@@ -12,7 +12,6 @@ import sympy
 from exact import E, Exchangeable, InputError, LimitError, LossError, P, Space, Undecided
 from exact.core.display import plain
 from exact.polynomials import Polynomial, budget
-from exact.polynomials.algebraic import number_formula
 from tests.proofs.alterations import accepted_alterations
 from tests.support import bound, cases, checked
 
@@ -308,7 +307,7 @@ def test_a_long_price_is_not_taken_for_a_short_one_nearby():
     model = infinite(E(H * H) <= price)
     root = model.upper(H)
     assert root.poly.all_coeffs() == [price.denominator, 0, -price.numerator] and root.index == 1
-    assert len(plain(number_formula(root))) > 10_000
+    assert len(plain(root)) > 10_000
 
 
 def test_a_vacuous_prediction_may_be_a_limit_along_a_curve():
@@ -352,3 +351,11 @@ def test_a_conditional_bound_is_attained_though_its_condition_may_vanish():
     first, second = ((COIN**2).where(**{x: "H"}) for x in ("X1", "X2"))
     model = infinite(P(second, given=first) >= "1/3")
     assert model.lower(first) == 0 and checked(model.is_coherent())
+
+
+def test_a_polynomial_is_not_assessed_under_a_condition():
+    """As a gamble on counts it would be about the very draws that the condition is about."""
+    coin = Space(["H", "T"])
+    heads, _ = Polynomial.chances(coin)
+    with pytest.raises(InputError, match="without a condition"):
+        E(heads, given=coin.counts(1).event([(1, 0)]))

@@ -229,6 +229,6 @@ def test_it_is_abridged_when_large(kind):
 )
 def test_an_error_pickles_with_its_message(ask):
     error = raised(ask)
-    copy = pickle.loads(pickle.dumps(error))
+    copy, _ = pickle.loads(pickle.dumps((error, error.__context__)))  # Dask sends both
     assert (type(copy), str(copy)) == (type(error), str(error))
     assert getattr(copy, "certificate", None) == getattr(error, "certificate", None)

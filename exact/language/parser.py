@@ -49,14 +49,21 @@ def parse(text: str) -> tree.Node:
     if not isinstance(text, str):
         raise InputError(f"expected a statement as text, but got {excerpt(text)}")
     with reading(text):
-        try:
-            root: Any = _parser().parse(normalize("NFC", text))
-        except UnexpectedCharacters as error:
-            raise _unexpected(error.char, error.pos_in_stream or 0) from None
-        except UnexpectedToken as error:
-            raise _misplaced(error, text) from None
+        if isinstance(root := _tree_or_error(text), StatementError):
+            raise root
         if len(text) > MAX_NESTING:
             _require_shallow(root)
+    return root
+
+
+def _tree_or_error(text: str) -> tree.Node | StatementError:
+    """An error raised here would have Lark's as its context, which Dask then fails to pickle."""
+    try:
+        root: Any = _parser().parse(normalize("NFC", text))
+    except UnexpectedCharacters as error:
+        return _unexpected(error.char, error.pos_in_stream or 0)
+    except UnexpectedToken as error:
+        return _misplaced(error, text)
     return root  # type: ignore[no-any-return]
 
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain
 from operator import itemgetter, mul
 from typing import NamedTuple
 
@@ -103,7 +104,7 @@ def products(row: Vector, vectors: Iterable[Sequence[int]]) -> list[int]:
 
 def bit_length(vectors: Iterable[Sequence[int]]) -> int:
     """The number of bits in the largest entry."""
-    return max([max(max(vector), -min(vector)) for vector in vectors], default=0).bit_length()
+    return max(map(abs, chain.from_iterable(vectors)), default=0).bit_length()
 
 
 def in_order(vectors: Sequence[Vector]) -> list[Vector]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
 from math import gcd, isfinite, lcm
+from operator import countOf
 from typing import Any, TypeAlias
 
 from polyhedra.errors import InputError, LimitError, shorten
@@ -67,7 +68,7 @@ def over_one_denominator(numbers: Iterable[Number]) -> tuple[tuple[int, ...], in
     ((3, 12, 2), 6)
     """
     values = tuple(numbers)
-    if set(map(type, values)) <= {int}:
+    if countOf(map(type, values), int) == len(values):
         return values, 1
     ratios = [(x, 1) if type(x) is int else rational(x).as_integer_ratio() for x in values]
     denominator = lcm(*{bottom for _, bottom in ratios})

@@ -300,8 +300,10 @@ def _vector(matrix: IntegerMatrix, index: int) -> Sequence[int]:
 
 
 def _without(one: Vector, facets: IntegerMatrix) -> Rows:
-    """The facets but for 1 >= 0, the face at infinity. They are in order, so bisection finds it."""
-    indices = range(len(facets))
+    """The facets but for 1 >= 0, the face at infinity."""
+    if isinstance(facets, Listed):
+        return Rows(Listed([facet for facet in facets if facet != one]), "constraints")
+    indices = range(len(facets))  # too many to list, but in order, so bisection finds it
 
     def side(index: int) -> tuple[bool, int]:
         constant, *rest = _vector(facets, index)

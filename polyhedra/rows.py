@@ -26,7 +26,7 @@ class IntegerMatrix(Protocol):
 
 
 class Listed(tuple[Vector, ...]):
-    """The plainest `IntegerMatrix`."""
+    """The plainest `IntegerMatrix`, whose vectors are primitive."""
 
     def vectors(self, indices: Sequence[int]) -> list[Vector]:
         return [self[index] for index in indices]
@@ -35,7 +35,7 @@ class Listed(tuple[Vector, ...]):
 class Rows(Sequence[tuple[Fraction, ...]]):
     """An immutable sequence of tuples of Fractions, which are made when they are read.
 
-    >>> rows = Rows(Listed([(4, 2, 6), (1, 0, 1)]), "points")
+    >>> rows = Rows(Listed([(2, 1, 3), (1, 0, 1)]), "points")
     >>> rows
     [(1/2, 3/2), (0, 1)]
     >>> rows[0], rows.integers(0)
@@ -61,6 +61,8 @@ class Rows(Sequence[tuple[Fraction, ...]]):
 
     def homogeneous(self) -> Iterator[Vector]:
         """Coprime integers: a point with its denominator in front, a direction with 0 in front."""
+        if isinstance(self._matrix, Listed):
+            return map(self._matrix.__getitem__, self._indices)
         return map(primitive, self._vectors())
 
     def _vectors(self) -> Iterator[Sequence[int]]:

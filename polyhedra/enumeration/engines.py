@@ -50,7 +50,7 @@ def extreme_rays(
     memory = MEMORY if memory is None else int(memory)
     require(16 * cone.width**2, memory)
     # Degenerate systems swell least when their rows come in lexicographic order.
-    cone = working = cone._replace(rows=sorted(cone.rows))
+    cone = working = Cone(sorted(cone.rows), cone.linear, cone.width)
     gcd = math.gcd
     if cone.width * bit_length([*cone.rows, *cone.linear]) > _GMP_BITS:
         from gmpy2 import gcd, mpz  # type: ignore[no-redef]

@@ -1,4 +1,4 @@
-"""The manual's terminal sessions run as shown, and its links lead somewhere."""
+"""The manual's commands run as shown, and its links lead somewhere."""
 
 import doctest
 import re
@@ -17,10 +17,10 @@ PAGES = pytest.mark.parametrize(
 
 
 @PAGES
-def test_terminal_sessions(page, tmp_path):
+def test_commands(page, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    for session in re.findall(r"^```console\n(.*?)^```", page.read_text("utf-8"), re.M | re.S):
-        for step in re.split(r"^\$ ", session, flags=re.M)[1:]:
+    for block in re.findall(r"^```console\n(.*?)^```", page.read_text("utf-8"), re.M | re.S):
+        for step in re.split(r"^\$ ", block, flags=re.M)[1:]:
             command, _, shown = step.partition("\n")
             arguments = [sys.executable, "-X", "utf8", "-m", *shlex.split(command)]
             run = subprocess.run(arguments, cwd=tmp_path, capture_output=True, encoding="utf-8")

@@ -11,7 +11,7 @@ from exact.core.assessments import LOWER, Assessment, Bound, tightest
 from exact.core.certificates import Certificate, Verdict
 from exact.core.display import Block, Inline, Items, Paragraph, abridged, joined, plain
 from exact.core.errors import LossError
-from exact.core.gambles import Gamble
+from exact.core.gambles import Gamble, MassFunction
 from exact.core.spaces import Space, require_space
 from exact.previsions.inference import Inference, Item
 from exact.previsions.models import REGULAR, Model, Query, no_regular_extension
@@ -77,12 +77,7 @@ class AssessedModel(Model):
         """
         stakes, layers = self.inference.reduction
         if not stakes.entries:
-            shown = joined(abridged(layers, lambda layer: layer.formula()), " then ")
-            reason: Inline = [
-                "The model avoids partial loss",
-                [", as the layers ", shown, " show"] * bool(layers),
-                ".",
-            ]
+            reason = ["The model avoids partial loss", shown_by(layers), "."]
             certificate = self._certificate("avoids partial loss", {"consistency": layers})
             return Verdict(True, reason, certificate, layers)
         if isinstance(self.inference.member, SureLoss):
@@ -283,6 +278,12 @@ class BoundedModel(AssessedModel):
                 waiting = [k for k in rest if k not in found]
                 size = 1 if PRODUCTS_PER_PROGRAM * len(met) > len(rest) else 2 * size
             yield found[position]
+
+
+def shown_by(layers: Sequence[MassFunction]) -> Inline:
+    """The end of a sentence that names its layers, if there are any."""
+    listed = joined(abridged(layers, MassFunction.formula), " then ")
+    return [", as ", listed, " show", "s" * (len(layers) == 1)] if layers else ""
 
 
 def bounds_on(space: Space, assessments: Sequence[Assessment]) -> tuple[Bound, ...]:

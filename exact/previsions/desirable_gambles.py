@@ -12,7 +12,7 @@ from exact.core.display import Inline, plain
 from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Space, require_space, several
-from exact.previsions.assessed import bounds_on
+from exact.previsions.assessed import bounds_on, shown_by
 from exact.previsions.conditioning import Conditionable, ConditionableAssessments
 from exact.previsions.credal_sets import CredalSet, credal_set_of
 from exact.previsions.desirability import DesirableSet, RegularGambles, is_positive, membership_kind
@@ -85,8 +85,7 @@ class DesirableGambles(ConditionableAssessments, DesirableSet):
                 why = ["it pays at least as much as staking ", self._bets(witness)]
             else:
                 evidence["layers"] = witness = layers
-                refuter = next(layer for layer in layers if layer.dot(called_off))
-                why = ["one may also accept its opposite, as ", refuter.formula(), " shows"]
+                why = ["one may also accept its opposite", shown_by(layers)]
         claim = query_data(gamble, given)
         certificate = self._certificate(membership_kind(holds), evidence, **claim)
         reason = [gamble.formula(), f" is {membership_kind(holds)}: ", why, "."]

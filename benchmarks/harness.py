@@ -2,6 +2,8 @@
 
 import operator
 import resource
+import subprocess
+import sys
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -37,6 +39,13 @@ def cpu_seconds() -> float:
     """CPU time of this process and of its finished children."""
     children = resource.getrusage(resource.RUSAGE_CHILDREN)
     return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def peak_memory(module: str, expression: str) -> str:
+    """The most memory of a fresh process that evaluates this in a module's names (on Linux)."""
+    program = f"from {module} import *; {expression}; print(open('/proc/self/status').read())"
+    status = subprocess.check_output([sys.executable, "-c", program], text=True)
+    return f"{int(status.split('VmHWM:')[1].split()[0]) // 1000} MB"
 
 
 def measure(task: Task) -> Timed:

@@ -37,13 +37,11 @@ def sparse(outcomes: int, count: int) -> LowerPrevision:
 
 
 def cases(seed: int) -> Iterator[Case]:
-    yield Case(
-        "exact solve examples/football.toml",
-        partial(python, "-m", "exact", "solve", FOOTBALL),
-        {"import sympy": partial(python, "-c", "import sympy")},
-        target=1,
-        agree=lambda ours, _: "8/13" in ours,
-    )
+    sympy = {"import sympy": partial(python, "-c", "import sympy")}
+    for statement in "import exact", "from exact import LowerPrevision":
+        yield Case(statement, partial(python, "-c", statement), sympy, target=3)
+    ours = partial(python, "-m", "exact", "solve", FOOTBALL)
+    yield Case("exact solve examples/football.toml", ours, sympy, 1, lambda text, _: "8/13" in text)
     with TemporaryDirectory() as folder:
         path = Path(folder) / "model.toml"
         for size in 160, 512:

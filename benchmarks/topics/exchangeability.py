@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any
 
 from benchmarks.families import price
-from benchmarks.harness import Case, Timed, cpu_seconds
+from benchmarks.harness import Case, Timed, cpu_seconds, peak_memory
 from benchmarks.peers import QSOPT, Program, credal_program, if_installed, qsopt_minimum
 from exact import E, Exchangeable, Space
 from exact.polynomials import Polynomial
@@ -27,7 +27,9 @@ def cases(seed: int) -> Iterator[Case]:
     for length in 250, 500, 1000:
         size = math.comb(length + 2, 2)
         ours = partial(lower, 3, length, assessed(3, seed))
-        yield Case(f"growth, 3 categories, length {length}", ours, note=f"{size:,} count vectors")
+        memory = peak_memory(__name__, f"lower(3, {length}, assessed(3, {seed}))")
+        note = f"{size:,} count vectors, {memory}"
+        yield Case(f"growth, 3 categories, length {length}", ours, note=note)
     yield from _changes_of_basis(seed)
     yield from _brackets(seed)
 

@@ -2,11 +2,12 @@
 
 import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 from benchmarks import families, peers
 from benchmarks.families import Assessments, dense, events, price, random_weights
-from benchmarks.harness import Case
+from benchmarks.harness import Case, peak_memory
 from benchmarks.peers import CDD, QSOPT
 from exact import E, LowerPrevision, Space
 
@@ -102,7 +103,11 @@ def cases(seed: int) -> Iterator[Case]:
     for family in (dense, events):
         for shape in [(64, 64), (128, 128), (256, 256), (512, 512), (1024, 32), (32, 1024)]:
             target = 10 if (family, shape) == (dense, (256, 256)) else 5
-            yield query(family.__name__, family(*shape, seed), seed, [QSOPT], target)
+            case = query(family.__name__, family(*shape, seed), seed, [QSOPT], target)
+            if (family, shape) == (dense, (512, 512)):
+                again = f"query('', dense(512, 512, {seed}), {seed}, [], None).ours()"
+                case = replace(case, note=peak_memory(__name__, again))
+            yield case
     yield coherence(32, 64, seed, 20)
     yield query("wide", dense(20_000, 8, seed), seed, [QSOPT], 2)
     yield query("tall", dense(8, 5_000, seed), seed, [QSOPT], 2)

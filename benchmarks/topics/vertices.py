@@ -1,8 +1,6 @@
 """Vertices and facets, from the model to the exact integer matrix."""
 
 import random
-import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import partial
@@ -11,7 +9,7 @@ from typing import Any
 
 from benchmarks import families
 from benchmarks.enumerators import CDD, LRS, NORMALIZ, as_set, rays_by
-from benchmarks.harness import Case
+from benchmarks.harness import Case, peak_memory
 from exact import CredalSet, E, LowerPrevision, Space
 from polyhedra import Polyhedron
 from polyhedra.cones import Cone, unit
@@ -93,15 +91,6 @@ def birkhoff(size: int) -> tuple[list[Any], list[Any]]:
     return [unit(k + 1, len(cells) + 1) for k in range(len(cells))], sums[:-1]
 
 
-def peak_megabytes(size: int) -> str:
-    program = (
-        f"import {__name__} as v; n = len(v.vertices(v.middle_intervals({size})));"
-        "peak = open('/proc/self/status').read().split('VmHWM:')[1].split()[0];"
-        "print(f'{n:,} vertices in {int(peak) // 1000} MB')"
-    )
-    return subprocess.check_output([sys.executable, "-c", program], text=True).strip()
-
-
 def cases(seed: int) -> Iterator[Case]:
     for size, count in (3, 4), (4, 6), (5, 10):
         yield credal(f"dense {size}×{count}", families.dense(size, count, seed), [CDD], 0.5)
@@ -121,5 +110,6 @@ def cases(seed: int) -> Iterator[Case]:
         cross = [(1, *signs) for signs in product((1, -1), repeat=8)]
         yield polytope("cross-polytope 8", cross, [], peers, target)
         yield polytope("Birkhoff 5×5", *birkhoff(5), peers, target)
+    memory = peak_memory(__name__, "vertices(middle_intervals(18))")
     large = partial(vertices, middle_intervals(18))
-    yield Case("intervals 18", lambda: len(large()), note=peak_megabytes(18))
+    yield Case("intervals 18", large, note=f"{len(large()):,} vertices, {memory}")

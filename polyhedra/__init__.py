@@ -5,10 +5,25 @@ from typing import TYPE_CHECKING
 from polyhedra.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from polyhedra.errors import ExactError, InputError, LimitError  # noqa: F401
-    from polyhedra.formats import read, to_ext, to_ine  # noqa: F401
-    from polyhedra.linear import *  # noqa: F403
-    from polyhedra.polyhedron import Polyhedron  # noqa: F401
+    from polyhedra.errors import ExactError, InputError, LimitError
+    from polyhedra.formats import read, to_ext, to_ine
+    from polyhedra.linear import Infeasible, LinearProgram, Optimal, SparseVector, Unbounded
+    from polyhedra.polyhedron import Polyhedron
+
+    __all__ = [
+        "ExactError",
+        "Infeasible",
+        "InputError",
+        "LimitError",
+        "LinearProgram",
+        "Optimal",
+        "Polyhedron",
+        "SparseVector",
+        "Unbounded",
+        "read",
+        "to_ext",
+        "to_ine",
+    ]
 else:
     __all__, __getattr__, __dir__ = lazy_names(
         __name__,

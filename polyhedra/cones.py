@@ -135,7 +135,7 @@ def echelon_form(vectors: Iterable[Vector]) -> dict[int, Vector]:
         if any(vector := modulo(vector, basis)):
             free = max(j for j, x in enumerate(vector) if x)
             new = {free: vector if vector[free] > 0 else negated(vector)}
-            basis = {j: modulo(old, new) for j, old in basis.items()} | new
+            basis |= {j: modulo(old, new) for j, old in basis.items() if old[free]} | new
     return dict(sorted(basis.items()))
 
 

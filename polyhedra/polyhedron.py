@@ -76,6 +76,13 @@ class Polyhedron:
         rows = _read(points, 1) + _read(rays, 0)
         return cls(_cone(rows, _read(lines, 0), ambient_dimension), True)
 
+    @staticmethod
+    def width_for(coordinates: int) -> int:
+        """The length of the cone's rows, unless there are too many coordinates."""
+        if coordinates > MAX_DIMENSION:
+            raise LimitError(f"a polyhedron has at most {MAX_DIMENSION:,} coordinates")
+        return coordinates + 1
+
     @property
     def ambient_dimension(self) -> int:
         return self._cone.width - 1
@@ -289,9 +296,7 @@ def _cone(rows: list[Vector], linear: list[Vector], dimension: int | None) -> Co
         raise InputError("without any rows, give the ambient_dimension")
     if len(widths) > 1 or min(widths) < 1:
         raise InputError("the rows must all have the same number of coordinates")
-    if max(widths) > MAX_DIMENSION + 1:
-        raise LimitError(f"a polyhedron has at most {MAX_DIMENSION:,} coordinates")
-    return Cone(rows, linear, widths.pop())
+    return Cone(rows, linear, Polyhedron.width_for(widths.pop() - 1))
 
 
 def _vector(matrix: IntegerMatrix, index: int) -> Sequence[int]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import polyhedra
 from exact.core.assessments import LOWER, Assessment, Bound, assessments_in
 from exact.core.certificates import Verdict
 from exact.core.errors import InputError
@@ -14,14 +15,12 @@ from exact.core.gambles import Event, MassFunction
 from exact.core.spaces import Space, as_space
 from exact.core.terms import P
 from exact.previsions.assessed import AssessedModel, BoundedModel, bounds_on
+from exact.previsions.facets import facets
 from exact.previsions.inference import Item
 from exact.previsions.models import NATURAL, REGULAR, no_regular_extension
 from exact.previsions.sequences import Vertices
 from polyhedra.cones import Cone, primitive, unit
 from polyhedra.numbers import Number, rational
-
-if TYPE_CHECKING:
-    from polyhedra.polyhedron import Polyhedron
 
 
 class CredalSet(BoundedModel):
@@ -79,14 +78,12 @@ class CredalSet(BoundedModel):
         return self
 
     @cached_property
-    def polyhedron(self) -> Polyhedron:
+    def polyhedron(self) -> polyhedra.Polyhedron:
         """The set as a `polyhedra.Polyhedron`, with one coordinate for each outcome."""
-        from polyhedra.polyhedron import Polyhedron
-
-        size = self.space.size
-        signs = [unit(k, size + 1) for k in range(1, size + 1)]
-        rows = [*signs, *map(_inequality, self.items)]
-        return Polyhedron(Cone(rows, [(-1,) + (1,) * size], size + 1), is_generated=False)
+        width = polyhedra.Polyhedron.width_for(self.space.size)
+        rows = [*(unit(k, width) for k in range(1, width)), *map(_inequality, self.items)]
+        total = (-1,) + (1,) * self.space.size
+        return polyhedra.Polyhedron(Cone(rows, [total], width), is_generated=False)
 
     def vertices(self, engine: str = "auto", memory: int | None = None) -> Sequence[MassFunction]:
         """The extreme points, in a stable order. The options are those of `Polyhedron.vertices`."""
@@ -98,8 +95,6 @@ class CredalSet(BoundedModel):
         >>> CredalSet.from_vertices(Space(["a", "b", "c"]), [[1, 0, 0], ["1/2", "1/2", 0]]).facets()
         [P(c) == 0, P(a) >= P(b)]
         """
-        from exact.previsions.facets import facets
-
         return facets(self.space, self.polyhedron, engine=engine, memory=memory)
 
     def generators(self) -> Sequence[MassFunction]:

@@ -1,19 +1,23 @@
 """The facets of a polytope of mass functions, as the assessments that a person would write."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import filterfalse, repeat
 from math import gcd
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exact.core.assessments import Assessment
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Space
 from exact.previsions.sequences import LazySequence
 from polyhedra.cones import Vector, echelon_form, modulo, unit
-from polyhedra.polyhedron import Polyhedron
+
+if TYPE_CHECKING:
+    from polyhedra.polyhedron import Polyhedron
 
 
 def facets(space: Space, polytope: Polyhedron, **options: Any) -> Sequence[Assessment]:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+import polyhedra
 from exact.core.assessments import LOWER, Assessment, Bound
 from exact.core.certificates import Certificate, Verdict
 from exact.core.display import Block, Items, Paragraph, abridged
@@ -18,9 +19,6 @@ from exact.previsions.credal_sets import CredalSet
 from exact.previsions.models import REGULAR, Model, Query, no_regular_extension
 from polyhedra.cones import Cone
 from polyhedra.linear import SparseVector
-
-if TYPE_CHECKING:
-    from polyhedra.polyhedron import Polyhedron
 
 
 class Hull(CredalSet):
@@ -43,11 +41,10 @@ class Hull(CredalSet):
         return bounds_on(self.space, self.assessments)
 
     @cached_property
-    def polyhedron(self) -> Polyhedron:
-        from polyhedra.polyhedron import Polyhedron
-
+    def polyhedron(self) -> polyhedra.Polyhedron:
+        width = polyhedra.Polyhedron.width_for(self.space.size)
         rows = [(point.denominator, *point.numerators) for point in self.points]
-        return Polyhedron(Cone(rows, (), self.space.size + 1), is_generated=True)
+        return polyhedra.Polyhedron(Cone(rows, (), width), is_generated=True)
 
     def generators(self) -> Sequence[MassFunction]:
         return self.points

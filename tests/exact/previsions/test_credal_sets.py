@@ -112,6 +112,14 @@ def test_conditional_assessments_constrain_members_only():
     assert credal.interval(B, ~A, "regular") == (Fraction(1, 3), Fraction(1, 2))
 
 
+def test_too_many_outcomes_to_enumerate_are_refused_at_once():
+    space = Space(range(100_000))
+    for credal in CredalSet(space), CredalSet.from_vertices(space, [{0: 1}, {1: 1}]):
+        for enumerate_ in credal.vertices, credal.facets:
+            with pytest.raises(InputError, match="10,000 coordinates"):
+                enumerate_()
+
+
 def test_a_credal_set_is_never_empty():
     with pytest.raises(LossError) as error:
         CredalSet(ABC, [P(A) >= "3/5"]) & CredalSet(ABC, [P(B) >= "3/5"])

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from exact.core.display import MINUS, PLUS, TIMES, Block, Inline, Paragraph, abridged, joined
 from exact.core.errors import InputError, NotationError
-from exact.core.vectors import Vector
+from exact.core.vectors import Vector, balanced
 from polyhedra.numbers import Number, rational
 
 
@@ -163,12 +163,11 @@ class Event(Gamble):
         return all(self.levels)
 
     def union(self, *others: Event) -> Event:
-        if not others:
-            return self
-        if half := len(others) // 2:  # by halves, so that many small events stay cheap
-            rest = self.space.event(others[half]).union(*others[half + 1 :])
-            return self.union(*others[:half]).union(rest)
-        ends, mine, theirs = self.aligned(self.space.event(others[0]))
+        union: Event = balanced(Event._either, [self, *map(self.space.event, others)])
+        return union
+
+    def _either(self, other: Event) -> Event:
+        ends, mine, theirs = self.aligned(other)
         return Event(self.space, tuple(map(or_, mine, theirs)), 1, ends)
 
     def issubset(self, other: Event) -> bool:

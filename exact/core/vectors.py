@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import accumulate, chain, compress, repeat
 from math import gcd
@@ -167,3 +167,10 @@ class Vector(Displayable):
 def widths(ends: Sequence[int]) -> Iterable[int]:
     """The lengths of the runs with these ends."""
     return map(sub, ends, chain((0,), ends))
+
+
+def balanced(combine: Callable[[Any, Any], Any], values: Sequence[Any]) -> Any:
+    """Combine neighbours in rounds, so that a long sum of sparse gambles is not quadratic."""
+    while len(values) > 1:
+        values = [*map(combine, values[::2], values[1::2]), *values[len(values) // 2 * 2 :]]
+    return values[0]

@@ -23,7 +23,6 @@ from exact.exchangeability.mixtures import Mixtures
 from exact.exchangeability.models import (
     Exchangeable,
     checked_categories,
-    checked_rule,
     impossible_condition,
 )
 from exact.exchangeability.moments import require_tractable
@@ -33,7 +32,7 @@ from exact.polynomials.counts import Counts, atom_size, count_space
 from exact.polynomials.forms import coefficients_of, ring, unit
 from exact.polynomials.polynomial import Polynomial
 from exact.previsions.credal_sets import CredalSet
-from exact.previsions.models import NATURAL, REGULAR
+from exact.previsions.models import NATURAL, REGULAR, checked_rule
 from polyhedra.numbers import Number, over_one_denominator, rational
 
 Content = tuple[Fraction, ...]

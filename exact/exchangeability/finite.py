@@ -24,7 +24,7 @@ from exact.exchangeability.operators import marginalise
 from exact.exchangeability.reduction import Draws, lifted, lifted_rows
 from exact.polynomials.counts import Counts, atom_size, count_space, terms
 from exact.previsions.assessed import BoundedModel
-from exact.previsions.credal_sets import CredalSet
+from exact.previsions.credal_sets import CredalSet, unconditional
 from exact.previsions.inference import Inference
 from exact.previsions.models import REGULAR, Query
 from exact.previsions.programs import Constraint, CredalProgram, Extension
@@ -87,7 +87,7 @@ class FiniteExchangeable(BoundedModel, Assessed):
             self.counts,
             (
                 Assessment(lift(a.gamble), None, a.lower, a.upper, a.name)
-                for a in _unconditional(self.assessments)
+                for a in unconditional(self.assessments)
             ),
         )
 
@@ -128,15 +128,6 @@ class FiniteExchangeable(BoundedModel, Assessed):
     def _attaining(self, gamble: Gamble, length: int, observed: Counts, rule: str) -> MassFunction:
         masses = next(self._extend_each([Query(LOWER, gamble, None, rule)], observed)).mass
         return marginalise(_remaining(masses, observed) if any(observed) else masses, length)
-
-
-def _unconditional(assessments: Iterable[Assessment]) -> Iterator[Assessment]:
-    for assessment in assessments:
-        if assessment.given is None:
-            yield assessment
-        else:
-            gains = (bound.pair().gamble for bound in assessment.bounds())
-            yield from (Assessment(gain, None, Fraction(0), None) for gain in gains)
 
 
 def _remaining(masses: Any, observed: Counts) -> MassFunction:

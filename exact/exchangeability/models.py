@@ -20,7 +20,13 @@ from exact.exchangeability.reduction import Draws
 from exact.polynomials.budget import WIDTH, bracket_width
 from exact.polynomials.counts import Counts
 from exact.previsions.credal_sets import CredalSet
-from exact.previsions.models import NATURAL, RULES, Interval, Model, Query, unknown_rule
+from exact.previsions.models import (
+    NATURAL,
+    Interval,
+    Model,
+    Query,
+    checked_rule,
+)
 from polyhedra.errors import shorten
 from polyhedra.numbers import Number, spell
 
@@ -354,12 +360,6 @@ def is_infinite(length: Any) -> bool:
 
 def is_conditional(query: Query, observed: Counts) -> bool:
     return query.given is not None or any(observed)
-
-
-def checked_rule(rule: str) -> str:
-    if rule not in RULES:
-        raise unknown_rule(rule)
-    return rule
 
 
 def checked_categories(space: Any) -> Space:

@@ -18,7 +18,6 @@ from exact.extended.discovery import Discovered, Order, observed_outcomes, posit
 from exact.extended.errors import no_actual_mass
 from exact.extended.priors import PriorList
 from exact.previsions.credal_sets import CredalSet
-from exact.previsions.hulls import Hull
 from exact.previsions.models import RULES, Interval, Model, Query
 
 if TYPE_CHECKING:
@@ -161,9 +160,7 @@ class ExtendedModel(Model):
     @cached_property
     def _stated(self) -> CredalSet:
         """The priors' hull in a form whose certificates speak of it, and not of its source."""
-        credal = self.priors.credal_set()
-        is_derived = isinstance(credal, Hull) and type(credal) is not Hull
-        return Hull(self.space, credal.generators()) if is_derived else credal
+        return self.priors.credal_set()._explicit()
 
     def _start(self, actual: Any) -> None:
         self._discovered = Discovered(self.space.event(actual), Order())

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Space
+from exact.core.vectors import balanced
 from exact.files.disk import located
 from exact.language import Scope, arithmetic
 from polyhedra.errors import shorten
@@ -74,7 +75,7 @@ def read_gamble(scope: Scope, data: Any) -> Any:
         levels, denominator = over_one_denominator(values.values())
         return Gamble.sparse(space, dict(zip(values, levels)), denominator)
     terms = [arithmetic.multiply(Event.sparse(space, {k: 1}), x) for k, x in values.items()]
-    return arithmetic.balanced(arithmetic.add, terms)
+    return balanced(arithmetic.add, terms)
 
 
 def read_event(scope: Scope, data: Any) -> Any:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -23,13 +23,6 @@ RELATIONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     "!=": operator.ne,
 }
-
-
-def balanced(combine: Callable[[Any, Any], Any], values: Sequence[Any]) -> Any:
-    """Combine neighbours in rounds, so that a long sum of sparse gambles is not quadratic."""
-    while len(values) > 1:
-        values = [*map(combine, values[::2], values[1::2]), *values[len(values) // 2 * 2 :]]
-    return values[0]
 
 
 def add(left: Any, right: Any) -> Any:

@@ -15,8 +15,8 @@ from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble
 from exact.core.spaces import Space
 from exact.core.terms import E, Symbolic, Term
+from exact.core.vectors import balanced
 from exact.language import arithmetic, tree
-from exact.language.arithmetic import balanced
 from exact.language.doubts import Doubts, require_no_exponent, unknown_name
 from exact.language.errors import StatementError, reading
 from exact.language.labels import Labels

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
@@ -41,7 +41,7 @@ class CredalSet(BoundedModel):
 
     def __init__(self, space: Space, assessments: Iterable[Assessment] = ()) -> None:
         self.space = space
-        self.assessments = tuple(x for a in assessments_in(assessments) for x in _unconditional(a))
+        self.assessments = tuple(unconditional(assessments_in(assessments)))
         self.items = bounds_on(space, self.assessments)
         self.require_no_loss()
 
@@ -195,6 +195,10 @@ class CredalSet(BoundedModel):
             raise no_regular_extension(given)
         return True
 
+    def _explicit(self) -> CredalSet:
+        """The set in a form whose certificates speak of the set itself, and not of a source."""
+        return self
+
     def _peer(self, other: Any) -> CredalSet:
         credal = credal_set_of(other)
         self.space.require_same(credal.space)
@@ -225,8 +229,10 @@ def credal_set_of(model: Any) -> CredalSet:
     return credal
 
 
-def _unconditional(assessment: Assessment) -> Iterable[Assessment]:
-    return [assessment] if assessment.given is None else map(_as_assessment, assessment.bounds())
+def unconditional(assessments: Iterable[Assessment]) -> Iterator[Assessment]:
+    """What the assessments ask of a mass function: a called-off bet has no expected loss."""
+    for item in assessments:
+        yield from [item] if item.given is None else map(_as_assessment, item.bounds())
 
 
 def _as_assessment(item: Item) -> Assessment:

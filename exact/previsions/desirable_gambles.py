@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator
-from fractions import Fraction
 from typing import Any
 
 from exact.core.assessments import Assessment, Bound, Pair, query_data, tightest
@@ -18,8 +17,7 @@ from exact.previsions.credal_sets import CredalSet, credal_set_of
 from exact.previsions.desirability import DesirableSet, RegularGambles, is_positive, membership_kind
 from exact.previsions.inference import Item
 from exact.previsions.lexicographic import Lexicographic
-from exact.previsions.programs import Stakes
-from exact.previsions.reduction import Reduction, reduce
+from exact.previsions.reduction import per_unit, reduce_against
 
 
 class DesirableGambles(ConditionableAssessments, DesirableSet):
@@ -64,7 +62,7 @@ class DesirableGambles(ConditionableAssessments, DesirableSet):
         self.require_no_loss()
         if excluding is None or (gamble := self.space.gamble(excluding)).is_zero():
             return Lexicographic(self.space, self.inference.reduction.layers)
-        stakes, layers = self._reduce_against(gamble)
+        stakes, layers = reduce_against(self.inference.pairs, gamble)
         if stakes.entries:
             raise InputError(f"{plain(gamble.formula())} is desirable, so every superset holds it")
         return Lexicographic(self.space, layers)
@@ -79,9 +77,9 @@ class DesirableGambles(ConditionableAssessments, DesirableSet):
             holds = not called_off.is_zero()
             why = "it can gain and cannot lose" if holds else "it never pays anything"
         else:
-            stakes, layers = self._reduce_against(called_off)
+            stakes, layers = reduce_against(self.inference.pairs, called_off)
             if holds := bool(stakes.entries):
-                evidence["stakes"], witness = stakes, self._per_unit(stakes)
+                evidence["stakes"], witness = stakes, tuple(per_unit(stakes))
                 why = ["it pays at least as much as staking ", self._bets(witness)]
             else:
                 evidence["layers"] = witness = layers
@@ -90,16 +88,6 @@ class DesirableGambles(ConditionableAssessments, DesirableSet):
         certificate = self._certificate(membership_kind(holds), evidence, **claim)
         reason = [gamble.formula(), f" is {membership_kind(holds)}: ", why, "."]
         return Verdict(holds, reason, certificate, witness)
-
-    def _reduce_against(self, gamble: Gamble) -> Reduction:
-        """A non-zero gamble is a member exactly if accepting its opposite incurs partial loss."""
-        opposite = Pair(-gamble, self.space.event(()))
-        return reduce([*self.inference.pairs, opposite], self.space.everything())
-
-    @staticmethod
-    def _per_unit(stakes: Stakes) -> tuple[Fraction, ...]:
-        *ours, opposite = stakes
-        return tuple(stake / opposite for stake in ours)
 
     def _identity(self) -> Hashable:
         bounds = tightest(item for item in self.items if isinstance(item, Bound))

@@ -105,6 +105,9 @@ class Hull(CredalSet):
             raise no_regular_extension(given)
         return min(ratios)
 
+    def _explicit(self) -> CredalSet:
+        return self if type(self) is Hull else Hull(self.space, self.generators())
+
     def _only(self, position: int) -> SparseVector:
         return SparseVector({position: 1}, 1, len(self.points))
 

@@ -18,7 +18,7 @@ def inclusion(inner: CredalSet, outer: CredalSet) -> Verdict:
     That a set given by assessments lies in a hull rests on its list of vertices being complete,
     so this one verdict has no certificate.
     """
-    inner, outer = _explicit(inner), _explicit(outer)
+    inner, outer = inner._explicit(), outer._explicit()
     found = _in_hull(inner, outer) if isinstance(outer, Hull) else _meets_bounds(inner, outer)
     if isinstance(found, Gamble):
         return _separation(inner, outer, found)
@@ -36,12 +36,6 @@ def equality(first: CredalSet, second: CredalSet) -> Verdict:
     proofs = [verdict.certificate for verdict in verdicts if verdict.certificate]
     certificate = conjunction(proofs) if len(proofs) == 2 else None
     return Verdict(True, "Equal: each set contains the other.", certificate)
-
-
-def _explicit(credal: CredalSet) -> CredalSet:
-    """The set in a form whose certificates speak of the set itself."""
-    is_derived = isinstance(credal, Hull) and type(credal) is not Hull
-    return Hull(credal.space, credal.generators()) if is_derived else credal
 
 
 def _meets_bounds(inner: CredalSet, outer: CredalSet) -> list[Any] | Gamble:

@@ -179,8 +179,7 @@ class Model(Immutable, Displayable):
         raise NotImplementedError
 
     def _query(self, sign: int, gamble: Any, given: Any, rule: str) -> Query:
-        if rule not in RULES:
-            raise unknown_rule(rule)
+        checked_rule(rule)
         if given is None or (event := self.space.condition(given)).is_certain():
             return Query(sign, self.space.gamble(gamble))
         return Query(sign, self.space.gamble(gamble), event, rule)
@@ -234,12 +233,12 @@ def rereadable(argument: Any) -> Any:
     return list(islice(argument, MAX_OUTCOMES + 1)) if isinstance(argument, Iterator) else argument
 
 
-def unknown_rule(rule: str) -> InputError:
+def checked_rule(rule: str) -> str:
+    if rule in RULES:
+        return rule
     if rule in ("dempster", "geometric"):
-        return InputError(
-            f"the rule {rule!r} is for standard models; for others, use compare_rules"
-        )
-    return unknown("rule", rule, RULES)
+        raise InputError(f"the rule {rule!r} is for standard models; for others, use compare_rules")
+    raise unknown("rule", rule, RULES)
 
 
 def no_regular_extension(given: Event) -> InputError:

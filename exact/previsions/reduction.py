@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from exact.core.assessments import Pair
 from exact.core.errors import ExactError
-from exact.core.gambles import Event, MassFunction
+from exact.core.gambles import Event, Gamble, MassFunction
 from exact.previsions.programs import Stakes, smallest_stakes
-from polyhedra.linear import LinearProgram, Optimal
+from polyhedra.linear import LinearProgram, Optimal, SparseVector
 from polyhedra.progress import progress
 
 
@@ -60,6 +60,21 @@ def reduce(pairs: Sequence[Pair], outcomes: Event) -> Reduction:
         if not (usable := [i for k, i in enumerate(usable) if count + k in stakes]):
             break
     return Reduction(smallest_stakes((), len(pairs)), tuple(layers))
+
+
+def opposite(gamble: Gamble) -> Pair:
+    return Pair(-gamble, gamble.space.event(()))
+
+
+def reduce_against(pairs: Sequence[Pair], gamble: Gamble) -> Reduction:
+    """A non-zero gamble is a member exactly if accepting its opposite incurs partial loss."""
+    return reduce([*pairs, opposite(gamble)], gamble.space.everything())
+
+
+def per_unit(stakes: Stakes) -> Stakes:
+    """The stakes of such a loss on the pairs themselves, for a unit stake on the opposite."""
+    ours, last = dict(stakes.entries), len(stakes) - 1
+    return SparseVector(ours, ours.pop(last), last)
 
 
 def _losses(pair: Pair, inside: Sequence[int]) -> tuple[list[int], list[int]]:

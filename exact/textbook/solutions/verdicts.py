@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from exact.core.assessments import Bound, Pair, tightest
+from exact.core.assessments import Bound, tightest
 from exact.core.display import Block, Heading, Paragraph, abridged_table, joined
 from exact.core.gambles import Gamble
 from exact.previsions.desirability import is_positive
 from exact.previsions.inference import Inference
 from exact.previsions.programs import Stakes, SureLoss
-from exact.previsions.reduction import reduce
+from exact.previsions.reduction import opposite, per_unit, reduce_against
 from exact.textbook.solutions.bounds import Goal, explain_forcing, explain_layers
 from exact.textbook.solutions.simplest import in_integers, simplest
 from exact.textbook.solutions.worksheet import Worksheet, bet, combination, multiple
-from polyhedra.linear import SparseVector
 
 Data = Mapping[str, Any]
 
@@ -114,7 +113,7 @@ def desirability(sheet: Worksheet, claim: Data, evidence: Data) -> Iterator[Bloc
                 " a bet with an expected gain, or whose bonus the layer sees, is in no such sum.",
             ]
         )
-        pairs = [*sheet.pairs, _opposite(gamble)]
+        pairs = [*sheet.pairs, opposite(gamble)]
         yield from explain_layers(Worksheet(sheet.space, pairs, ()), evidence["layers"])
     else:
         yield Paragraph("It can gain and cannot lose." if is_positive(gamble) else "It never pays.")
@@ -122,10 +121,10 @@ def desirability(sheet: Worksheet, claim: Data, evidence: Data) -> Iterator[Bloc
 
 def _member(sheet: Worksheet, gamble: Gamble, stakes: Stakes) -> Iterator[Block]:
     def prove(inference: Inference) -> Stakes | None:
-        found = reduce([*inference.pairs, _opposite(gamble)], sheet.space.everything()).stakes
-        return _per_unit(found) if found.entries else None
+        found = reduce_against(inference.pairs, gamble).stakes
+        return per_unit(found) if found.entries else None
 
-    wager, factor = in_integers(simplest(sheet, _per_unit(stakes), prove))
+    wager, factor = in_integers(simplest(sheet, per_unit(stakes), prove))
     is_owed = not all(sheet.pairs[i].margin.is_zero() for i in wager)
     yield from [sheet.bonuses()] * is_owed
     yield from sheet.payoffs(wager, (multiple(factor, "the gamble"), gamble * factor))
@@ -137,13 +136,3 @@ def _member(sheet: Worksheet, gamble: Gamble, stakes: Stakes) -> Iterator[Block]
             ". So it is desirable too.",
         ]
     )
-
-
-def _opposite(gamble: Gamble) -> Pair:
-    return Pair(-gamble, gamble.space.event(()))
-
-
-def _per_unit(stakes: Stakes) -> Stakes:
-    """The stakes on the model's own bets, for a unit stake on the opposite gamble."""
-    ours, last = dict(stakes.entries), len(stakes) - 1
-    return SparseVector(ours, ours.pop(last), last)

@@ -147,7 +147,8 @@ def _as_json(reports: NamedReports, options: Namespace) -> str:
 
 
 def _as_text(reports: NamedReports, options: Namespace) -> str:
-    from exact.core.rendering import LATEX, TEXT
+    from exact.core.latex import LATEX
+    from exact.core.rendering import TEXT
 
     form, parts = LATEX if options.latex else TEXT, []
     for name, report in reports:

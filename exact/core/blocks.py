@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 
 class Math(NamedTuple):
@@ -30,7 +30,18 @@ class Typeset:
     printed: Callable[[], Inline] = field(compare=False)
 
 
-Inline: TypeAlias = str | int | Fraction | Math | Formula | Typeset | Sequence[object]
+@dataclass(frozen=True, eq=False)
+class Deferred:
+    """Content that is made each time it is shown, so that a screen cuts its lists and a file does
+    not. `make` must be something that can be pickled."""
+
+    make: Callable[[], Inline]
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Deferred) and self.make() == other.make()
+
+
+Inline: TypeAlias = str | int | Fraction | Math | Formula | Typeset | Deferred | Sequence[object]
 """A string is literal text in every format, and a list is its inline parts run together."""
 
 TIMES = Math("*", r"\cdot")
@@ -51,8 +62,11 @@ class Items(NamedTuple):
 
 
 class Table(NamedTuple):
+    """The last few rows may be `totals`, which a page rules off."""
+
     header: Sequence[Inline]
     rows: Sequence[Sequence[Inline]]
+    totals: int = 0
 
 
 class Equation(NamedTuple):
@@ -68,4 +82,20 @@ class Aligned(NamedTuple):
     steps: Sequence[tuple[Inline, Inline, Inline, Inline]]
 
 
-Block: TypeAlias = Heading | Paragraph | Items | Table | Equation | Aligned
+class Drawing(Protocol):
+    """What a page needs of a figure."""
+
+    def to_svg(self) -> str:
+        """The text of an SVG file."""
+
+    def to_tikz(self) -> str:
+        """A `tikzpicture`."""
+
+
+class Picture(NamedTuple):
+    """A figure, which is drawn only for a format that shows it."""
+
+    draw: Callable[[], Drawing]
+
+
+Block: TypeAlias = Heading | Paragraph | Items | Table | Equation | Aligned | Picture

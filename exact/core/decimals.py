@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, Inexact
 from fractions import Fraction
+from functools import partial
 from itertools import zip_longest
 
 from exact.core.blocks import (
     TIMES,
     Aligned,
     Block,
+    Deferred,
     Equation,
     Formula,
     Inline,
@@ -57,8 +59,8 @@ class Decimals:
                 return Equation(self.inline(content))
             case Items(items):
                 return Items(list(map(self.inline, items)))
-            case Table(header, rows):
-                return Table(header, [list(map(self.inline, row)) for row in rows])
+            case Table(header, rows, totals):
+                return Table(header, [list(map(self.inline, row)) for row in rows], totals)
             case Aligned(steps):
                 return Aligned([(a, b, self.inline(right), why) for a, b, right, why in steps])
         return block
@@ -69,8 +71,10 @@ class Decimals:
             return content
         if isinstance(content, Formula):
             return Formula(self.inline(content.parts))
+        if isinstance(content, Deferred):
+            return Deferred(partial(self._later, content.make))
         if isinstance(content, Typeset):
-            return Typeset(self.inline(content.typed), content.printed)
+            return Typeset(self.inline(content.typed), partial(self._later, content.printed))
         if isinstance(content, list | tuple):
             neighbours = zip_longest(content, content[1:])
             return [x if _is_times(after) else self.inline(x) for x, after in neighbours]
@@ -80,6 +84,9 @@ class Decimals:
         mantissa, _, exponent = text.partition("e")
         decimal = Math(text, rf"{mantissa}\cdot 10^{{{int(exponent)}}}" if exponent else text)
         return _WithDecimal([content, " (", decimal if is_exact else [ABOUT, " ", decimal], ")"])
+
+    def _later(self, make: Callable[[], Inline]) -> Inline:
+        return self.inline(make())
 
     def data(self, value: object) -> str | Sequence[object] | None:
         """The decimal to put beside a number, or a list of numbers, in JSON; or None."""

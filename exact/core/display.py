@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from itertools import islice
 from typing import TypeVar
 
 from exact.core.blocks import TIMES as TIMES
 from exact.core.blocks import Aligned as Aligned
 from exact.core.blocks import Block as Block
+from exact.core.blocks import Deferred as Deferred
 from exact.core.blocks import Equation as Equation
 from exact.core.blocks import Formula as Formula
 from exact.core.blocks import Heading as Heading
@@ -18,6 +20,7 @@ from exact.core.blocks import Inline as Inline
 from exact.core.blocks import Items as Items
 from exact.core.blocks import Math as Math
 from exact.core.blocks import Paragraph as Paragraph
+from exact.core.blocks import Picture as Picture
 from exact.core.blocks import Table as Table
 from exact.core.blocks import Typeset as Typeset
 from polyhedra.errors import InputError, LimitError
@@ -66,14 +69,14 @@ class Displayable:
 
     def to_markdown(self, most: int | None = None) -> str:
         """The display as Markdown. It is whole, unless lists are cut after `most` items."""
-        from exact.core.rendering import MARKDOWN
+        from exact.core.markdown import MARKDOWN
 
         with showing(most):
             return MARKDOWN.document(self._shown())
 
     def to_latex(self, most: int | None = None) -> str:
         """The same as part of a LaTeX document."""
-        from exact.core.rendering import LATEX
+        from exact.core.latex import LATEX
 
         with showing(most):
             return LATEX.document(self._shown())
@@ -130,6 +133,24 @@ def joined(parts: Iterable[Inline], separator: Inline = ", ") -> list[Inline]:
     """The parts, with a separator between each two."""
     pieces = [piece for part in parts for piece in (separator, part)]
     return pieces[1:]
+
+
+def listed(items: Iterable[Inline], last: str = " and ") -> list[Inline]:
+    """Items in a sentence, as in "a, b and c"."""
+    pieces = joined(items)
+    if len(pieces) > 1:
+        pieces[-2] = last
+    return pieces
+
+
+def enumerated(items: Sequence[T], show: Callable[[T], Inline], separator: str = ", ") -> Deferred:
+    """A list in a text that is kept for later, such as the reason of a verdict. How much of it
+    appears is decided when it is shown."""
+    return Deferred(partial(_enumeration, items, show, separator))
+
+
+def _enumeration(items: Sequence[T], show: Callable[[T], Inline], separator: str) -> Inline:
+    return joined(abridged(items, show), separator)
 
 
 def abridged(items: Iterable[T], show: Callable[[T], Inline]) -> list[Inline]:

@@ -10,7 +10,8 @@ from itertools import groupby
 from exact.core.cylinders import Cylinder
 from exact.core.display import Math
 from exact.core.gambles import Gamble
-from exact.core.rendering import LATEX, latex_number
+from exact.core.latex import LATEX
+from exact.core.mathematics import latex_number
 from exact.core.spaces import Space
 from exact.language import tree
 from exact.language.spellings import is_bare

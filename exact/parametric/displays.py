@@ -14,7 +14,9 @@ from sympy.printing.latex import LatexPrinter, translate
 from sympy.printing.str import StrPrinter
 
 from exact.core.display import AT_MOST, EQUALS, Block, Inline, Items, Math, Paragraph, joined
-from exact.core.rendering import LATEX, TEXT, latex_number
+from exact.core.latex import LATEX
+from exact.core.mathematics import latex_number
+from exact.core.rendering import TEXT
 from exact.parametric.expressions import UNDECIDED, number, on_span
 from exact.parametric.parameters import Parameter
 from exact.parametric.pieces import Pieces, Region, Span, spans

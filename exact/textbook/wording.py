@@ -19,6 +19,7 @@ from exact.core.display import (
     Math,
     Table,
     joined,
+    listed,
     plain,
 )
 from exact.core.gambles import Event, Gamble
@@ -53,12 +54,6 @@ def polynomial(coefficients: Sequence[Fraction | int]) -> Formula:
         math("<chance>@", notation.raised(k) if k > 1 else "") for k in range(1, len(coefficients))
     ]
     return notation.combination(zip(coefficients, [None, *powers]))
-
-
-def listed(items: Iterable[Inline], last: str = " and ") -> Inline:
-    """Items in a sentence."""
-    *others, final = items
-    return [joined(others), last, final] if others else final
 
 
 def parameter(name: str) -> Inline:

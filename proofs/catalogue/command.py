@@ -31,7 +31,8 @@ def _theorems(options: Namespace) -> int:
     from exact.core.batches import workers
     from exact.core.certificates import to_json
     from exact.core.errors import InputError
-    from exact.core.rendering import LATEX, TEXT
+    from exact.core.latex import LATEX
+    from exact.core.rendering import TEXT
     from proofs.catalogue import theorems
     from proofs.catalogue.errata import errata
     from proofs.catalogue.reports import summary

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from exact.core.rendering import MARKDOWN
+from exact.core.markdown import MARKDOWN
 from proofs.catalogue.reports import Report
 
 INTRODUCTION = """\

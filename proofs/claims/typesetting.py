@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import re
 
-from exact.core.rendering import latex_number
+from exact.core.mathematics import latex_number
 from exact.language import tree, typeset
 from proofs.claims import nodes
 from proofs.claims.nodes import Name, Node, Number

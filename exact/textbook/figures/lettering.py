@@ -15,7 +15,8 @@ from math import isqrt
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from exact.core.display import Inline, Math, plain
-from exact.core.rendering import latex_number, leaves
+from exact.core.mathematics import latex_number
+from exact.core.rendering import leaves
 
 if TYPE_CHECKING:
     from matplotlib.ft2font import FT2Font

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from exact.core.display import Formula, plain
-from exact.core.rendering import LATEX, LATEX_PREAMBLE
+from exact.core.latex import LATEX, LATEX_PREAMBLE
 from exact.textbook.figures import markers
 from exact.textbook.figures.layout import Layout
 from exact.textbook.figures.lettering import Line

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from exact.core import notation
 from exact.core.certificates import Verdict
-from exact.core.display import Block, Inline, Paragraph
+from exact.core.display import Block, Inline, Paragraph, listed
 from exact.core.gambles import Gamble
 from exact.core.symbols import math, words
 from exact.core.terms import E
@@ -123,7 +123,7 @@ def _is_open(gamble: Gamble, accepted: Sequence[Gamble]) -> bool:
 
 
 def _accepts(draft: Draft, gambles: Sequence[Gamble], *others: Gamble) -> list[Block]:
-    names: Inline = wording.listed([notation.argument(gamble) for gamble in gambles])
+    names: Inline = listed([notation.argument(gamble) for gamble in gambles])
     text = words("@@ finds the gambles @ desirable.", draft.opening(), draft.person, names)
     return [Paragraph(text), wording.payoffs(*gambles, *others)]
 

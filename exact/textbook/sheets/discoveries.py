@@ -6,7 +6,7 @@ from collections.abc import Hashable, Sequence
 from fractions import Fraction
 
 from exact.core import notation
-from exact.core.display import Block, Inline, Paragraph, Table
+from exact.core.display import Block, Inline, Paragraph, Table, listed
 from exact.core.gambles import Event
 from exact.core.symbols import words
 from exact.extended import ExtendedCredalSet, ExtendedProbability
@@ -99,13 +99,11 @@ def _discovery(draft: Draft) -> tuple[Trajectory[ExtendedProbability], list[Bloc
 
 
 def _course(known: Hashable, seen: Sequence[Hashable]) -> Inline:
-    times = wording.listed(range(1, len(seen) + 1))
+    times = listed(range(1, len(seen) + 1))
     if len(seen) == 1:
         later: Inline = words("At time @, @ is observed. ", times, str(seen[0]))
     else:
-        later = words(
-            "The observations at times @ are @. ", times, wording.listed(list(map(str, seen)))
-        )
+        later = words("The observations at times @ are @. ", times, listed(list(map(str, seen))))
     return words("At time $0$ only @ is actual, and the others are latent. @", str(known), later)
 
 

@@ -14,7 +14,8 @@ from fractions import Fraction
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from exact.core.display import Inline, Math, Typeset
-from exact.core.rendering import MATHJAX, Text, latex_number
+from exact.core.mathematics import MATHJAX, latex_number
+from exact.core.rendering import Text
 from exact.textbook.sheets.problems import Problem
 
 HINT = "<p>Give each number as a whole number, or as a fraction in lowest terms such as 3/8.</p>"

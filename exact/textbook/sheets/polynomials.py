@@ -9,7 +9,7 @@ from math import comb, inf
 
 from exact.core import notation
 from exact.core.certificates import Certificate
-from exact.core.display import Block, Inline, Math, Paragraph, Table
+from exact.core.display import Block, Inline, Math, Paragraph, Table, listed
 from exact.core.errors import Undecided
 from exact.core.spaces import Space
 from exact.core.symbols import math, words
@@ -165,7 +165,7 @@ def _has_coefficients(coefficients: Sequence[int]) -> Inline:
         r" coefficients @ for $k = 0, \dots, @$. ",
         BASIS,
         len(coefficients) - 1,
-        wording.listed(coefficients),
+        listed(coefficients),
         len(coefficients) - 1,
     )
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from exact.core.assessments import Assessment
 from exact.core.certificates import Certificate, Json, Verdict
-from exact.core.display import Block, Displayable, Inline, Paragraph, joined, plain
+from exact.core.display import Block, Displayable, Inline, Paragraph, joined, listed, plain
 from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.rendering import TEXT
 from exact.core.spaces import Space
@@ -132,7 +132,7 @@ class Draft:
 
     def opening(self) -> Inline:
         """The story, and its outcomes."""
-        outcomes = wording.listed(wording.labels(self.space))
+        outcomes = listed(wording.labels(self.space))
         return [self.story.text, " The possible outcomes are ", outcomes, ". "]
 
     def assesses(self, assessments: Iterable[Assessment], *more: Inline) -> list[Block]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from exact.core import notation
 from exact.core.assessments import Assessment
 from exact.core.certificates import Certificate
-from exact.core.display import Block, Inline, Paragraph, Table
+from exact.core.display import Block, Inline, Paragraph, Table, listed
 from exact.core.gambles import Event, Gamble
 from exact.core.symbols import math, words
 from exact.core.terms import P
@@ -317,7 +317,7 @@ def further_results(draft: Draft) -> Problem | None:
 
 
 def _each_result(draft: Draft) -> Inline:
-    names = wording.listed(wording.labels(draft.space), " or ")
+    names = listed(wording.labels(draft.space), " or ")
     return words("@ Each result is @. ", draft.story.text, names)
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from exact.core.display import Block, Displayable, Heading, Paragraph, showing
 from exact.core.errors import InputError, unknown
-from exact.core.rendering import LATEX, LATEX_PREAMBLE, MARKDOWN
+from exact.core.latex import LATEX, LATEX_PREAMBLE
+from exact.core.markdown import MARKDOWN
 from exact.core.symbols import words
 from exact.documents.disk import FileName, file_name, write_file
 from exact.textbook.figures import tikz

@@ -9,7 +9,7 @@ from functools import partial
 from exact.capacities import LinearVacuous
 from exact.core import notation
 from exact.core.assessments import SIDES, Assessment
-from exact.core.display import Block, Inline, Paragraph, Table, joined
+from exact.core.display import Block, Inline, Paragraph, Table, joined, listed
 from exact.core.gambles import MassFunction
 from exact.core.symbols import math, words
 from exact.previsions.credal_sets import CredalSet
@@ -103,7 +103,7 @@ def member_of_hull(draft: Draft) -> Problem | None:
             words(
                 "@A credal set consists of the mixtures of @.",
                 draft.opening(),
-                wording.listed(stated),
+                listed(stated),
             )
         ),
         Paragraph(words("@. Does it contain $q = @$?", DRAW, notation.listed(asked))),
@@ -201,7 +201,7 @@ def _sides(credal: CredalSet, assessments: Iterable[Assessment]) -> list[Assessm
 def _equalities(vertex: MassFunction, assessments: Iterable[Assessment]) -> Inline:
     lines = [wording.equality(x) for x in assessments if _is_tight(x, vertex)]
     null = [outcome for outcome in vertex.space.singletons() if vertex(outcome) == 0]
-    return wording.listed([*lines, *(math("@ = 0", notation.prevision(x)) for x in null)])
+    return listed([*lines, *(math("@ = 0", notation.prevision(x)) for x in null)])
 
 
 FORMS = [

@@ -19,10 +19,10 @@ from exact.core.display import (
     Paragraph,
     abridged,
     joined,
+    listed,
     plain,
 )
 from exact.core.symbols import math, words
-from exact.textbook import wording
 
 Data: TypeAlias = Mapping[str, Part]
 """A claim, or its evidence."""
@@ -71,7 +71,7 @@ def paragraphs(blocks: Iterable[Block]) -> Iterator[Block]:
 
 def in_words(items: Iterable[Inline], last: str = " and ") -> Inline:
     """A list such as "a, b and c"."""
-    return wording.listed(abridged(items, lambda item: item) or ["none"], last)
+    return listed(abridged(items, lambda item: item) or ["none"], last)
 
 
 def number_of(count: int, noun: str, plural: str = "") -> Inline:

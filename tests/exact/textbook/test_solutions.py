@@ -31,7 +31,7 @@ from exact import (
 )
 from exact.core.certificates import conjunction
 from exact.core.display import Aligned, Equation, Heading, Table, plain
-from exact.core.rendering import LATEX_PREAMBLE
+from exact.core.latex import LATEX_PREAMBLE
 from exact.files import solve
 from exact.textbook.solutions.teacher import BY_KIND
 from proofs.checker.kinds import CLAIMS

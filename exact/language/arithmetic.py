@@ -54,7 +54,7 @@ def multiply(left: Quantity, right: Quantity) -> Quantity:
 def divide(left: Quantity, right: Quantity) -> Quantity:
     """A value over a number."""
     if isinstance(right, Symbolic):
-        return cast(Quantity, operator.truediv(1, right))  # which says why it cannot
+        return multiply(left, operator.truediv(1, right))  # refused if it has a parameter
     if not isinstance(right, Fraction):
         raise InputError("only a number can divide")
     return multiply(left, reciprocal(right))

@@ -156,3 +156,10 @@ def test_the_bounds_of_an_exchangeable_model_may_have_the_parameter(tmp_path):
         path.write_text(text + rest)
         with pytest.raises(InputError, match=r"toml: here only options may use the parameter"):
             solve(path, ["P(X1 == H)"])
+
+
+@pytest.mark.parametrize("divisor", ["(eps - eps + 4)", "(4*eps^0)", "(0*eps + 4)"])
+def test_a_divisor_from_which_the_parameter_cancels(solved, divisor):
+    cancelled = solved(f'{EPS}assessments = ["P(win) >= 3*eps/{divisor}"]', "P(win)")
+    plain = solved(f'{EPS}assessments = ["P(win) >= 3*eps/4"]', "P(win)")
+    assert cancelled[1]["answers"] == plain[1]["answers"]

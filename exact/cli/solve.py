@@ -94,28 +94,13 @@ def _reports(options: Namespace) -> list[Report | ExactError]:
 
     decimals = None if options.decimals is None else Decimals(options.decimals)
     certify = options.explain or options.certificate is not None
-    reading = reading_options(options)
+    how = {"certify": certify, "contamination": options.contamination, **reading_options(options)}
     found: list[Report | ExactError]
     with workers(options.jobs) as executor, showing_time():
-        asked = options.query, executor
         if len(options.files) == 1:
-            found = [
-                files.solve(
-                    options.files[0],
-                    *asked,
-                    certify=certify,
-                    **reading,
-                    contamination=options.contamination,
-                )
-            ]
+            found = [files.solve(options.files[0], options.query, executor, **how)]
         else:
-            found = files.solve_each(
-                options.files,
-                *asked,
-                certify=certify,
-                **reading,
-                contamination=options.contamination,
-            )
+            found = files.solve_each(options.files, options.query, executor, **how)
     if decimals is None:
         return found
     return [x.with_decimals(decimals.digits) if isinstance(x, Report) else x for x in found]

@@ -37,10 +37,7 @@ def in_order(
     if executor is None:
         yield from map(work, items)
         return
-    if not hasattr(executor, "submit"):
-        raise InputError(
-            f"expected an executor, such as ProcessPoolExecutor(), not {excerpt(executor)}"
-        )
+    require_executor(executor)
     work = under_current_limit(partial(_showing, most_shown(), work))
     pending: deque[Future[R]] = deque()
     try:
@@ -53,6 +50,14 @@ def in_order(
     finally:
         for future in pending:
             future.cancel()
+
+
+def require_executor(executor: object) -> None:
+    """Refuse what a user has passed in the place of an executor."""
+    if not hasattr(executor, "submit"):
+        raise InputError(
+            f"expected an executor, such as ProcessPoolExecutor(), not {excerpt(executor)}"
+        )
 
 
 def _showing(most: int | None, work: Callable[[T], R], item: T) -> R:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import groupby
-from typing import Any, TypeAlias, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
 from exact.core.assessments import Bound, Pair, expectation_formula
 from exact.core.display import Block, Displayable, Inline, Items, Paragraph, abridged, joined
-from exact.core.errors import LimitError
+from exact.core.errors import LimitError, OutOfTime, Undecided
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
 from exact.core.vectors import Vector, widths
@@ -22,6 +22,8 @@ Json: TypeAlias = Any
 
 Part: TypeAlias = Any
 """A part of a claim or of evidence, or a witness. Its type depends on the kind of claim."""
+
+T = TypeVar("T")
 
 FORMAT = "exact-certificate/1"
 SHORTEST_RUN = 8
@@ -102,6 +104,16 @@ class Verdict(Displayable):
 
     def describe(self) -> Iterable[Block]:
         yield Paragraph(self.reason)
+
+
+def if_any(certify: Callable[[], T]) -> T | None:
+    """The result of certifying, or None for a bound that is known without a certificate."""
+    try:
+        return certify()
+    except OutOfTime:
+        raise
+    except Undecided:  # as when the bound is only a limit of the model's members
+        return None
 
 
 def conjunction(

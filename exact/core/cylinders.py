@@ -21,15 +21,13 @@ from exact.core.errors import LimitError
 from exact.core.fingerprints import fingerprint_of_sum
 from exact.core.gambles import Event, Gamble, Symbolic
 from exact.core.listings import Runs, diagram_of, listing_of, runs_of
-from exact.core.vectors import Vector, balanced
+from exact.core.vectors import MOST_RUNS, Vector, balanced
 from polyhedra.numbers import NumberLike, rational
 
 if TYPE_CHECKING:
     from exact.core.products import ProductSpace
 
 MAX_CASES = 100_000
-MOST_RUNS = 1_000
-"""Beside a gamble that lists more values than this, a cylinder lists its own too, if it can."""
 
 
 class Cylinder(Gamble):
@@ -323,6 +321,23 @@ class CylinderEvent(Cylinder, Event):
             return Event(self.space, tuple(map(operation, self.numerators, other.numerators)))
         both = self.diagram.combined(lambda x, y: operation(int(x), int(y)), event.diagram)
         return CylinderEvent.of(self.space, [both])
+
+
+def taking(space: ProductSpace, values: Mapping[str, Hashable]) -> Event:
+    """The event that some variables take these values."""
+    return CylinderEvent.of(space, [Diagram.of_assignment(space.sizes, space.assignment(values))])
+
+
+def extension(space: ProductSpace, marginal: Gamble, variables: str | Sequence[str]) -> Cylinder:
+    """A gamble on one variable, or on a list of them, as a gamble on the space."""
+    sizes = space.sizes_of([variables] if isinstance(variables, str) else variables)
+    if isinstance(marginal, Cylinder) and not isinstance(variables, str):
+        numbers = list(sizes)
+        parts = [part.renumbered(numbers) for part in marginal.parts]
+    else:
+        parts = [diagram_of(marginal, sizes)]
+    kind = CylinderEvent if isinstance(marginal, Event) else Cylinder
+    return kind.of(space, parts, marginal.name)
 
 
 def as_cylinder(space: ProductSpace, gamble: Gamble) -> Cylinder:

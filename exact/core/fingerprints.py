@@ -9,9 +9,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from operator import mul
+from typing import TYPE_CHECKING
 
-from exact.core.diagrams import Diagram
 from exact.core.vectors import Vector
+
+if TYPE_CHECKING:
+    from exact.core.diagrams import Diagram
 
 PRIME = 2**61 - 2373
 """(PRIME - 1) / 2 is prime too, so the powers of BASE do not repeat early."""

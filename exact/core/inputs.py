@@ -7,8 +7,10 @@ makes its gambles and events from these functions, so every model reads the same
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence, Set
+from fractions import Fraction
 from itertools import compress, islice
 from numbers import Integral, Real
+from os import PathLike
 from typing import TYPE_CHECKING, TypeAlias, TypeVar, cast
 
 from exact.core.errors import InputError, NotationError, unknown
@@ -26,7 +28,7 @@ from polyhedra.arrays import (
     labelled,
     unpacked,
 )
-from polyhedra.numbers import excerpt, is_truth, spell
+from polyhedra.numbers import NumberLike, excerpt, is_truth, rational, spell
 
 if TYPE_CHECKING:
     from exact.core.spaces import Space
@@ -38,6 +40,17 @@ GambleLike: TypeAlias = Vector | str | Iterable[object] | Callable[..., object]
 
 EventLike: TypeAlias = Vector | Hashable | Iterable[object] | Callable[..., object]
 """An event; one outcome or several; a mask or a predicate; or its text."""
+
+
+WIDTH = "1e-9"
+"""That of a bracket around a bound, unless the user asks for another."""
+
+
+def bracket_width(width: NumberLike) -> Fraction:
+    """A user's width, which must be positive."""
+    if (number := rational(width)) <= 0:
+        raise InputError("the width of a bracket is positive")
+    return number
 
 
 def natural_number(number: object, role: str) -> int:
@@ -57,6 +70,11 @@ def several(items: Iterable[T], role: str) -> Iterable[T]:
         advice = "; pass its values()" if has_names else ""
         raise InputError(f"expected a list of {role}, but got {excerpt(items)}{advice}")
     return cast("Iterable[T]", unpacked(items)) if is_array(items) else items
+
+
+def one_or_several(items: Iterable[T], role: str) -> tuple[T, ...]:
+    """The same for texts or paths, of which one stands for a list of one."""
+    return (cast(T, items),) if isinstance(items, str | PathLike) else tuple(several(items, role))
 
 
 def rows_in(space: Space, table: Iterable[T], role: str) -> Iterable[T | list[object]]:

@@ -8,20 +8,20 @@ from functools import cached_property
 from itertools import product
 from math import comb, prod
 from types import MappingProxyType
-from typing import Any
+from typing import TYPE_CHECKING
 from unicodedata import normalize
 
-from exact.core.cylinders import Cylinder, CylinderEvent, as_cylinder
-from exact.core.diagrams import Diagram
 from exact.core.display import Inline, Math, abridged, joined, plain
 from exact.core.errors import InputError, unknown
 from exact.core.fingerprints import digit_weights, fingerprint_of_runs
 from exact.core.gambles import Event, Gamble
 from exact.core.inputs import GambleLike, natural_number, several
-from exact.core.listings import diagram_of
-from exact.core.spaces import Space, as_space, by_variable
+from exact.core.spaces import Outcome, Space, as_space, by_variable
 from exact.core.vectors import Vector
 from polyhedra.numbers import excerpt
+
+if TYPE_CHECKING:
+    from exact.core.cylinders import Cylinder
 
 MOST_LISTED_AT_ONCE = 1_024
 """On a space with more outcomes, a gamble on some variables stays on them, as a cylinder."""
@@ -94,7 +94,8 @@ class ProductSpace(Space, made_by="product"):
 
     def outcome(self, position: int) -> tuple[Hashable, ...]:
         factors = self._factors.values()
-        return tuple([x.outcome(digit) for x, digit in zip(factors, self.digits(position))])
+        digits = self.digits(self.checked_position(position))
+        return tuple([x.outcome(digit) for x, digit in zip(factors, digits)])
 
     def index(self, outcome: Hashable) -> int:
         position = 0
@@ -104,9 +105,7 @@ class ProductSpace(Space, made_by="product"):
 
     def variable(self, name: str) -> Space:
         """The space of one variable."""
-        if (name := _name(name)) not in self.variables:
-            raise unknown("variable", name, self.variables)
-        return self.variables[name]
+        return self._factors[self.names[self.number(name)]]
 
     def subspace(self, variables: str | Iterable[str]) -> Space:
         """The space of one variable, given by its name, or the product of a list of them."""
@@ -126,7 +125,7 @@ class ProductSpace(Space, made_by="product"):
             positions = [position + step for position in positions for step in steps]
         return positions
 
-    def extend(self, gamble: Any, variables: str | Iterable[str] | None = None) -> Gamble:
+    def extend(self, gamble: GambleLike, variables: str | Iterable[str] | None = None) -> Gamble:
         """The cylindrical extension of a gamble on some variables, by default its own."""
         if variables is None:
             variables = self._variables_of(gamble)
@@ -134,9 +133,9 @@ class ProductSpace(Space, made_by="product"):
             variables = names_in(variables)
         marginal = self.subspace(variables).gamble(gamble)
         if self.is_large:
-            sizes = self.sizes_of(names_in(variables))
-            kind = CylinderEvent if isinstance(marginal, Event) else Cylinder
-            return kind.of(self, _parts_on(marginal, sizes, variables), marginal.name)
+            from exact.core.cylinders import extension
+
+            return extension(self, marginal, variables)
         levels = tuple(map(marginal.numerators.__getitem__, self.projection(variables)))
         return type(marginal)(self, levels, marginal.denominator, None, marginal.name)
 
@@ -144,8 +143,9 @@ class ProductSpace(Space, made_by="product"):
         """The event that these variables take these values."""
         values = by_variable(values, named)
         if self.is_large:
-            assignment = self.assignment(values)
-            return CylinderEvent.of(self, [Diagram.of_assignment(self.sizes, assignment)])
+            from exact.core.cylinders import taking
+
+            return taking(self, values)
         alone = self.subspace(list(values)).event([tuple(values.values())])
         return self.event(self.extend(alone, list(values)))
 
@@ -156,6 +156,8 @@ class ProductSpace(Space, made_by="product"):
         >>> day.cylinder([0, 5, 0, 5]).variables
         ('wind',)
         """
+        from exact.core.cylinders import as_cylinder
+
         return as_cylinder(self, self.gamble(gamble))
 
     def hash_of(self, vector: Vector) -> int:
@@ -188,7 +190,7 @@ class ProductSpace(Space, made_by="product"):
         factors = abridged(self.variables, lambda x: [x, " in ", self.variables[x].formula()])
         return joined(factors, [" ", Math("×", r"\times"), " "])
 
-    def _variables_of(self, gamble: Any) -> str | list[str]:
+    def _variables_of(self, gamble: GambleLike) -> str | list[str]:
         space = gamble.space if isinstance(gamble, Gamble) else None
         if isinstance(space, ProductSpace) and space.variables.keys() <= self.variables.keys():
             return list(space.variables)
@@ -206,7 +208,7 @@ class ProductSpace(Space, made_by="product"):
             return False
         return all(value in factor for value, factor in zip(outcome, factors))
 
-    def __iter__(self) -> Iterator[tuple[Any, ...]]:
+    def __iter__(self) -> Iterator[tuple[Outcome, ...]]:
         return product(*self.variables.values())
 
 
@@ -224,7 +226,7 @@ class CountSpace(Space, made_by="counts"):
         self.size = comb(self.length + categories.size - 1, self.length)
 
     def outcome(self, position: int) -> tuple[int, ...]:
-        counts, left = [], self.length
+        counts, left, position = [], self.length, self.checked_position(position)
         for later in range(self.categories.size - 1, 0, -1):
             rest = _largest_rest(position, left, later)
             position -= _vectors_below(rest, later)
@@ -266,16 +268,6 @@ class CountSpace(Space, made_by="counts"):
             last, counts[-1] = counts[-1], 0
             counts[donor] -= 1
             counts[donor + 1] = last + 1
-
-
-def _parts_on(
-    gamble: Gamble, sizes: Mapping[int, int], variables: str | Iterable[str]
-) -> list[Diagram]:
-    """The diagrams of a gamble on some variables, which are numbered as in `sizes`."""
-    if isinstance(variables, str) or not isinstance(gamble, Cylinder):
-        return [diagram_of(gamble, sizes)]
-    numbers = list(sizes)
-    return [part.renumbered(numbers) for part in gamble.parts]
 
 
 def names_in(variables: str | Iterable[str]) -> list[str]:

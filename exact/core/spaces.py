@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Iterator, KeysView, Mapping, Seq
 from fractions import Fraction
 from functools import cached_property
 from itertools import islice, starmap
-from operator import countOf
+from operator import countOf, index
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 from unicodedata import normalize
 
@@ -125,7 +125,16 @@ class Space(Displayable):
 
     def outcome(self, position: int) -> Hashable:
         """The outcome at a position, counted from 0."""
-        return self._outcomes[position]
+        is_inside = type(position) is int and 0 <= position < self.size
+        return self._outcomes[position if is_inside else self.checked_position(position)]
+
+    def checked_position(self, position: int) -> int:
+        """A position in the space; a negative one counts from the end."""
+        try:
+            return range(self.size)[index(position)]
+        except (IndexError, TypeError):
+            last, given = shorten(spell(self.size - 1)), excerpt(position)
+            raise InputError(f"a position here is from 0 to {last}, not {given}") from None
 
     def index(self, outcome: Hashable) -> int:
         """The position of an outcome, or an error that names the nearest one."""

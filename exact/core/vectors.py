@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+MOST_RUNS = 1_000
+"""A gamble that lists more values than this is not worth searching for its variables."""
+
 
 class Vector(Displayable):
     """Integers over one denominator, in runs of consecutive outcomes.

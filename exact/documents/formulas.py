@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 
-from exact.core.certificates import Certificate
+from exact.core.certificates import if_any
 from exact.core.display import Inline, Paragraph, Table, abridged, joined
 from exact.core.errors import InputError, Undecided
 from exact.core.gambles import Event, Gamble
@@ -74,7 +74,7 @@ class Formula:
             except _Undefined as error:
                 words = [self.text, " is undefined: ", error.given, " has upper probability 0."]
                 found = Finding([Paragraph(words)], {"undefined": True})
-        proofs = [*(partial(_if_any, x) for x in evaluation.members.proofs), *found.proofs]
+        proofs = [*(partial(if_any, x) for x in evaluation.members.proofs), *found.proofs]
         return Finding(found.blocks, found.data, proofs, found.status)
 
     def _finding(self, evaluation: _Evaluation) -> Finding:
@@ -348,11 +348,3 @@ def _varies(call: tree.Call) -> StatementError:
         " use a lower or an upper value, such as lower(…)",
         call.place,
     )
-
-
-def _if_any(certify: Callable[[], Certificate]) -> Certificate | None:
-    """At an infinite length, a bound may be known without a certificate."""
-    try:
-        return certify()
-    except Undecided:
-        return None

@@ -8,9 +8,9 @@ from enum import IntEnum
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
-from exact.core.certificates import Certificate, Verdict
+from exact.core.certificates import Certificate, Json, Verdict
 from exact.core.decimals import Decimals
 from exact.core.display import Block, Displayable, Paragraph, Table, plain
 from exact.core.errors import LossError
@@ -18,9 +18,6 @@ from polyhedra.numbers import spell
 
 Proof: TypeAlias = Certificate | Callable[[], Certificate | None] | None
 """A certificate, or a way to make it if it is wanted, or none."""
-
-Json: TypeAlias = Any
-"""What `json.loads` returns."""
 
 
 class Status(IntEnum):

@@ -40,14 +40,7 @@ def round_decimals(node: tree.Node, digits: int | None) -> tree.Node:
         return node
     if isinstance(node, tree.Number):
         return replace(node, value=round_decimal(node.value, node.text, digits))
-
-    def changed(part: object) -> object:
-        if isinstance(part, tuple):
-            return tuple(map(changed, part))
-        return round_decimals(part, digits) if isinstance(part, tree.Node) else part
-
-    parts = {name: changed(part) for name, part in vars(node).items() if name != "place"}
-    return type(node)(**parts, place=node.place)
+    return node.mapped(lambda part: round_decimals(part, digits))
 
 
 def mass_function(masses: Gamble, digits: int | None) -> MassFunction:

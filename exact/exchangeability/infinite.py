@@ -12,6 +12,7 @@ from exact.core.assessments import Assessment, Bound, tightest
 from exact.core.certificates import Certificate, Verdict, conjunction
 from exact.core.display import Inline, abridged, joined, plain
 from exact.core.errors import LossError, OutOfTime, Undecided
+from exact.core.inputs import WIDTH
 from exact.core.spaces import Space
 from exact.exchangeability.represented import Piece, Represented
 from exact.models import NATURAL, REGULAR, Query, Real
@@ -25,7 +26,7 @@ from exact.polynomials.moments.problems import (
 )
 from exact.polynomials.moments.ratios import LeastRatio, rational_points, stated
 from exact.polynomials.polynomial import Polynomial
-from exact.polynomials.searches import WIDTH, limited_search
+from exact.polynomials.searches import limited_search
 from exact.previsions.coherence import COHERENT, Correction
 from polyhedra.numbers import over_one_denominator, rational
 

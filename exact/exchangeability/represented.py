@@ -13,6 +13,7 @@ from exact.core.certificates import Certificate
 from exact.core.display import plain
 from exact.core.errors import InputError, OutOfTime, Undecided
 from exact.core.gambles import Gamble, MassFunction
+from exact.core.inputs import WIDTH
 from exact.core.spaces import Space
 from exact.exchangeability.draws import Draws, impossible_condition
 from exact.models import REGULAR, Engine, Interval, Query, Real
@@ -29,7 +30,7 @@ from exact.polynomials.moments.ratios import (
     stated,
 )
 from exact.polynomials.polynomial import Polynomial
-from exact.polynomials.searches import WIDTH, limited_search, mirrored
+from exact.polynomials.searches import limited_search, mirrored
 from polyhedra.numbers import rational
 
 

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from os import PathLike
 from typing import TYPE_CHECKING, TypeVar
 
-from exact.core.batches import in_order
-from exact.core.errors import ExactError, InputError
+from exact.core.batches import in_order, require_executor
+from exact.core.errors import ExactError
+from exact.core.inputs import one_or_several
 from exact.documents.disk import FileName
 from exact.documents.questions import FileModel
 from exact.documents.reports import Report
 from exact.documents.sources import Source
 from exact.files.formats import Request, read_source
 from exact.files.pipeline import ModelFile
-from polyhedra.numbers import NumberLike, excerpt
+from polyhedra.numbers import NumberLike
 from polyhedra.progress import with_bar
 
 if TYPE_CHECKING:
@@ -66,12 +66,13 @@ def solve(
     {'query': 'P(loss)', 'lower': '0', 'upper': '1/4'}
     """
     request = Request(
-        read_source(path, encoding, rounded, contamination), _listed(queries, "queries"), certify
+        read_source(path, encoding, rounded, contamination),
+        one_or_several(queries, "queries"),
+        certify,
     )
     if executor is None:
         return _report(request)
-    if not hasattr(executor, "submit"):
-        raise InputError(f"expected an executor, but got {excerpt(executor)}")
+    require_executor(executor)
     from exact.files.parallel import shared_report
 
     with request.explaining_errors():
@@ -93,10 +94,10 @@ def solve_each(
     >>> solve_each(["examples/urn.toml", "examples/lost.toml"])[1]
     InputError('examples/lost.toml: cannot read the file: No such file or directory')
     """
-    names = _listed(paths, "files")
+    names = one_or_several(paths, "files")
     read = partial(read_source, encoding=encoding, rounded=rounded, contamination=contamination)
     sources = (_or_error(read, name) for name in names)
-    work = partial(_report_or_error, _listed(queries, "queries"), certify)
+    work = partial(_report_or_error, one_or_several(queries, "queries"), certify)
     return list(with_bar(in_order(work, sources, executor), "files", len(names)))
 
 
@@ -112,15 +113,6 @@ def opened(
     request = Request(read_source(path, encoding, rounded, contamination))
     with request.explaining_errors():
         yield request.read()
-
-
-def _listed(items: Iterable[T], noun: str) -> tuple[T, ...]:
-    """One text or path stands for a list of one."""
-    if isinstance(items, str | PathLike):
-        return (items,)  # type: ignore[return-value]
-    if not isinstance(items, Iterable):
-        raise InputError(f"expected a list of {noun}, but got {excerpt(items)}")
-    return tuple(items)
 
 
 def _report(request: Request) -> Report:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from exact.core.errors import InputError, LossError
 from exact.core.gambles import Gamble
+from exact.core.inputs import one_or_several
 from exact.core.spaces import Space
 from exact.documents.disk import FileName, file_name, write_file
 from exact.documents.fields import Fields
@@ -99,10 +100,12 @@ def to_toml(
     assessments = ["P(heads) >= 2/5"]
     queries = ["P(tails)"]
     """
-    asked = [queries] if isinstance(queries, str) else queries
-    if not isinstance(asked, Iterable) or not isinstance(names, Mapping | None):
-        raise InputError("expected a list of queries, and a mapping from names to gambles")
-    asked = [read_text(query, 'a query in quotes, such as "P(a)"') for query in asked]
+    if not isinstance(names, Mapping | None):
+        raise InputError("expected a mapping from names to gambles")
+    asked = [
+        read_text(x, 'a query in quotes, such as "P(a)"')
+        for x in one_or_several(queries, "queries")
+    ]
     writer, keys = _written(model, names or {})
     space = writer.space_keys() if hasattr(model, "space") else {}
     if not asked:
@@ -151,10 +154,9 @@ def _layers(model: FileModel) -> tuple[Kind, list[Layer]]:
             return kind, [Layer(kind.fields, values)]
     if not hasattr(model, "definition"):
         raise InputError(f"expected a model to save, but got {excerpt(model)}")
-    if model.definition().fields.keys() == {
-        "model"
-    }:  # it stands for that, as a counterexample does
-        return _layers(model.definition().fields["model"])
+    fields = model.definition().fields
+    if fields.keys() == {"model"}:  # it stands for that, as a counterexample does
+        return _layers(fields["model"])
     raise InputError(
         f"no file holds a model of the kind {name!r}: save the model that it comes from,"
         " or its credal set"

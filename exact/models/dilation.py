@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from exact.core.assessments import LOWER, expectation_formula
-from exact.core.certificates import Certificate, Verdict, conjunction
+from exact.core.certificates import Certificate, Verdict, conjunction, if_any
 from exact.core.display import abridged, joined
-from exact.core.errors import InputError, OutOfTime, Undecided
+from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble
 from exact.core.inputs import EventLike, several
 from exact.models.queries import Interval
@@ -41,14 +41,9 @@ def _intervals(
     model: Model, gamble: Gamble, cells: Sequence[Event | None], rule: str | None
 ) -> tuple[dict[Event | None, Interval], Certificate | None]:
     """The gamble's interval given each cell, and one certificate of them all, if each has one."""
-    try:
-        proofs = {
-            cell: (model.certify_lower(gamble, cell, rule), model.certify_upper(gamble, cell, rule))
-            for cell in cells
-        }
-    except OutOfTime:
-        raise
-    except Undecided:  # as when a bound is only a limit of the model's members
+    sides = model.certify_lower, model.certify_upper
+    proofs = if_any(lambda: {x: [certify(gamble, x, rule) for certify in sides] for x in cells})
+    if proofs is None:
         return {cell: model.interval(gamble, cell, rule) for cell in cells}, None
     found = {cell: Interval(low.value, high.value) for cell, (low, high) in proofs.items()}
     bounds = conjunction(proof for pair in proofs.values() for proof in pair)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, islice, product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from exact.core.assessments import LOWER, UPPER
 from exact.core.batches import in_order
@@ -15,17 +15,14 @@ from exact.core.certificates import Certificate, Verdict
 from exact.core.display import Block, Displayable, Paragraph
 from exact.core.gambles import Event
 from exact.core.immutable import Immutable
-from exact.core.inputs import EventLike, GambleLike, rows_in
+from exact.core.inputs import WIDTH, EventLike, GambleLike, bracket_width, rows_in
 from exact.core.spaces import MAX_OUTCOMES, Space, SpaceLike
 from exact.models.definitions import Definition
-from exact.models.dilation import dilation
 from exact.models.domains import Domain
 from exact.models.engines import Engine, lacks
 from exact.models.maps import MapLike, OutcomeMap, Variables
 from exact.models.queries import REGULAR, RULES, Interval, Query, Real
-from exact.models.variances import certify_variance, variance
 from exact.models.views import GivenEvent, UnderMap
-from exact.polynomials.searches import WIDTH, bracket_width
 from polyhedra.numbers import NumberLike
 from polyhedra.progress import progress
 
@@ -33,7 +30,10 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from exact.core.set_functions import SetFunction
+    from exact.models.variances import Squares
     from exact.previsions.credal_sets import CredalSet
+
+T = TypeVar("T")
 
 BATCHES = 64
 """An executor gets many queries in this many batches, each of which starts a solver afresh."""
@@ -204,25 +204,25 @@ class Model(Immutable, Displayable):
         >>> coin.lower_variance(heads), coin.upper_variance(heads)
         (Fraction(3, 16), Fraction(1, 4))
         """
-        return variance(self.engine, self.domain.variance_query(LOWER, gamble, given, rule)).value
+        return self._squares(LOWER, gamble, given, rule).variance().value
 
     def upper_variance(
         self, gamble: GambleLike, given: EventLike | None = None, rule: str | None = None
     ) -> Fraction:
         """The greatest variance of a gamble over the members and their mixtures."""
-        return variance(self.engine, self.domain.variance_query(UPPER, gamble, given, rule)).value
+        return self._squares(UPPER, gamble, given, rule).variance().value
 
     def certify_lower_variance(
         self, gamble: GambleLike, given: EventLike | None = None, rule: str | None = None
     ) -> Certificate:
         """The lower variance as the `value` of a certificate."""
-        return certify_variance(self.engine, self.domain.variance_query(LOWER, gamble, given, rule))
+        return self._squares(LOWER, gamble, given, rule).certify_variance()
 
     def certify_upper_variance(
         self, gamble: GambleLike, given: EventLike | None = None, rule: str | None = None
     ) -> Certificate:
         """The upper variance as the `value` of a certificate."""
-        return certify_variance(self.engine, self.domain.variance_query(UPPER, gamble, given, rule))
+        return self._squares(UPPER, gamble, given, rule).certify_variance()
 
     def lower_probability(self) -> SetFunction:
         """The lower probability of every event; its `conjugate()` is the upper probability.
@@ -292,6 +292,8 @@ class Model(Immutable, Displayable):
         >>> fair.dilates(second, [first, ~first]).witness[first]
         [0, 1]
         """
+        from exact.models.dilation import dilation
+
         return dilation(self, self.domain.gamble(gamble), partition, rule)
 
     def require_no_loss(self) -> None:
@@ -365,9 +367,8 @@ class Model(Immutable, Displayable):
         >>> parity.upper(parity.space.event([1]))
         Fraction(2, 3)
         """
-        if isinstance(function, str):
-            function = self.domain.gamble(function)
-        return self.under(OutcomeMap.of(function, self.space, space))
+        read = self.domain.gamble(function) if isinstance(function, str) else function
+        return self.under(OutcomeMap.of(read, self.space, space))
 
     def marginal(self, variables: Variables) -> Model:
         """The model of one variable, given by its name, of a list of them, or of the first few."""
@@ -376,6 +377,13 @@ class Model(Immutable, Displayable):
     def under(self, function: OutcomeMap) -> Model:
         """What `image` and `marginal` return, once they have read the map."""
         return Mapped(self, function)
+
+    def _squares(
+        self, sign: int, gamble: GambleLike, given: EventLike | None, rule: str | None
+    ) -> Squares:
+        from exact.models.variances import Squares
+
+        return Squares(self.engine, self.domain.variance_query(sign, gamble, given, rule))
 
     def _each(
         self,
@@ -477,6 +485,8 @@ class Mapped(Model):
         yield from self.model.describe()
 
 
-def rereadable(argument: Any) -> Any:
+def rereadable(argument: T) -> T:
     """A generator's items as a list, for an argument that is read more than once."""
-    return list(islice(argument, MAX_OUTCOMES + 1)) if isinstance(argument, Iterator) else argument
+    if isinstance(argument, Iterator):
+        return cast(T, list(islice(argument, MAX_OUTCOMES + 1)))
+    return argument

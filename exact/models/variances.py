@@ -83,27 +83,24 @@ class Squares:
         middle = (start + end) / 2
         return self(middle) == self.chord(start, end).with_square(middle)
 
+    def variance(self) -> Variance:
+        """The variance on the query's side, of its gamble under its condition."""
+        low, high = self._query.gamble.min(), self._query.gamble.max()
+        if self(low) == 0:
+            return Variance(Fraction(0), low, [low])
+        return _least(self, low, high) if self._query.sign == LOWER else _greatest(self, low, high)
 
-def variance(engine: Engine, query: Query) -> Variance:
-    """The variance on the query's side, of its gamble under its condition."""
-    squares, low, high = Squares(engine, query), query.gamble.min(), query.gamble.max()
-    if squares(low) == 0:
-        return Variance(Fraction(0), low, [low])
-    return _least(squares, low, high) if query.sign == LOWER else _greatest(squares, low, high)
-
-
-def certify_variance(engine: Engine, query: Query) -> Certificate:
-    """Its claim is that of a bound on the gamble itself, with another kind and value."""
-    found, squares = variance(engine, query), Squares(engine, query)
-    stated = engine.certify(query).claim
-    if not isinstance(stated["gamble"], Gamble):
-        raise Undecided("a variance that is found by local computation has no certificate")
-    evidence = []
-    for centre in sorted(found.centres):
-        bound = engine.certify(squares.query(centre))
-        evidence.append({"centre": centre, "value": bound.value, "evidence": bound.evidence})
-    claim = {**stated, "kind": f"{SIDES[query.sign]} variance", "value": found.value}
-    return Certificate(claim, {"by": stated["kind"], "centres": evidence})
+    def certify_variance(self) -> Certificate:
+        """Its claim is that of a bound on the gamble itself, with another kind and value."""
+        found, stated = self.variance(), self._engine.certify(self._query).claim
+        if not isinstance(stated["gamble"], Gamble):
+            raise Undecided("a variance that is found by local computation has no certificate")
+        evidence = []
+        for centre in sorted(found.centres):
+            bound = self._engine.certify(self.query(centre))
+            evidence.append({"centre": centre, "value": bound.value, "evidence": bound.evidence})
+        claim = {**stated, "kind": f"{SIDES[self._query.sign]} variance", "value": found.value}
+        return Certificate(claim, {"by": stated["kind"], "centres": evidence})
 
 
 def _least(squares: Squares, low: Fraction, high: Fraction) -> Variance:

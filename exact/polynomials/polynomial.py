@@ -28,14 +28,14 @@ from exact.core.display import (
 from exact.core.errors import InputError, Undecided
 from exact.core.gambles import Gamble, reciprocal
 from exact.core.immutable import Immutable
-from exact.core.inputs import GambleLike, natural_number, several
+from exact.core.inputs import WIDTH, GambleLike, bracket_width, natural_number, several
 from exact.core.products import CountSpace
 from exact.core.spaces import Space, SpaceLike, as_space
 from exact.polynomials import extrema
 from exact.polynomials.algebraic import Algebraic, Exact
 from exact.polynomials.counts import Counts, count_space
 from exact.polynomials.forms import coefficients_of, form_of, homogenised, ring, unit
-from exact.polynomials.searches import WIDTH, bracket_width, limited_search, mirrored, steps
+from exact.polynomials.searches import limited_search, mirrored, steps
 from exact.polynomials.subdivision import Cell, Search
 from polyhedra.errors import shorten
 from polyhedra.numbers import NumberLike, excerpt, over_one_denominator, rational

@@ -1,17 +1,14 @@
-"""When an open-ended search ends: at the width that was asked for, or when its time is up."""
+"""Open-ended searches, which end when their time is up."""
 
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from fractions import Fraction
 from itertools import count
 
-from exact.core.errors import InputError, Undecided
-from polyhedra.numbers import NumberLike, rational
+from exact.core.errors import Undecided
 from polyhedra.progress import progress
 from polyhedra.time_limits import check_time, default_time_limit
 
 SECONDS = 20
-WIDTH = "1e-9"
 
 
 def limited_search() -> AbstractContextManager[None]:
@@ -23,13 +20,6 @@ def steps(description: str) -> Iterator[int]:
     """Count without end, until the time is up."""
     check_time()
     return progress(count(), description)
-
-
-def bracket_width(width: NumberLike) -> Fraction:
-    """A user's width, which must be positive."""
-    if (number := rational(width)) <= 0:
-        raise InputError("the width of a bracket is positive")
-    return number
 
 
 def mirrored(error: Undecided) -> Undecided:

@@ -1,15 +1,23 @@
 """Credal sets, lower previsions and sets of desirable gambles, on one reduction routine."""
 
-from exact.previsions.credal_sets import CredalSet
-from exact.previsions.desirability import RegularGambles
-from exact.previsions.desirable_gambles import DesirableGambles
-from exact.previsions.lexicographic import Lexicographic
-from exact.previsions.lower_previsions import LowerPrevision
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "CredalSet",
-    "DesirableGambles",
-    "Lexicographic",
-    "LowerPrevision",
-    "RegularGambles",
-]
+from polyhedra.lazy import lazy_names
+
+if TYPE_CHECKING:
+    from exact.previsions.credal_sets import CredalSet as CredalSet
+    from exact.previsions.desirability import RegularGambles as RegularGambles
+    from exact.previsions.desirable_gambles import DesirableGambles as DesirableGambles
+    from exact.previsions.lexicographic import Lexicographic as Lexicographic
+    from exact.previsions.lower_previsions import LowerPrevision as LowerPrevision
+else:
+    __all__, __getattr__, __dir__ = lazy_names(
+        __name__,
+        {
+            ".credal_sets": "CredalSet",
+            ".desirability": "RegularGambles",
+            ".desirable_gambles": "DesirableGambles",
+            ".lexicographic": "Lexicographic",
+            ".lower_previsions": "LowerPrevision",
+        },
+    )

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 
 from exact.core.assessments import Assessment, Bound, Pair, tightest
-from exact.core.cylinders import MOST_RUNS
 from exact.core.display import Block, Inline, Items, Paragraph, abridged
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
+from exact.core.vectors import MOST_RUNS
 
 
 def bounds_on(space: Space, assessments: Sequence[Assessment]) -> tuple[Bound, ...]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
+from typing import cast
 
 import polyhedra
 from exact.core.assessments import LOWER, Assessment, AssessmentsLike, Bound
@@ -197,15 +198,13 @@ class CredalSet(Model):
         theirs = [q.as_gamble() * weight for q in self._peer(other).vertices()]
         return CredalSet.from_vertices(self.space, [p + q for p in ours for q in theirs])
 
-    def image(
-        self, function: MapLike, space: Space | Iterable[Hashable] | None = None
-    ) -> CredalSet:
+    def image(self, function: MapLike, space: SpaceLike | None = None) -> CredalSet:
         """The distributions of a function of the outcome, by default on the values it takes."""
-        return self.under(OutcomeMap.of(function, self.space, space))
+        return cast(CredalSet, super().image(function, space))
 
     def marginal(self, variables: Variables) -> CredalSet:
         """The distributions of one variable, of a list of them, or of the first few."""
-        return self.under(OutcomeMap.onto(variables, self.space))
+        return cast(CredalSet, super().marginal(variables))
 
     def under(self, function: OutcomeMap) -> CredalSet:
         return Image(self, function)

@@ -53,7 +53,7 @@ class DesirableSet(Model):
         return self.contains_given(self.domain.gamble(gamble), None)
 
     def is_almost_desirable(self, gamble: GambleLike) -> Verdict:
-        """Whether any bonus makes a gamble desirable: its lower prevision is not negative."""
+        """Whether a gamble's lower prevision is not negative, so that f + ε is desirable."""
         gamble = self.domain.gamble(gamble)
         lower = self.certify_lower(gamble)
         return judged_by_bounds(lower.value >= 0, "almost", gamble, lower)
@@ -125,7 +125,7 @@ class ConditionedGambles(DesirableSet):
     def contains_given(self, gamble: Gamble, given: Event | None) -> Verdict:
         if given is None:
             return self.model.contains_given(gamble, self.event)
-        return self.contains_given(gamble if is_positive(gamble) else gamble * given, None)
+        return self.contains_given(called_off(gamble, given), None)
 
 
 class RegularGambles(DesirableSet):
@@ -157,10 +157,10 @@ class RegularGambles(DesirableSet):
         yield from self.credal.describe()
 
     def contains_given(self, gamble: Gamble, given: Event | None) -> Verdict:
-        called_off = gamble if given is None or is_positive(gamble) else gamble * given
-        lower, upper = (self.engine.certify(Query(sign, called_off)) for sign in (LOWER, UPPER))
-        holds = is_positive(called_off) or (lower.value >= 0 and upper.value > 0)
-        return judged_by_bounds(holds, "regularly", called_off, lower, upper)
+        judged = called_off(gamble, given)
+        lower, upper = (self.engine.certify(Query(sign, judged)) for sign in (LOWER, UPPER))
+        holds = is_positive(judged) or (lower.value >= 0 and upper.value > 0)
+        return judged_by_bounds(holds, "regularly", judged, lower, upper)
 
     def credal_set_given(self, event: Event) -> CredalSet:
         return self.credal.condition(event, _regular_if_defined(self.credal.engine, event))
@@ -188,10 +188,16 @@ def _regular_if_defined(credal: Engine, given: Event) -> str:
 
 def is_positive(gamble: Gamble) -> bool:
     """Whether a gamble can gain and cannot lose."""
-    return min(gamble.levels) >= 0 and not gamble.is_zero()
+    return gamble.min() >= 0 and not gamble.is_zero()
+
+
+def called_off(gamble: Gamble, given: Event | None) -> Gamble:
+    """The gamble that is desirable exactly if this one is so given the event."""
+    return gamble if given is None or is_positive(gamble) else gamble * given
 
 
 def membership_kind(holds: bool) -> str:
+    """The kind of certificate for a verdict on desirability."""
     return "desirable" if holds else "not desirable"
 
 

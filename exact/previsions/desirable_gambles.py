@@ -16,7 +16,13 @@ from exact.core.spaces import Space, SpaceLike, as_space
 from exact.models import Definition, Domain, Model
 from exact.previsions.assessed import bounds_on, described
 from exact.previsions.credal_sets import CredalSet, credal_set_of, usable_credal_set
-from exact.previsions.desirability import DesirableSet, RegularGambles, is_positive, membership_kind
+from exact.previsions.desirability import (
+    DesirableSet,
+    RegularGambles,
+    called_off,
+    is_positive,
+    membership_kind,
+)
 from exact.previsions.inference import Inference, Item
 from exact.previsions.lexicographic import Lexicographic
 from exact.previsions.linear import Linear, linear, shown_by
@@ -93,15 +99,15 @@ class DesirableGambles(DesirableSet):
 
     def contains_given(self, gamble: Gamble, given: Event | None) -> Verdict:
         self.require_no_loss()
-        called_off = gamble if given is None or is_positive(gamble) else gamble * given
+        judged = called_off(gamble, given)
         evidence: dict[str, Any] = {"consistency": self.inference.reduction.layers}
         witness: object = None
         why: Inline
-        if called_off.is_zero() or is_positive(called_off):
-            holds = not called_off.is_zero()
+        if judged.is_zero() or is_positive(judged):
+            holds = not judged.is_zero()
             why = "it can gain and cannot lose" if holds else "it never pays anything"
         else:
-            stakes, layers = reduce_against(self.inference.pairs, called_off)
+            stakes, layers = reduce_against(self.inference.pairs, judged)
             holds = bool(stakes.entries)
             if holds:
                 evidence["stakes"], witness = stakes, tuple(per_unit(stakes))

@@ -110,13 +110,18 @@ class ImageView(View):
         return Route(self._original, given, REGULAR, (), pull, self.push)
 
 
-def probed(space: Space, engine: Engine) -> tuple[MassFunction, ...]:
-    """Points whose hull is an engine's credal set, from its minimisers alone."""
+def probed(space: Space, engine: Engine, given: Event | None = None) -> tuple[MassFunction, ...]:
+    """Points whose hull is an engine's credal set, from its minimisers alone.
+
+    With an event, the set is that of the natural extension given it.
+    """
     from polyhedra.projection import hull_by_oracle
 
     def lowest(values: tuple[int, ...]) -> tuple[int, ...] | None:
         gamble = Gamble(space, values)
-        point = engine.minimiser(Query(LOWER, gamble))
+        point = engine.minimiser(Query(LOWER, gamble, given))
+        if given is not None:
+            point = point.given(given)
         return point.numerators if point.dot(gamble) < 0 else None
 
     return tuple(MassFunction(space, ray, sum(ray)) for ray in hull_by_oracle(lowest, space.size))

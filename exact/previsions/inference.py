@@ -1,7 +1,7 @@
 """What follows from a list of assessments: loss, and natural and regular extension."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache, partial
 from typing import TypeAlias, cast
 
 from exact.core.assessments import Bound, Pair
@@ -64,7 +64,7 @@ class Inference(Immutable):
     def reduce_outside(self, weights: Gamble) -> Reduction:
         """The reduction where the weights vanish.
 
-        If every bonus is paid everywhere, one query settles it. Stakes that force the weights'
+        If every margin is the whole space, one query settles it. Stakes that force the weights'
         expectation above zero lose there, and make room for all the pairs; a member that gives
         them expectation zero lives there, and rules all out.
         """
@@ -77,17 +77,11 @@ class Inference(Immutable):
 
     def condition(self, weights: Gamble, regular: bool = False) -> ConditionalProgram:
         """Prepare for queries given non-negative weights, such as an event or a likelihood."""
-        kept = self._conditionings
-        conditioning = kept.get((weights, regular))
-        if conditioning is None:
-            if len(kept) >= CONDITIONS_KEPT:
-                kept.clear()
-            conditioning = kept[weights, regular] = Conditioning(self, weights, regular)
-        return conditioning
+        return self._conditionings(weights, regular)
 
     @cached_property
-    def _conditionings(self) -> dict[tuple[Gamble, bool], "Conditioning"]:
-        return {}
+    def _conditionings(self) -> Callable[[Gamble, bool], "Conditioning"]:
+        return lru_cache(CONDITIONS_KEPT)(partial(Conditioning, self))
 
 
 class Conditioning:

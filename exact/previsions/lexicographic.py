@@ -18,7 +18,7 @@ from exact.core.spaces import Space, SpaceLike, as_space
 from exact.models import REGULAR, Definition, Engine, Query
 from exact.models.queries import no_regular_extension
 from exact.previsions.credal_sets import CredalSet
-from exact.previsions.desirability import DesirableSet, is_positive, membership_kind
+from exact.previsions.desirability import DesirableSet, called_off, membership_kind
 
 
 class Lexicographic(DesirableSet):
@@ -68,8 +68,8 @@ class Lexicographic(DesirableSet):
         yield Items([*shown, "and then by the outcomes in order"])
 
     def contains_given(self, gamble: Gamble, given: Event | None) -> Verdict:
-        called_off = gamble if given is None or is_positive(gamble) else gamble * given
-        products = chain(map(called_off.dot, self.vectors), called_off)
+        judged = called_off(gamble, given)
+        products = chain(map(judged.dot, self.vectors), judged)
         first = next(filter(None, products), Fraction(0))
         kind = membership_kind(first > 0)
         why: Inline = (

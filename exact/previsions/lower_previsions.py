@@ -16,11 +16,11 @@ from exact.models import Definition, Domain, Engine, Model, OutcomeMap
 from exact.models.maps import Projection
 from exact.previsions.assessed import bounds_on, described, is_listed, prices
 from exact.previsions.coherence import corrected, implied_prices
-from exact.previsions.credal_sets import CredalSet, usable_credal_set
 from exact.previsions.inference import Inference
 from exact.previsions.linear import Linear, linear
 
 if TYPE_CHECKING:
+    from exact.previsions.credal_sets import CredalSet
     from exact.previsions.local.engine import Local
 
 MOST_LISTED = 4_096
@@ -92,6 +92,8 @@ class LowerPrevision(Model):
         return LowerPrevision(self.space, corrected(implied, self.assessments))
 
     def credal_set_given(self, event: Event) -> CredalSet:
+        from exact.previsions.credal_sets import CredalSet, usable_credal_set
+
         if not event.is_certain() or not self.inference.is_unconditional:
             return usable_credal_set(self.explicit, event)
         self.require_no_loss()

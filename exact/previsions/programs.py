@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from exact.core.assessments import LOWER, Bound, Pair
 from exact.core.errors import ExactError
@@ -36,11 +36,11 @@ class Extension(NamedTuple):
     reserve: Stakes | None = None
     layers: Sequence[MassFunction] = ()
 
-    def forcing(self) -> dict[str, Any]:
+    def forcing(self) -> dict[str, object]:
         """The evidence that the lower prevision is at least the value."""
         return {"stakes": self.stakes} | ({"reserve": self.reserve} if self.reserve else {})
 
-    def attaining(self) -> dict[str, Any]:
+    def attaining(self) -> dict[str, object]:
         """The evidence that it is at most the value."""
         return {"mass": self.mass} | ({"layers": self.layers} if self.layers else {})
 
@@ -182,7 +182,7 @@ def _homogeneous(constraint: Constraint, size: int) -> Constraint:
     return Constraint(_extended(constraint.row, size, -top, bottom), 0, constraint.scale * bottom)
 
 
-def _extended(row: Any, size: int, last: int, factor: int = 1) -> Row:
+def _extended(row: Row, size: int, last: int, factor: int = 1) -> Row:
     """A multiple of a row, with one more entry."""
     if isinstance(row, Mapping):
         return {j: factor * x for j, x in row.items()} | ({size: last} if last else {})
@@ -191,7 +191,6 @@ def _extended(row: Any, size: int, last: int, factor: int = 1) -> Row:
 
 def smallest_stakes(numerators: Iterable[tuple[int, int]], count: int) -> Stakes:
     """The smallest whole stakes in these proportions."""
-    stakes = SparseVector.reduced(
-        entries := list(numerators), sum(x for _, x in entries) or 1, count
-    )
+    entries = list(numerators)
+    stakes = SparseVector.reduced(entries, sum(x for _, x in entries) or 1, count)
     return SparseVector(stakes.entries, 1, count)

@@ -2,7 +2,7 @@
 
 It is the algorithm of Walley, Pelessoni and Vicig (Direct algorithms for checking consistency and
 making inferences from conditional probability assessments) as Couso and Moral apply it to pairs
-(Sets of Desirable Gambles and Credal Sets), with one repair: a bonus needs a stake, τ <= λ.
+(Sets of Desirable Gambles and Credal Sets), with one repair: the margin needs a stake, τ <= λ.
 Without that, any plain gamble would look inconsistent.
 """
 
@@ -32,7 +32,7 @@ class Reduction(NamedTuple):
 def reduce(pairs: Sequence[Pair], outcomes: Event) -> Reduction:
     """Find the pairs (X, B) that some Σ λ(X + εB) <= 0 on the outcomes uses.
 
-    Each round writes a stake as λ = ρ + τ, where the part τ <= 1 earns the bonus, and maximises
+    Each round writes a stake as λ = ρ + τ, where the part τ <= 1 earns the margin, and maximises
     Σ τ. Stakes scale freely, so every τ comes out 0 or 1, and the dual values are the layer.
     """
     inside = outcomes.numerators
@@ -46,7 +46,7 @@ def reduce(pairs: Sequence[Pair], outcomes: Event) -> Reduction:
         # Outcomes that no pair tells apart share a row, and the first of them stands for all.
         rows = dict(reversed(list(zip(zip(*columns), positions))))
         rows.pop((0,) * 2 * count, None)
-        optimum = _most_bonuses(list(rows), count)
+        optimum = _most_margins(list(rows), count)
         stakes, whole = optimum.point.entries, optimum.point.denominator
         if optimum.value == -count:
             scaled = [
@@ -64,6 +64,7 @@ def reduce(pairs: Sequence[Pair], outcomes: Event) -> Reduction:
 
 
 def opposite(gamble: Gamble) -> Pair:
+    """The acceptance of minus a gamble, without a margin."""
     return Pair(-gamble, gamble.space.event(()))
 
 
@@ -79,15 +80,15 @@ def per_unit(stakes: Stakes) -> Stakes:
 
 
 def _losses(pair: Pair, inside: Sequence[int]) -> tuple[list[int], list[int]]:
-    """What a unit stake loses on each outcome inside, without and with the bonus, as integers."""
+    """What a unit stake loses on each outcome inside, without and with the margin, as integers."""
     plain = [-x for x in compress(pair.gamble.numerators, inside)]
     # Any positive multiple of the margin will do; this one is of the gamble's own size.
-    bonus = max(pair.gamble.denominator // pair.margin.denominator, 1)
+    factor = max(pair.gamble.denominator // pair.margin.denominator, 1)
     margin = compress(pair.margin.numerators, inside)
-    return plain, [x - bonus * b for x, b in zip(plain, margin)]
+    return plain, [x - factor * b for x, b in zip(plain, margin)]
 
 
-def _most_bonuses(rows: Sequence[Sequence[int]], count: int) -> Optimal:
+def _most_margins(rows: Sequence[Sequence[int]], count: int) -> Optimal:
     limits = dict.fromkeys(range(count, 2 * count), 1)
     program = LinearProgram(rows, [0] * len(rows), 2 * count, upper=limits)
     optimum = program.minimise([0] * count + [-1] * count)

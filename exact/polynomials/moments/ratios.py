@@ -9,6 +9,7 @@ from typing import NamedTuple, cast
 
 from exact.core.certificates import Part
 from exact.core.errors import InputError, OutOfTime, Undecided
+from exact.core.inputs import WIDTH
 from exact.polynomials import extrema
 from exact.polynomials.algebraic import Algebraic, Exact, simplified
 from exact.polynomials.counts import Counts
@@ -17,7 +18,7 @@ from exact.polynomials.moments.mixtures import Bounds, Mixtures
 from exact.polynomials.moments.optimality import MOST_CELLS
 from exact.polynomials.moments.problems import Mixture
 from exact.polynomials.polynomial import Polynomial
-from exact.polynomials.searches import WIDTH, limited_search
+from exact.polynomials.searches import limited_search
 from exact.polynomials.subdivision import Point, prove_nonnegative
 from polyhedra.linear import LinearProgram, Optimal
 from polyhedra.numbers import rational

@@ -16,6 +16,7 @@ from exact.core.assessments import Bound
 from exact.core.gambles import Event, Gamble
 from exact.core.immutable import Immutable
 from exact.core.products import ProductSpace
+from exact.previsions.inference import CONDITIONS_KEPT
 from exact.previsions.local.generation import GeneratedProgram
 from exact.previsions.local.junctions import JunctionProgram
 from exact.previsions.local.problems import Mixture, Problem, Solution
@@ -23,7 +24,6 @@ from exact.previsions.local.sums import ONE, ZERO, Sum, Term, Translation, added
 
 FEW_CELLS = 1_500
 """Up to this many cells in all buckets, the junction tree is the faster however few the rows."""
-CONDITIONS_KEPT = 64
 
 Stakes: TypeAlias = Mapping[int, Fraction]
 """The positive stakes, by the positions of their bounds."""

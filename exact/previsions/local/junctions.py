@@ -131,7 +131,8 @@ class JunctionProgram:
         for number, clique in enumerate(self.cliques):
             check_time()
             own = columns[ends[number] : ends[number + 1]].tolist()
-            cells = {_digits(j - clique.start, clique.shape): point.entries[j] for j in own}
+            digits = np.indices(clique.shape).reshape(len(clique.shape), prod(clique.shape)).T
+            cells = {tuple(digits[j - clique.start].tolist()): point.entries[j] for j in own}
             worlds = _extended(worlds, clique, cells)
         rows, weights = zip(*worlds)
         return Mixture(np.array(rows, np.intp), np.array(weights, object))
@@ -169,14 +170,6 @@ def _extended(
                 part[variable] = value
             extended.append((part, taken))
     return extended
-
-
-def _digits(position: int, shape: tuple[int, ...]) -> tuple[int, ...]:
-    digits = []
-    for size in reversed(shape):
-        position, digit = divmod(position, size)
-        digits.append(digit)
-    return tuple(reversed(digits))
 
 
 def _cliques(problem: Problem) -> tuple[list[Clique], dict[str, int]]:

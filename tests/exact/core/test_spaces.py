@@ -111,3 +111,11 @@ def test_terms_combine_linearly():
 def test_bad_input(mistake, cause):
     with pytest.raises(InputError, match=cause):
         mistake()
+
+
+@pytest.mark.parametrize("space", [ABC, ABC**2, ABC.counts(2)])
+def test_a_position_outside_a_space_is_refused(space):
+    assert space.outcome(-1) == space.outcome(numpy.int64(space.size - 1)) == list(space)[-1]
+    for position in space.size, -space.size - 1, "a", 0.0, slice(1):
+        with pytest.raises(InputError, match="a position here is from 0 to"):
+            space.outcome(position)

@@ -10,7 +10,8 @@ from itertools import combinations, product
 import pytest
 
 from exact import CredalSet, InputError, LowerPrevision, Space
-from exact.core.certificates import to_json
+from exact.core.certificates import if_any, to_json
+from exact.core.errors import OutOfTime, Undecided
 from exact.files import solve
 from exact.models.dependence import Members, opposed
 from proofs.checker import check
@@ -125,3 +126,12 @@ def test_comonotonicity_by_all_pairs():
         pairs = [x for x in combinations(space, 2) if (f[x[0]] - f[x[1]]) * (g[x[0]] - g[x[1]]) < 0]
         found = opposed(f, g)
         assert tuple(sorted(found)) in pairs if found else not pairs
+
+
+def test_a_certificate_that_runs_out_of_time_is_not_taken_for_none():
+    def fail(error):
+        raise error
+
+    assert if_any(lambda: fail(Undecided("only a limit"))) is None
+    with pytest.raises(OutOfTime):
+        if_any(lambda: fail(OutOfTime("too slow")))

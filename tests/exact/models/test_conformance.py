@@ -199,3 +199,9 @@ def test_an_exchangeable_model_given_an_event_aligns_each_gamble_with_it():
     assert given.lower_each(asked) == [Fraction(1, 2), 1, Fraction(1, 6)]
     assert [checked(given.certify_lower(f)).value for f in asked] == given.lower_each(asked)
     assert given.lower(asked[0], given=(coin**3).where(X3="T")) == Fraction(2, 3)
+
+
+def test_an_image_may_be_under_a_gamble_in_text():
+    space = exact.Space(["a", "b", "c"])
+    for kind in exact.LowerPrevision, exact.CredalSet:
+        assert kind(space, ["P(a) >= 1/4"]).image("2*a - b").lower({2: 1}) == Fraction(1, 4)

@@ -10,27 +10,17 @@ from typing import Any
 
 from exact.core.display import (
     Block,
-    Inline,
-    Math,
-    Paragraph,
-    abridged,
 )
 from exact.core.errors import InputError, Undecided, unknown
 from exact.core.gambles import Event, Gamble, MassFunction
-from exact.core.notation import outcomes, vector
 from exact.core.spaces import Space
-from exact.core.symbols import math, words
 from exact.models import Definition, Domain, Engine, Model
-from proofs.claims import nodes, refutations
-from proofs.claims.arguments import listed
-from proofs.claims.capacity_classes import Family, mobius_on
+from proofs.claims import nodes
 from proofs.claims.claim import Claim
 from proofs.claims.evaluation import Evaluator, Values
-from proofs.claims.notation import formula, source
+from proofs.claims.notation import source
 from proofs.claims.systems import Systems
 from proofs.claims.worlds import World
-
-_ABOUT_MEMBER = "P", "E", "var", "cov", "independent"
 
 
 class Counterexample(Model):
@@ -109,35 +99,12 @@ class Counterexample(Model):
         terms = [x for x in self._claim.terms if x.name in ("lower", "upper") and _is_query(x)]
         queries = dict.fromkeys(source(nodes.Call("E", x.arguments, x.given)) for x in terms)
         constants = {name: self.space.constant(value) for name, value in self.reals.items()}
-        save(self.model, path, queries, names={**self.values, **constants})
+        save(self.model, path, list(queries), names={**self.values, **constants})
 
     def describe(self) -> Iterable[Block]:
-        claim, world = self._claim, self._world
-        space = math("<space> = @", outcomes(self.space.event(self.space.constant(1))))
-        values = [math("@ = @", formula(x), self._value_of(x)) for x in claim.names]
-        title = Math("Counterexample.", r"\textit{Counterexample.}")
-        yield Paragraph([title, " Let ", listed([space, *values]), "."])
-        functions = (x for x in claim.nodes if isinstance(x, nodes.Function))
-        has_member = any(x.name in _ABOUT_MEMBER for x in functions)
-        if isinstance(self.model, Systems) or isinstance(claim.models, Family):
-            yield from self.model.describe()
-        elif world.mobius:
-            masses = mobius_on(self.space, world).items()
-            shown = abridged(masses, lambda x: math("m(@) = @", outcomes(x[0]), x[1]))
-            yield Paragraph(["The model has the Möbius masses ", listed(shown), "."])
-        else:
-            yield from refutations.members(claim, world, has_member, self._evaluate)
-        if has_member and (world.mobius or isinstance(claim.models, Family)):
-            yield Paragraph(
-                words("The member $<prevision>$ has the masses @.", vector(self._members()[0]))
-            )
-        yield from refutations.verdict(claim, self._evaluate)
+        from proofs.claims.printing.refutations import in_words
 
-    def _value_of(self, name: nodes.Name) -> Inline:
-        value = self[name.name]
-        if isinstance(value, Fraction):
-            return value
-        return outcomes(value) if isinstance(value, Event) else vector(value)
+        return in_words(self, self._claim, self._world, self._evaluate)
 
     def _members(self) -> list[MassFunction]:
         return [MassFunction(self.space, point, sum(point)) for point in self._world.points]

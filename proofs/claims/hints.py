@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from exact.core.display import Block, Paragraph
 from exact.core.errors import InputError
 from proofs.claims.case import Refutation
 from proofs.claims.certificates import Theorem
 from proofs.claims.claim import Claim
 from proofs.claims.nodes import Call, Node
-from proofs.claims.notation import formula, source
+from proofs.claims.notation import source
 
 
 class Hint(NamedTuple):
@@ -51,11 +50,3 @@ def _foreign_terms(statement: Node, claim: Claim) -> list[Call]:
         if isinstance(term, Call) and term.name.endswith(("lower", "upper"))
         if term.given not in (regular if term.name.startswith("regular") else natural)
     ]
-
-
-def failures(hints: Sequence[Hint]) -> Iterator[Block]:
-    """A sentence for each hint that could not be used."""
-    for statement, theorem, is_refuted in hints:
-        if theorem is None:
-            reason = "it does not follow from the hypotheses" if is_refuted else "it was not proved"
-            yield Paragraph(["The hint ", formula(statement), " was not used: ", reason, "."])

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, reduce
 from operator import and_, or_
 
-from exact.core.display import Math
 from exact.language import tree, written
 from proofs.claims import nodes
 from proofs.claims.claim import Claim
@@ -17,9 +15,6 @@ from proofs.claims.nodes import MAX_EXPONENT, Call, Comparison, Name, Node, Numb
 from proofs.claims.polynomials import Monomial, Polynomial
 from proofs.claims.terms import FUNCTIONS, tables_of
 from proofs.claims.translation import Translation
-from proofs.claims.typesetting import latex
-
-MEMBER = Math("P", "<prevision>")
 
 WITNESS = "Q"
 """The expectation under a mass function that attains a term."""
@@ -38,14 +33,6 @@ def source(node: Node) -> str:
     'f - A >= -1/2'
     """
     return written(_tree(node))
-
-
-def formula(node: Node) -> Math:
-    """A node in text and in LaTeX."""
-    text = source(node)
-    if "'" in text:  # a prime on a name is ours, and needs no quotes
-        text = re.sub(r'''"(\w+'+)"''', r"\1", text)
-    return Math(text, latex(node))
 
 
 def quantified(claim: Claim) -> str:

@@ -13,10 +13,7 @@ from exact.core.display import (
     Block,
     Displayable,
     Inline,
-    Items,
     Paragraph,
-    abridged,
-    joined,
     most_shown,
 )
 from exact.core.immutable import Immutable
@@ -27,10 +24,9 @@ from proofs.claims.case import Refutation
 from proofs.claims.certificates import Theorem, certify_proof, certify_world
 from proofs.claims.claim import Claim
 from proofs.claims.counterexamples import Counterexample
-from proofs.claims.hints import Hint, failures
+from proofs.claims.hints import Hint
 from proofs.claims.nodes import Node
-from proofs.claims.notation import formula, quantified, source
-from proofs.claims.propositions import proposition, provisos_in_words, verdict_line
+from proofs.claims.notation import quantified, source
 from proofs.claims.shrinking import smallest
 from proofs.claims.worlds import World
 
@@ -139,19 +135,18 @@ class Result(Immutable, Displayable):
     def __repr__(self) -> str:
         from exact.core.decimals import Decimals
         from exact.core.rendering import TEXT
+        from proofs.claims.printing.propositions import verdict_line
 
         _, *details = map(Decimals().block, self.describe())
         return TEXT.document([verdict_line(self._claim, self.status, self.is_vacuous), *details])
 
     def describe(self) -> Iterable[Block]:
-        yield proposition(self._claim, self.status, self.is_vacuous)
+        from proofs.claims.printing import propositions
+
+        yield propositions.proposition(self._claim, self.status, self.is_vacuous)
         yield from self._details()
         if self._best_bound:
-            constant, sharpest = self._best_bound
-            if source(sharpest) == source(self._claim.consequence):
-                yield Paragraph("The bound is sharp.")
-            else:
-                yield Paragraph(["The best constant is ", constant, ": ", formula(sharpest), "."])
+            yield from propositions.sharpness(self._claim, self._best_bound)
 
     def _details(self) -> Iterator[Block]:
         raise NotImplementedError
@@ -197,18 +192,19 @@ class Proved(Result):
         return self._in_time(sharpening.is_vacuous, self._effort)
 
     def _details(self) -> Iterator[Block]:
-        yield from provisos_in_words(self._claim)
+        from proofs.claims.printing import propositions
+
+        yield from propositions.provisos_in_words(self._claim)
         blocks, most = self._proof, most_shown()
         yield from blocks[:most]
         if most and len(blocks) > most:
             yield Paragraph("The proof goes on, and to_markdown() or to_latex() gives all of it.")
         if not self.is_vacuous and self._unneeded:
-            unneeded = joined(map(formula, self._unneeded), " and ")
-            yield Paragraph(["The claim also holds without ", unneeded, "."])
+            yield propositions.spared(self._unneeded)
 
     @cached_property
     def _proof(self) -> list[Block]:
-        from proofs.claims.explanation import proof_in_words
+        from proofs.claims.printing.explanation import proof_in_words
 
         return proof_in_words(self._theorem, self._hints)
 
@@ -283,7 +279,7 @@ class Unsettled(Result):
         hints: Sequence[Hint],
     ) -> None:
         super().__init__(claim, moment)
-        self._account, self._failures = account, [*failures(hints)]
+        self._account, self._failures = account, [x for x in hints if not x.theorem]
         self._open_case, self._would_help = open_case, would_help
 
     @property
@@ -295,13 +291,8 @@ class Unsettled(Result):
         return tuple(map(source, self._would_help))
 
     def _details(self) -> Iterator[Block]:
+        from proofs.claims.printing import propositions
+
         yield Paragraph(self._account)
-        yield from self._failures
-        if self._open_case:
-            yield Paragraph("This case stayed open. A counterexample, if there is one, may have:")
-            yield Items(abridged(self._open_case, formula))
-        if self._would_help:
-            further = joined(map(formula, self._would_help), " and ")
-            yield Paragraph(["It is proved if you also assume ", further, "."])
-        else:
-            yield Paragraph("More time may help, or a step of the proof as a hint, with `using`.")
+        yield from propositions.failures(self._failures)
+        yield from propositions.advice(self._open_case, self._would_help)

@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 from proofs.claims.polynomials import ONE, ZERO, Polynomial
 
 if TYPE_CHECKING:
-    from proofs.claims.arguments import Argument, Goal
     from proofs.claims.translation import Known
 
 Evidence: TypeAlias = dict[str, object]
@@ -139,9 +138,6 @@ class Leaf(Protocol):
 
     def evidence(self, writer: Writer) -> Evidence:
         """The leaf in a certificate, with the key that calls for its rule."""
-
-    def write(self, argument: Argument, goal: Goal | None) -> None:
-        """Put in words the proof of a goal or, if there is none, the contradiction."""
 
 
 @dataclass(frozen=True)

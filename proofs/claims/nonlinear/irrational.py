@@ -21,11 +21,10 @@ from exact.core.symbols import math
 from exact.polynomials.algebraic import Algebraic, Root
 from exact.polynomials.positivity.rounding import Exact
 from polyhedra.numbers import rational
-from proofs.claims.arguments import listed
 from proofs.claims.certificates import checked
 from proofs.claims.nodes import Name
 from proofs.claims.nonlinear.sketches import Sketch, evaluated
-from proofs.claims.notation import MEMBER, Notation, formula
+from proofs.claims.notation import Notation
 from proofs.claims.steps import Evidence
 
 if TYPE_CHECKING:
@@ -74,9 +73,12 @@ class IrrationalCounterexample(Displayable):
         )
 
     def describe(self) -> Iterable[Block]:
+        from proofs.claims.printing.arguments import listed
+        from proofs.claims.printing.typesetting import formula
+
         size, translation = len(self._members[0]), self._translation
         rows: list[list[Inline]] = [[formula(x), *self[x.name]] for x in translation.claim.names]
-        rows += [[f"member {k + 1}" if k else MEMBER, *x] for k, x in enumerate(self.members)]
+        rows += [[f"member {k + 1}" if k else "P", *x] for k, x in enumerate(self.members)]
         yield Paragraph(
             ["A counterexample in algebraic numbers, on ", counted(size, "outcome"), ":"]
         )

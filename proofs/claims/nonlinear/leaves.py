@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from exact.polynomials.positivity import evidence
 from exact.polynomials.positivity.facts import Refutation
@@ -13,9 +12,6 @@ from proofs.claims.nonlinear.relaxations import Relaxation
 from proofs.claims.nonlinear.witnesses import Witness
 from proofs.claims.polynomials import terms_in
 from proofs.claims.steps import Evidence, Fact, Writer
-
-if TYPE_CHECKING:
-    from proofs.claims.arguments import Argument, Goal
 
 
 class ByAlgebra:
@@ -56,12 +52,6 @@ class ByAlgebra:
             "proof": proof,
         }
         return {"algebra": algebra}
-
-    def write(self, argument: Argument, goal: Goal | None) -> None:
-        """Put in words the proof of a goal or, if there is none, the contradiction."""
-        from proofs.claims.nonlinear.explanation import write_identities
-
-        write_identities(argument, self.relaxation, self.proof, goal)
 
     def _stated_unknowns(self) -> list[int]:
         """Those that the checker meets in building the premises, by their places in the ring."""

@@ -78,7 +78,7 @@ def test_names_stay_text_and_symbols_can_be_chosen():
 
 
 def test_proving_writes_no_words(monkeypatch):
-    monkeypatch.setattr("proofs.claims.explanation.proof_in_words", None)
+    monkeypatch.setattr("proofs.claims.printing.explanation.proof_in_words", None)
     result = prove("upper(f*g)^2 <= upper(f^2)*upper(g^2)")
     assert result.certificate
     with pytest.raises(TypeError):

@@ -10,7 +10,7 @@ from exact import InputError
 from proofs import prove
 from proofs.claims import nodes
 from proofs.claims.evaluation import Evaluator
-from proofs.claims.explanation import explanation
+from proofs.claims.printing.explanation import explanation
 from proofs.claims.search import Batch, _random_world
 from proofs.claims.worlds import allocation
 from tests.proofs.claims.brute_force import Claims

@@ -7,18 +7,26 @@ from fractions import Fraction
 
 from exact.core.display import Aligned, Block, Equation, Inline, Math, Paragraph
 from proofs.claims import nodes
-from proofs.claims.arguments import Argument, Goal, Link, listed, theorem
 from proofs.claims.certificates import Theorem
-from proofs.claims.chains import write_chain
-from proofs.claims.hints import Hint, failures
+from proofs.claims.hints import Hint
 from proofs.claims.nodes import Call, Comparison, Node
-from proofs.claims.notation import formula, source
-from proofs.claims.outline import Ground, Passage, is_out_of_range, passages, suppositions_of
+from proofs.claims.notation import source
 from proofs.claims.polynomials import ONE
-from proofs.claims.steps import ByLogic, Closed, Fact, Proof
+from proofs.claims.printing.arguments import Argument, Goal, Link, listed, theorem
+from proofs.claims.printing.chains import write_chain
+from proofs.claims.printing.outline import (
+    Ground,
+    Passage,
+    is_out_of_range,
+    passages,
+    suppositions_of,
+)
+from proofs.claims.printing.propositions import failures
+from proofs.claims.printing.typesetting import formula
+from proofs.claims.printing.unfolding import cancelled, unfolded
+from proofs.claims.printing.wording import Wording
+from proofs.claims.steps import ByLogic, Closed, Fact, Leaf, Proof
 from proofs.claims.translation import Translation
-from proofs.claims.unfolding import cancelled, unfolded
-from proofs.claims.wording import Wording
 
 PROOF = [Math("Proof.", r"\textit{Proof.}"), " "]
 END = Math("", r"\quad\rule{0.45em}{0.65em}")
@@ -107,7 +115,7 @@ def _argument(notation: Wording, passage: Passage) -> Argument:
     elif isinstance(leaf, Closed):
         _contradict(argument, leaf, [*passage.used, *entries])
     else:
-        leaf.write(argument, None)
+        _write_algebra(argument, leaf, None)
     return argument
 
 
@@ -122,11 +130,20 @@ def _write(argument: Argument, passage: Passage, goal: Goal) -> bool:
     if isinstance(leaf, Closed):
         return write_chain(argument, leaf, goal)
     if not isinstance(leaf, ByLogic):
-        leaf.write(argument, goal)
+        _write_algebra(argument, leaf, goal)
         return True
     argument.recall(leaf.uses - {goal.refuted})
     argument.say("By ", theorem(leaf.known) if leaf.known else "logic", ", ", goal.statement, ".")
     return True
+
+
+def _write_algebra(argument: Argument, leaf: Leaf, goal: Goal | None) -> None:
+    from proofs.claims.nonlinear.leaves import ByAlgebra
+    from proofs.claims.printing.algebra import write_identities
+
+    if not isinstance(leaf, ByAlgebra):
+        raise TypeError(f"there are no words for {leaf}")
+    write_identities(argument, leaf.relaxation, leaf.proof, goal)
 
 
 def _steps_back(entry: Ground, refuted: Ground) -> list[tuple[Ground, Ground]] | None:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from exact.core.display import Block, Formula, Inline, Math, Paragraph, joined
+from exact.core.display import Block, Formula, Inline, Items, Math, Paragraph, abridged, joined
 from proofs.claims import nodes
-from proofs.claims.arguments import listed
 from proofs.claims.claim import Claim, provisos
+from proofs.claims.hints import Hint
 from proofs.claims.nodes import Comparison, Node
-from proofs.claims.notation import formula, quantified
+from proofs.claims.notation import quantified, source
+from proofs.claims.printing.arguments import listed
+from proofs.claims.printing.typesetting import formula
+from proofs.claims.sharpening import BestBound
 
 _TITLES = {"proved": "Proposition.", "refuted": "False claim.", "undecided": "Undecided claim."}
 _MODELS = {
@@ -68,3 +71,38 @@ def _proviso(node: Node) -> Inline:
     if isinstance(node, nodes.Call) and not node.given and nodes.is_event(node.arguments[0]):
         return formula(Comparison(node, nodes.number(0), ">"))
     return [formula(node), " is not ", 0]
+
+
+def failures(hints: Sequence[Hint]) -> Iterator[Block]:
+    """A sentence for each hint that could not be used."""
+    for statement, theorem, is_refuted in hints:
+        if theorem is None:
+            reason = "it does not follow from the hypotheses" if is_refuted else "it was not proved"
+            yield Paragraph(["The hint ", formula(statement), " was not used: ", reason, "."])
+
+
+def sharpness(claim: Claim, bound: BestBound) -> Iterator[Block]:
+    """How far the constant of the conclusion can be moved."""
+    if source(bound.conclusion) == source(claim.consequence):
+        yield Paragraph("The bound is sharp.")
+    else:
+        yield Paragraph(
+            ["The best constant is ", bound.constant, ": ", formula(bound.conclusion), "."]
+        )
+
+
+def spared(hypotheses: Sequence[Node]) -> Block:
+    """The hypotheses that a claim does not need."""
+    return Paragraph(["The claim also holds without ", listed([*map(formula, hypotheses)]), "."])
+
+
+def advice(open_case: Sequence[Node], would_help: Sequence[Node]) -> Iterator[Block]:
+    """What a user can do about an undecided claim."""
+    if open_case:
+        yield Paragraph("This case stayed open. A counterexample, if there is one, may have:")
+        yield Items(abridged(open_case, formula))
+    if would_help:
+        further = listed([*map(formula, would_help)])
+        yield Paragraph(["It is proved if you also assume ", further, "."])
+    else:
+        yield Paragraph("More time may help, or a step of the proof as a hint, with `using`.")

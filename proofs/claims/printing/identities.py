@@ -16,12 +16,12 @@ from exact.core.errors import LimitError
 from exact.polynomials.positivity.facts import Antisymmetry, Fact, Matrix, Refutation
 from polyhedra.numbers import rational
 from proofs.claims import steps
-from proofs.claims.nonlinear.expansions import Expansion, divided
 from proofs.claims.nonlinear.premises import Source
 from proofs.claims.nonlinear.relaxations import Relaxation
-from proofs.claims.nonlinear.shortening import Shortener, squares_in
-from proofs.claims.outline import is_out_of_range
 from proofs.claims.polynomials import Polynomial, terms_in
+from proofs.claims.printing.expansions import Expansion, divided
+from proofs.claims.printing.outline import is_out_of_range
+from proofs.claims.printing.shortening import Shortener, squares_in
 from proofs.claims.prospects import prospect
 
 SHORT = 3

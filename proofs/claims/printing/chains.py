@@ -13,8 +13,11 @@ from math import prod
 
 from exact.core.display import Inline
 from proofs.claims import nodes
-from proofs.claims.arguments import Argument, Goal, Link, listed, reverse
-from proofs.claims.lemmas import (
+from proofs.claims.nodes import Node
+from proofs.claims.notation import WITNESS, balanced, summed
+from proofs.claims.polynomials import ONE, Polynomial, terms_in
+from proofs.claims.printing.arguments import Argument, Goal, Link, listed, reverse
+from proofs.claims.printing.lemmas import (
     Premised,
     choice_for,
     count_focal_sets,
@@ -24,12 +27,10 @@ from proofs.claims.lemmas import (
     needs_of,
     pointwise,
 )
-from proofs.claims.nodes import Node
-from proofs.claims.notation import WITNESS, balanced, formula, summed
-from proofs.claims.outline import is_out_of_range
-from proofs.claims.polynomials import ONE, Polynomial, terms_in
+from proofs.claims.printing.outline import is_out_of_range
+from proofs.claims.printing.typesetting import formula
+from proofs.claims.printing.unfolding import unfolded
 from proofs.claims.steps import Attained, Closed, Fact
-from proofs.claims.unfolding import unfolded
 
 
 def write_chain(argument: Argument, case: Closed, goal: Goal, is_supposed: bool = False) -> bool:

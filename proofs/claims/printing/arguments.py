@@ -10,13 +10,13 @@ from exact.core.display import Aligned, Block, Equation, Inline, Math, Paragraph
 from proofs.claims import nodes
 from proofs.claims.definitions import Axiom
 from proofs.claims.nodes import Comparison, Name, Node
-from proofs.claims.notation import CONVERSE, SEPARATOR, formula, source
-from proofs.claims.outline import Ground
+from proofs.claims.notation import CONVERSE, SEPARATOR, source
 from proofs.claims.polynomials import Polynomial
+from proofs.claims.printing.outline import Ground
+from proofs.claims.printing.typesetting import RELATIONS, formula, is_statement
+from proofs.claims.printing.wording import Wording
 from proofs.claims.steps import Fact
 from proofs.claims.translation import Known
-from proofs.claims.typesetting import RELATIONS, is_statement
-from proofs.claims.wording import Wording
 
 Words: TypeAlias = "str | Math | Node | Sequence[Words]"
 

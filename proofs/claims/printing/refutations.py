@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from exact.core.display import (
     Block,
@@ -16,18 +17,61 @@ from exact.core.display import (
     abridged_table,
     joined,
 )
+from exact.core.gambles import Event, Gamble
 from exact.core.notation import listed as vector
+from exact.core.notation import outcomes
 from exact.core.symbols import math, words
 from proofs.claims import nodes
-from proofs.claims.arguments import LINE, listed, sign_of
+from proofs.claims.capacity_classes import Family, mobius_on
 from proofs.claims.claim import Claim
 from proofs.claims.nodes import Comparison, Node
-from proofs.claims.notation import formula, source
+from proofs.claims.notation import source
+from proofs.claims.printing.arguments import LINE, listed, sign_of
+from proofs.claims.printing.typesetting import formula
+from proofs.claims.systems import Systems
 from proofs.claims.worlds import Arithmetic, World
+
+if TYPE_CHECKING:
+    from proofs.claims.counterexamples import Counterexample
 
 Value = Callable[[Node], Fraction]
 
 _ENVELOPES = "lower", "upper", "regular_lower", "regular_upper"
+
+
+_ABOUT_MEMBER = "P", "E", "var", "cov", "independent"
+
+
+def in_words(found: Counterexample, claim: Claim, world: World, value: Value) -> Iterator[Block]:
+    """The space, the model, and why the claim fails there."""
+    space = math("<space> = @", outcomes(found.space.event(found.space.constant(1))))
+    values = [math("@ = @", formula(x), _value_of(found[x.name])) for x in claim.names]
+    title = Math("Counterexample.", r"\textit{Counterexample.}")
+    yield Paragraph([title, " Let ", listed([space, *values]), "."])
+    functions = (x for x in claim.nodes if isinstance(x, nodes.Function))
+    has_member = any(x.name in _ABOUT_MEMBER for x in functions)
+    if isinstance(found.model, Systems) or isinstance(claim.models, Family):
+        yield from found.model.describe()
+    elif world.mobius:
+        masses = mobius_on(found.space, world).items()
+        shown = abridged(masses, lambda x: math("m(@) = @", outcomes(x[0]), x[1]))
+        yield Paragraph(["The model has the Möbius masses ", listed(shown), "."])
+    else:
+        yield from members(claim, world, has_member, value)
+    if has_member and (world.mobius or isinstance(claim.models, Family)):
+        yield Paragraph(
+            words(
+                "The member $<prevision>$ has the masses @.",
+                vector([Fraction(x, sum(world.points[0])) for x in world.points[0]]),
+            )
+        )
+    yield from verdict(claim, value)
+
+
+def _value_of(value: Gamble | Fraction) -> Inline:
+    if isinstance(value, Fraction):
+        return value
+    return outcomes(value) if isinstance(value, Event) else vector(list(value))
 
 
 def members(claim: Claim, world: World, has_member: bool, value: Value) -> Iterator[Block]:

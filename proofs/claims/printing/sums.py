@@ -13,12 +13,13 @@ from exact.polynomials.positivity.facts import Fact
 from proofs.claims import nodes
 from proofs.claims.nodes import Node, Number
 from proofs.claims.nonlinear.cells import degree_in_names
-from proofs.claims.nonlinear.expansions import divided
 from proofs.claims.nonlinear.premises import Source
-from proofs.claims.nonlinear.symbols import Expectation, Symbols
 from proofs.claims.nonlinear.witnesses import Witness
-from proofs.claims.notation import formula, summed
+from proofs.claims.notation import summed
 from proofs.claims.polynomials import ONE, Monomial, Polynomial, terms_in
+from proofs.claims.printing.expansions import divided
+from proofs.claims.printing.symbols import Expectation, Symbols
+from proofs.claims.printing.typesetting import formula
 
 Part: TypeAlias = tuple[Fraction, tuple[Node, ...]]
 """A coefficient and its factors."""

@@ -14,7 +14,6 @@ from flint import fmpq_mpoly
 from exact.polynomials.positivity.facts import Fact, Square
 from polyhedra.numbers import rational
 from proofs.claims import nodes
-from proofs.claims.lemmas import gamble_in, name_of
 from proofs.claims.nodes import Call, Name, Node, Number, Product, call, number, power
 from proofs.claims.nonlinear.cells import VARIANCES, Names
 from proofs.claims.nonlinear.premises import Source, Unknown
@@ -22,7 +21,8 @@ from proofs.claims.nonlinear.relaxations import Relaxation
 from proofs.claims.nonlinear.witnesses import MEMBER, Witness
 from proofs.claims.notation import CONVERSE, WITNESS, summed
 from proofs.claims.polynomials import ONE, Polynomial
-from proofs.claims.wording import Wording
+from proofs.claims.printing.lemmas import gamble_in, name_of
+from proofs.claims.printing.wording import Wording
 
 PRIME = "'"
 """It marks a second, independent draw."""

@@ -9,15 +9,15 @@ from proofs.claims import nodes
 from proofs.claims.definitions import primitive_statement
 from proofs.claims.nodes import Call, Comparison, Node, Number, number
 from proofs.claims.notation import CONVERSE, Notation, summed
-from proofs.claims.outline import sides_of
 from proofs.claims.polynomials import ONE, Polynomial
+from proofs.claims.printing.outline import sides_of
+from proofs.claims.printing.typesetting import is_statement
+from proofs.claims.printing.unfolding import factors as factors_of
+from proofs.claims.printing.unfolding import unfolded
 from proofs.claims.prospects import prospect
 from proofs.claims.steps import Fact
 from proofs.claims.terms import FUNCTIONS, tables_of
 from proofs.claims.translation import Conjunction
-from proofs.claims.typesetting import is_statement
-from proofs.claims.unfolding import factors as factors_of
-from proofs.claims.unfolding import unfolded
 
 DENIED = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 

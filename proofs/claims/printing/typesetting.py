@@ -8,10 +8,12 @@ from __future__ import annotations
 
 import re
 
+from exact.core.display import Math
 from exact.core.mathematics import latex_number
 from exact.language import tree, typeset
 from proofs.claims import nodes
 from proofs.claims.nodes import Name, Node, Number
+from proofs.claims.notation import source
 
 SUM, PRODUCT, POWER, ATOM = range(4)
 """How tightly an expression binds."""
@@ -38,6 +40,14 @@ _GREEK = (
     " psi omega"
 ).split()
 _CONNECTIVES = {"and": "and", "or": "or", "implies": "implies", "iff": "if and only if"}
+
+
+def formula(node: Node) -> Math:
+    """A node in text and in LaTeX."""
+    text = source(node)
+    if "'" in text:  # a prime on a name is ours, and needs no quotes
+        text = re.sub(r'''"(\w+'+)"''', r"\1", text)
+    return Math(text, latex(node))
 
 
 def latex(node: Node) -> str:

@@ -10,17 +10,18 @@ from fractions import Fraction
 from exact.core.errors import LimitError
 from exact.polynomials.positivity.facts import Antisymmetry, Fact, Refutation, Split, Square
 from proofs.claims import nodes, steps
-from proofs.claims.arguments import LINE, Argument, Choice, Goal, Link, listed
 from proofs.claims.nodes import Comparison, Node, number
-from proofs.claims.nonlinear.expansions import Expansion, divided, is_quotient
-from proofs.claims.nonlinear.identities import Identities, Solved
 from proofs.claims.nonlinear.premises import Source
 from proofs.claims.nonlinear.relaxations import Relaxation
-from proofs.claims.nonlinear.sums import Part, Sums, times
-from proofs.claims.nonlinear.symbols import Symbols
-from proofs.claims.notation import formula, summed
+from proofs.claims.notation import summed
 from proofs.claims.polynomials import ONE, Polynomial, terms_in
-from proofs.claims.unfolding import cancelled, unfolded
+from proofs.claims.printing.arguments import LINE, Argument, Choice, Goal, Link, listed
+from proofs.claims.printing.expansions import Expansion, divided, is_quotient
+from proofs.claims.printing.identities import Identities, Solved
+from proofs.claims.printing.sums import Part, Sums, times
+from proofs.claims.printing.symbols import Symbols
+from proofs.claims.printing.typesetting import formula
+from proofs.claims.printing.unfolding import cancelled, unfolded
 
 ZERO = number(0)
 

@@ -9,11 +9,12 @@ from typing import NamedTuple
 from exact.core.display import Inline, Table
 from exact.core.symbols import words
 from proofs.claims import nodes
-from proofs.claims.arguments import Argument, Choice, Link, Words, listed
 from proofs.claims.capacities import focal_sets
 from proofs.claims.nodes import Name, Node
-from proofs.claims.notation import SEPARATOR, Notation, balanced, formula
+from proofs.claims.notation import SEPARATOR, Notation, balanced
 from proofs.claims.polynomials import Polynomial, terms_in
+from proofs.claims.printing.arguments import Argument, Choice, Link, Words, listed
+from proofs.claims.printing.typesetting import formula
 from proofs.claims.programs import Program
 from proofs.claims.steps import Attained, Fact, Lemma
 from proofs.claims.terms import Term, tables_of

@@ -208,7 +208,7 @@ def _named(
     first, *others = (getattr(model, "space", None) for model in models.values())
     if any(space != first for space in others):
         raise InputError("models that are drawn together are on one space")
-    return [(str(name), model) for name, model in models.items()]
+    return [(notation.name(str(name)), model) for name, model in models.items()]
 
 
 def _before_and_after(

@@ -17,6 +17,7 @@ from exact.extended.cores import Core
 from exact.models import Model
 from exact.models.dilation import checked_partition
 from exact.models.queries import Interval, Real
+from exact.textbook import wording
 from exact.textbook.figures.charts import Chart, Scale, drawn_at, number
 from exact.textbook.figures.layout import measured
 from exact.textbook.figures.scenes import DASHED, SOLID, Dot, Entry, Label, Scene
@@ -28,7 +29,7 @@ def intervals(models: Sequence[tuple[Inline, Model | Core]]) -> Scene:
     """A row for each outcome, and in it a bar for each model."""
     space = models[0][1].space
     _require_few(space.size * len(models))
-    names = [space.label(outcome) for outcome in space]
+    names = wording.labels(space)
     bounds = [[model.interval(event) for event in space.singletons()] for _, model in models]
     chart = _rows(names, [0, *(x for bars in bounds for bar in bars for x in bar)], len(models))
     for style, ((name, _), bars) in enumerate(zip(models, bounds)):
@@ -46,21 +47,24 @@ def intervals(models: Sequence[tuple[Inline, Model | Core]]) -> Scene:
 def dilation(
     model: Model, gamble: Gamble, partition: Iterable[EventLike], rule: str | None
 ) -> Scene:
-    """The interval of a gamble, and below it that given each event. Dashed lines carry the first
-    interval down, so there is dilation where every later bar sticks out on both sides."""
+    """The interval of a gamble, and below it that given each event."""
     queries = (model.domain.query(LOWER, gamble, x, rule) for x in several(partition, "events"))
     events = checked_partition([query.given for query in queries])
     _require_few(len(events) + 1)
     found = {given: model.interval(gamble, given, rule) for given in (None, *events)}
     names = [notation.prevision(gamble, given) for given in found]
-    chart = _rows(
-        names, [gamble.min(), gamble.max(), *(x for bar in found.values() for x in bar)], 1
-    )
-    heights = [1 - Fraction(2 * row + 1, 2 * len(found)) for row in range(len(found))]
-    for end in sorted(set(map(drawn_at, found[None]))):
+    return nested(names, list(found.values()), [gamble.min(), gamble.max()])
+
+
+def nested(names: Sequence[Inline], bars: Sequence[Interval], ends: Iterable[Real]) -> Scene:
+    """Named bars, on an axis that reaches to the ends. Dashed lines carry the first bar down, so
+    there is dilation where every later one sticks out on both sides."""
+    chart = _rows(names, [*ends, *(x for bar in bars for x in bar)], 1)
+    heights = [1 - Fraction(2 * row + 1, 2 * len(bars)) for row in range(len(bars))]
+    for end in sorted(set(map(drawn_at, bars[0]))):
         chart.scene.guide(chart.point(end, heights[0]), chart.point(end, 0), dash=DASHED)
-    for (given, bar), y in zip(found.items(), heights):
-        _add_bar(chart, bar, y, 0 if given is None else 1, SOLID)
+    for row, (bar, y) in enumerate(zip(bars, heights)):
+        _add_bar(chart, bar, y, 1 if row else 0, SOLID)
         low, high = (chart.point(drawn_at(end), y) for end in bar)
         if bar.lower != bar.upper:
             chart.scene.labels.append(Label(low, number(bar.lower), pi))
@@ -78,7 +82,7 @@ def _rows(names: Sequence[Inline], values: Iterable[Real], bars: int) -> Chart:
     height = max(0.7 * bars, *(measured(name).height for name in names)) + 0.15
     chart = Chart(Scale(map(drawn_at, values)), None, height * len(names))
     for row, name in enumerate(names):
-        place = Fraction(-1, 16), 1 - Fraction(2 * row + 1, 2 * len(names))
+        place = Fraction(-1, 12), 1 - Fraction(2 * row + 1, 2 * len(names))
         chart.scene.labels.append(Label(place, name, pi, is_steered=False))
     return chart
 

@@ -7,9 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from exact.core.errors import InputError
-from exact.textbook.figures import markers
+from exact.textbook.figures.fonts import FONT_SIZE, FONTS, POINT, has_glyph
 from exact.textbook.figures.layout import Box, Layout
-from exact.textbook.figures.lettering import FONT_SIZE, FONTS, POINT, has_glyph
 from exact.textbook.figures.scenes import DASHES, STYLES, TINT, Dot, Patch, Shape, Stroke
 
 HATCHES = "", "////", "\\\\\\\\", "...."
@@ -65,7 +64,7 @@ def _draw(axes: Axes, layout: Layout, shape: Shape, depth: int) -> None:
             axes.plot(xs, ys, ls=pattern, lw=width, color=ink, solid_capstyle="butt", zorder=depth)
         case Dot(place, style, is_filled):
             x, y = on_paper(place)
-            xs, ys = zip(*((x + dx * POINT, y + dy * POINT) for dx, dy in markers.outline(style)))
+            xs, ys = zip(*((x + dx * POINT, y + dy * POINT) for dx, dy in shape.corners()))
             axes.fill(xs, ys, fc=ink if is_filled else "white", ec=ink, lw=0.7, zorder=depth)
 
 
@@ -75,6 +74,6 @@ def _write(axes: Axes, box: Box, depth: int) -> None:
             style = "italic" if run.is_italic else "normal"
             size = FONT_SIZE * run.size
             axes.text(x + run.x, y + run.y, run.text, size=size, style=style, zorder=depth)
-        for bar in line.bars:
-            ends = x + bar.x, x + bar.x + bar.width
-            axes.hlines(y + bar.y, *ends, color="black", linewidth=0.5, zorder=depth)
+        for rule in line.rules:
+            ends = x + rule.x, x + rule.x + rule.width
+            axes.hlines(y + rule.y, *ends, color="black", linewidth=0.5, zorder=depth)

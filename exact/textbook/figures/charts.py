@@ -13,7 +13,7 @@ from exact.textbook.figures.scenes import DOTTED, Dot, Label, Paper, Point, Scen
 
 Number = Fraction | int
 
-WIDTH, HEIGHT, TICK = 9, 5.5, 0.1
+WIDTH, HEIGHT = 9, 5.5
 MOST_TICKS, MOST_DOTS, LONGEST_NUMBER = 7, 40, 24
 
 
@@ -29,6 +29,8 @@ class Scale:
         span = Fraction(high - low, MOST_TICKS - 2)
         power = Fraction(10) ** floor(log10(span.numerator) - log10(span.denominator))
         step = next(k * power for k in (1, 2, 5, 10, 20) if k * power >= span)
+        if step == Fraction(1, 5):  # quarters read more easily
+            step = Fraction(1, 4)
         self.low, self.high = low, high
         if is_whole:
             step = max(step, Fraction(1))
@@ -48,18 +50,18 @@ class Chart:
         self.scene = Scene((Paper(WIDTH, 0), Paper(0, height)))
         self.scene.guide((0, 0), (1, 0))
         for value in across.ticks:
-            self._tick(value, Paper(WIDTH * float(across(value)), 0), 0, -TICK)
+            self.scene.tick(Paper(WIDTH * float(across(value)), 0), number(value), False)
         if up is None:
             return
         self.scene.guide((0, 0), (0, 1))
         for value in up.ticks:
-            self._tick(value, Paper(0, height * float(up(value))), -TICK, 0)
+            self.scene.tick(Paper(0, height * float(up(value))), number(value), True)
         if up.low < 0 < up.high:
             self.scene.guide((0, up(0)), (1, up(0)), dash=DOTTED)
 
     def titled(self, across: Inline, up: Inline = "") -> Chart:
         """The chart, with a title below it and one above."""
-        self.scene.labels.append(Label(Paper(WIDTH / 2, -0.75), across, -pi / 2, False))
+        self.scene.labels.append(Label(Paper(WIDTH / 2, -0.8), across, -pi / 2, False))
         if up:
             self.scene.labels.append(Label(Paper(WIDTH / 2, HEIGHT + 0.2), up, pi / 2, False))
         return self
@@ -80,11 +82,6 @@ class Chart:
         self.curve(values, style, dash, width=0.8)
         step = 1 if len(values) <= MOST_DOTS else len(values) // 10
         self.scene.shapes += [Dot(self.point(*value), style) for value in values[::step]]
-
-    def _tick(self, value: Number, place: Paper, dx: float, dy: float) -> None:
-        end = Paper(place.x + dx, place.y + dy)
-        self.scene.guide(place, end)
-        self.scene.labels.append(Label(end, number(value), pi if dx else -pi / 2, False))
 
 
 def drawn_at(value: Real | int) -> Number:

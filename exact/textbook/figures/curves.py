@@ -35,8 +35,16 @@ SAMPLES, MOST_TIMES, MOST_CURVES, LENGTHS = 60, 200, 8, 16
 DASH_OF = {LOWER: SOLID, UPPER: DASHED}
 
 
-def bernstein(polynomial: Polynomial, degrees: Iterable[int] | None = None) -> Scene:
-    """A polynomial in the first of two chances, and its coefficients at rising degrees."""
+def bernstein(
+    polynomial: Polynomial,
+    degrees: Iterable[int] | None = None,
+    title: Inline = "",
+    across: Inline = "",
+) -> Scene:
+    """A polynomial in the first of two chances, and its coefficients at rising degrees.
+
+    By default its formula is the title, and the level axis says whose chance it is.
+    """
     own = max(polynomial.degree, 1)
     polygons = {
         n: [(Fraction(k, n), coefficients[k, n - k]) for k in range(n + 1)]
@@ -53,7 +61,7 @@ def bernstein(polynomial: Polynomial, degrees: Iterable[int] | None = None) -> S
     space, powers = polynomial.space, polynomial.powers()
     chance = [math("<chance>"), ", the chance of ", space.label(space.outcome(0))]
     in_powers = [powers.get((j, 0), Fraction(0)) for j in range(own + 1)]
-    return chart.titled(chance, wording.polynomial(in_powers)).scene
+    return chart.titled(across or chance, title or wording.polynomial(in_powers)).scene
 
 
 def against_length(
@@ -110,14 +118,14 @@ def discovery(trajectory: Trajectory[ExtendedModel]) -> Scene:
             chart.series(highs, style, DASH_OF[UPPER])
         chart.scene.legend.append(Entry(space.label(outcome), SOLID, style))
     if any(low != high for low, high in bounds):
-        chart.scene.legend += [Entry(SIDES[sign], dash) for sign, dash in DASH_OF.items()]
+        chart.scene.legend[:0] = [Entry(SIDES[sign], dash) for sign, dash in DASH_OF.items()]
     return chart.titled("time", "signed mass").scene
 
 
 def against_parameter(
     model: ParametricPrevision, gamble: GambleLike, given: EventLike | None, rule: str | None
 ) -> Scene:
-    """Each piece of the two formulas, where a hollow dot is an end that its piece lacks; or for
+    """Each piece of the two formulas, with a hollow dot at an end that is not part of it; or for
     two parameters, the region of each term."""
     from exact.parametric.pieces import spans
     from exact.textbook.figures.regions import regions
@@ -125,7 +133,7 @@ def against_parameter(
     query = model.domain.query(LOWER, gamble, given, rule)
     lower, upper = (model.engine.answer(query._replace(sign=sign)) for sign in (LOWER, UPPER))
     if len(lower.variables.parameters) > 1:
-        return regions(lower, upper, _title(query))
+        return regions(lower, upper, [_title(query, side) for side in ("lower", "upper")])
     if not lower.is_piece_by_piece or not upper.is_piece_by_piece:
         raise Undecided("the formulas were not settled at every value in the time allowed")
     pieces = {LOWER: spans(lower.pieces), UPPER: spans(upper.pieces)}
@@ -143,10 +151,10 @@ def against_parameter(
     return chart.titled(wording.parameter(model.parameter.name), _title(query)).scene
 
 
-def _title(query: Query) -> Inline:
+def _title(query: Query, side: str = "") -> Inline:
     if not isinstance(query.gamble, Gamble):  # its payoffs depend on a parameter
-        return "prevision"
-    return notation.prevision(query.gamble, query.given)
+        return f"{side} prevision".lstrip()
+    return notation.prevision(query.gamble, query.given, side or "prevision")
 
 
 def _graph(span: Span) -> list[tuple[Fraction, Fraction]]:

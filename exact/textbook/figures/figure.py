@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,9 +32,9 @@ class Figure(Immutable):
         self.scene = scene
         self.has_colour = has_colour
 
-    @cached_property
+    @property
     def layout(self) -> Layout:
-        """The scene, with a place for every label."""
+        """The scene, with a place for every label, in the symbols that are chosen now."""
         return Layout(self.scene, self.has_colour)
 
     def save(self, path: FileName) -> None:

@@ -23,7 +23,7 @@ from exact.textbook.figures.scenes import (
 )
 
 LABEL_WIDTH, LEGEND_WIDTH = 30, 64  # in characters
-GAP, NEAR, FAR, STEP, SAMPLE = 0.06, 0.12, 4, 0.12, 0.9  # in centimetres
+GAP, NEAR, FAR, STEP, SAMPLE = 0.06, 0.15, 4, 0.12, 0.9  # in centimetres
 TURNS = (0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6, 7, -7, 8)  # in sixteenths of a circle
 ATTEMPTS = 12
 DEPTHS = {Patch: 0, Stroke: 1, Dot: 2}
@@ -134,16 +134,29 @@ class Layout:
         anchor = self.scene.on_paper(label.place)
         for reach, box in _candidates(label, anchor):
             end = box.nearest(anchor)
-            is_led = label.is_steered and dist(anchor, end) > 2.5 * NEAR
+            is_led = label.is_steered and dist(anchor, end) > 2 * NEAR + GAP
             is_blocked = is_led and any(x.crosses(anchor, end) for x in self.boxes)
             if is_blocked and reach > FAR:
                 return False
+            if reach < FAR / 3 and label.is_steered and self._is_ambiguous(box, anchor):
+                continue
             if not is_blocked and self._is_free(box):
                 break
         self.boxes.append(box)
         if is_led:
             self._add(Stroke([anchor, end], width=0.3, grey=0.35))
         return True
+
+    def _is_ambiguous(self, box: Box, anchor: Paper) -> bool:
+        """Whether the label, or the line to it, would seem to belong to another dot."""
+        for dot in self._dots:
+            centre = Paper(dot.x, dot.y)
+            is_beside = dist(centre, box.nearest(centre)) < 2 * NEAR
+            if dist(centre, anchor) > NEAR and (
+                is_beside or dot.crosses(anchor, box.nearest(anchor))
+            ):
+                return True
+        return False
 
     def _is_free(self, box: Box) -> bool:
         if any(map(box.overlaps, self.boxes)) or any(map(box.overlaps, self._dots)):
@@ -159,7 +172,8 @@ class Layout:
         top, height = low.y, 0.0
         for entry in self.scene.legend:
             box = measured(entry.text, LEGEND_WIDTH)
-            indent = 0 if entry.dash is None else SAMPLE + 0.15
+            sample = 0.3 if entry.dash is None else SAMPLE
+            indent = 0 if entry.dash is None and entry.style is None else sample + 0.15
             if x > start and x + indent + box.width > high.x:
                 x, top, height = start, top - height - GAP, 0
             y = top - max(box.height, FRACTION_HEIGHT) / 2
@@ -179,7 +193,7 @@ def _sample(entry: Entry, start: Paper) -> list[Shape]:
     (_, dash, style, is_area), (left, y) = entry, start
     right = left + SAMPLE
     if dash is None:
-        return []
+        return [] if style is None else [Dot(Paper(left + 0.2, y), style)]
     if style is None:
         return [Stroke([start, Paper(right, y)], dash, width=0.7)]
     if not is_area:

@@ -21,7 +21,7 @@ from exact.parametric.expressions import Notation
 from exact.parametric.formulas import Missing, Quotient
 from exact.polynomials.algebraic import real_roots, to_fmpq
 from exact.textbook import wording
-from exact.textbook.figures.charts import TICK, Scale, number
+from exact.textbook.figures.charts import Scale, number
 from exact.textbook.figures.scenes import SOLID, Entry, Label, Paper, Patch, Scene, Stroke
 from polyhedra.progress import progress
 
@@ -55,7 +55,7 @@ class Strip(NamedTuple):
         return Fraction(x, sum(weights)), Fraction(y, sum(weights))
 
 
-def regions(lower: Answer, upper: Answer, title: Inline) -> Scene:
+def regions(lower: Answer, upper: Answer, titles: Sequence[Inline]) -> Scene:
     """Two panels, for the parameters that have more than one value."""
     free = [k for k, (low, high) in enumerate(lower.variables.box.ranges) if low < high]
     if len(free) != 2:
@@ -64,10 +64,10 @@ def regions(lower: Answer, upper: Answer, title: Inline) -> Scene:
         )
     scene = Scene((Paper(SIDE, 0), Paper(0, SIDE)))
     names: dict[Math, str] = {}
-    for place, (side, answer) in enumerate({"lower": lower, "upper": upper}.items()):
+    for place, (answer, title) in enumerate(zip((lower, upper), titles)):
         panel = _Panel(scene, answer, free, place * (1 + Fraction(str(GAP)) / SIDE))
         panel.draw(list(panel.strips()), names)
-        panel.frame([side, " ", title])
+        panel.frame(title)
     scene.legend += [Entry([mark, " ", term]) for term, mark in names.items()]
     return scene
 
@@ -135,16 +135,14 @@ class _Panel:
         scene, left = self.scene, SIDE * float(self.shift)
         scene.guide(*self._placed([(0, 0), (1, 0), (1, 1), (0, 1), (0, 0)]))
         across, up = (self.answer.variables.parameters[k] for k in self.free)
-        for parameter, (dx, dy) in (across, (0, -TICK)), (up, (-TICK, 0)):
+        for parameter, is_upright in (across, False), (up, True):
             low, high = parameter.range
             for value in (x for x in Scale(parameter.range).ticks if low <= x <= high):
                 share = SIDE * float((value - low) / (high - low))
-                start = Paper(left + share, 0) if dy else Paper(left, share)
-                end = Paper(start.x + dx, start.y + dy)
-                scene.guide(start, end)
-                scene.labels.append(Label(end, number(value), pi if dx else -pi / 2, False))
+                place = Paper(left, share) if is_upright else Paper(left + share, 0)
+                scene.tick(place, number(value), is_upright)
         scene.labels += [
-            Label(Paper(left + SIDE / 2, -0.75), wording.parameter(across.name), -pi / 2, False),
+            Label(Paper(left + SIDE / 2, -0.8), wording.parameter(across.name), -pi / 2, False),
             Label(Paper(left, SIDE + 0.15), wording.parameter(up.name), pi / 2, False),
             Label(Paper(left + SIDE / 2, SIDE + 0.15), title, pi / 2, False),
         ]

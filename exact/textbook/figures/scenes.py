@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from math import cos, pi, sin
 from typing import NamedTuple, TypeAlias
 
 from exact.core.display import Inline
@@ -17,8 +18,23 @@ Colour only repeats what a dash, a hatching or a marker tells, so a grey print l
 SOLID, DASHED, DOTTED, DASH_DOTTED = range(STYLES)
 DASHES: Sequence[Sequence[float]] = [(), (4, 2.2), (1, 1.8), (5, 1.8, 1, 1.8)]  # in points
 COLOURS = "0060A8", "D55E00", "008060", "A8468C", "8A6D00", "3C9AD0", "B0202E", "555555"
+TICK = 0.1  # in centimetres
 TINT = 0.16
 """The strength of the colour in a shaded area."""
+
+RADIUS = 2.2  # in points
+
+# Of each marker: its corners, the angle of the first in turns, and its radius as a share of RADIUS.
+MARKERS = [
+    (20, 0, 1),
+    (4, 1 / 8, 1.25),
+    (3, 1 / 4, 1.45),
+    (4, 0, 1.35),
+    (3, 3 / 4, 1.45),
+    (3, 1 / 2, 1.45),
+    (3, 0, 1.45),
+    (5, 1 / 4, 1.2),
+]
 
 
 class Paper(NamedTuple):
@@ -58,6 +74,12 @@ class Dot(NamedTuple):
     style: int = 0
     is_filled: bool = True
 
+    def corners(self) -> list[tuple[float, float]]:
+        """In points from its centre. The marker of style 0 passes for a circle."""
+        count, first, share = MARKERS[self.style]
+        angles = (2 * pi * (first + k / count) for k in range(count))
+        return [(share * RADIUS * cos(angle), share * RADIUS * sin(angle)) for angle in angles]
+
 
 Shape: TypeAlias = Stroke | Patch | Dot
 
@@ -73,8 +95,8 @@ class Label(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A line of the legend. Its sample is a line with a dash, in the area or with the marker of a
-    style; or else it has no sample."""
+    """A line of the legend. Its sample is a line if it has a dash, and a marker or an area if it
+    has a style."""
 
     text: Inline
     dash: int | None = None
@@ -117,3 +139,10 @@ class Scene:
     def guide(self, *places: Place, dash: int = SOLID) -> None:
         """A thin line that is not itself a result."""
         self.shapes.append(Stroke(places, dash, width=0.5, grey=0.35))
+
+    def tick(self, place: Paper, text: Inline, is_upright_axis: bool) -> None:
+        """A mark with its label, to the left of an upright axis or below a level one."""
+        x, y = place
+        end = Paper(x - TICK, y) if is_upright_axis else Paper(x, y - TICK)
+        self.guide(place, end)
+        self.labels.append(Label(end, text, pi if is_upright_axis else -pi / 2, is_steered=False))

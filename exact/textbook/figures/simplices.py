@@ -13,6 +13,7 @@ from exact.core.display import Inline, plain
 from exact.core.gambles import Gamble, MassFunction
 from exact.core.spaces import Space
 from exact.models import Model
+from exact.previsions.credal_sets import CredalSet
 from exact.textbook import wording
 from exact.textbook.figures.scenes import (
     DASH_DOTTED,
@@ -31,6 +32,8 @@ from exact.textbook.figures.scenes import (
 
 TRIANGLE = Paper(7, 0), Paper(3.5, 6.062)
 TETRAHEDRON = Paper(5, -1.5), Paper(7.5, 1.25), Paper(3.5, 6)
+TO_VIEWER = -183, 325, -282, 140
+"""The change of masses that these axes do not show: it moves a point towards the viewer."""
 OVERSHOOT = 0.75  # of a constraint's line beyond the triangle, in centimetres
 MOST_LINES, MOST_LABELLED, LONGEST_LABEL = 8, 12, 52
 """Past these a figure would be all text, and the constraint lines or the vertex labels go."""
@@ -92,8 +95,8 @@ def _frame(axes: Sequence[Paper], space: Space) -> Scene:
     for (i, start), (j, end) in combinations(enumerate(corners), 2):
         is_hidden = len(corners) == 4 and (i, j) == (0, 2)
         scene.shapes.append(Stroke([start, end], DASHED if is_hidden else SOLID, width=0.6))
-    for corner, outcome in zip(corners, space):
-        scene.labels.append(Label(corner, space.label(outcome), _outwards(scene, corner, corners)))
+    for corner, name in zip(corners, wording.labels(space)):
+        scene.labels.append(Label(corner, name, _outwards(scene, corner, corners)))
     return scene
 
 
@@ -101,23 +104,34 @@ def _add_sets(scene: Scene, models: Sequence[tuple[Inline, Model]]) -> None:
     labelled: dict[MassFunction, float] = {}
     for style, (name, model) in enumerate(models):
         credal = model.credal_set()
-        points = [_point(vertex) for vertex in credal.vertices()]
+        vertices = credal.vertices()
+        points = list(map(_point, vertices))
         corners = outline(points, scene)
         if len(corners) > 2:
             scene.shapes.append(Patch(corners, style))
         for i, j in credal.polyhedron.edges():
-            scene.shapes.append(Stroke([points[i], points[j]], style, width=1.3, colour=style))
+            width = 0.4 if _is_hidden(credal, vertices[i], vertices[j]) else 1.3
+            scene.shapes.append(Stroke([points[i], points[j]], style, width, colour=style))
         scene.shapes += [Dot(point, style) for point in points]
         if len(points) <= MOST_LABELLED:
-            labelled |= {v: _outwards(scene, p, points) for v, p in zip(credal.vertices(), points)}
+            labelled |= {v: _outwards(scene, p, points) for v, p in zip(vertices, points)}
         if name:
-            scene.legend.append(Entry(name, style, style, is_area=len(corners) > 2))
+            dash = style if len(points) > 1 else None
+            scene.legend.append(Entry(name, dash, style, is_area=len(corners) > 2))
     if len(labelled) > MOST_LABELLED:
         return
     for vertex, angle in labelled.items():
         text = notation.listed(vertex)
         if vertex.support_size() > 1 and len(plain(text)) <= LONGEST_LABEL:
             scene.labels.append(Label(_point(vertex), text, angle))
+
+
+def _is_hidden(credal: CredalSet, start: MassFunction, end: MassFunction) -> bool:
+    """Whether the set itself lies just in front of the middle of an edge."""
+    if credal.space.size < len(TO_VIEWER):
+        return False
+    nearer = [(a + b) / 2 + Fraction(step, 10**12) for a, b, step in zip(start, end, TO_VIEWER)]
+    return min(nearer) >= 0 and bool(credal.contains(nearer))
 
 
 def _add_constraint(scene: Scene, assessment: Assessment) -> None:
@@ -150,7 +164,7 @@ def _add_line(scene: Scene, ends: Sequence[Point], dash: int, text: Inline) -> N
 
 def _zero_set(gain: Gamble) -> list[Point]:
     """Where the sides of the triangle have expected gain zero."""
-    space: Space = gain.space
+    space = gain.space
     values, units = list(gain), space.singletons()
     found = [unit for unit, value in zip(units, values) if value == 0]
     crossings = [

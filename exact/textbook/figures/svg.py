@@ -4,10 +4,19 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from exact.core.display import plain
-from exact.textbook.figures import markers
+from exact.textbook.figures.fonts import FONT_SIZE, POINT
 from exact.textbook.figures.layout import Box, Layout
-from exact.textbook.figures.lettering import FONT_SIZE, POINT
-from exact.textbook.figures.scenes import DASHES, STYLES, TINT, Dot, Paper, Patch, Shape, Stroke
+from exact.textbook.figures.scenes import (
+    DASHES,
+    RADIUS,
+    STYLES,
+    TINT,
+    Dot,
+    Paper,
+    Patch,
+    Shape,
+    Stroke,
+)
 
 FAMILIES = "STIXGeneral, 'STIX Two Text', 'Times New Roman', 'Liberation Serif', Times, serif"
 """All have nearly the widths of the first, in which the labels were measured."""
@@ -58,8 +67,8 @@ def _shape(layout: Layout, shape: Shape) -> str:
             look = f'fill="#{ink if is_filled else "FFFFFF"}" stroke="#{ink}" stroke-width="0.7"'
             if style == 0:
                 cx, cy = _at(Paper(x, y))
-                return f'<circle cx="{cx}" cy="{cy}" r="{markers.RADIUS}" {look}/>'
-            corners = (Paper(x + dx * POINT, y + dy * POINT) for dx, dy in markers.outline(style))
+                return f'<circle cx="{cx}" cy="{cy}" r="{RADIUS}" {look}/>'
+            corners = (Paper(x + dx * POINT, y + dy * POINT) for dx, dy in shape.corners())
             return f'<polygon points="{_points(corners)}" {look}/>'
 
 
@@ -73,9 +82,10 @@ def _label(box: Box) -> Iterator[str]:
             look = ' font-style="italic"' if run.is_italic else ""
             look += f' font-size="{FONT_SIZE * run.size:.1f}"' if run.size != 1 else ""
             yield f'<text x="{x}" y="{y}"{look}>{_text(run.text)}</text>'
-        for bar in line.bars:
-            x, y = _at(Paper(middle.x + bar.x, middle.y + bar.y))
-            yield f'<path d="M{x} {y}h{bar.width / POINT:.2f}" stroke="black" stroke-width="0.5"/>'
+        for rule in line.rules:
+            x, y = _at(Paper(middle.x + rule.x, middle.y + rule.y))
+            length = rule.width / POINT
+            yield f'<path d="M{x} {y}h{length:.2f}" stroke="black" stroke-width="0.5"/>'
     yield "</g>"
 
 

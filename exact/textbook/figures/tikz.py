@@ -6,11 +6,11 @@ from fractions import Fraction
 
 from exact.core.display import Formula, plain
 from exact.core.latex import LATEX, LATEX_PREAMBLE
-from exact.textbook.figures import markers
 from exact.textbook.figures.layout import Layout
 from exact.textbook.figures.lettering import Line
 from exact.textbook.figures.scenes import (
     DASHES,
+    RADIUS,
     STYLES,
     TINT,
     Dot,
@@ -79,8 +79,8 @@ def _shape(shape: Shape, ink: str) -> str:
             path = " -- ".join(map(_place, places))
             return rf"\draw[{ink}, line width={width}pt{pattern}] {path};"
         case Dot(place, style, is_filled):
-            corners = (f"+({x:z.2f}pt, {y:z.2f}pt)" for x, y in markers.outline(style))
-            path = f"{' -- '.join(corners)} -- cycle" if style else f"circle ({markers.RADIUS}pt)"
+            corners = (f"+({x:z.2f}pt, {y:z.2f}pt)" for x, y in shape.corners())
+            path = f"{' -- '.join(corners)} -- cycle" if style else f"circle ({RADIUS}pt)"
             look = f"{ink}, line width=0.7pt, fill={ink if is_filled else 'white'}"
             return rf"\draw[{look}] {_place(place)} {path};"
 

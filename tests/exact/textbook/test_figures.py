@@ -24,6 +24,7 @@ from exact import (
     P,
     Space,
     plot,
+    set_symbols,
 )
 from exact.cli import main
 from exact.core.display import plain
@@ -120,6 +121,46 @@ def test_labels_are_mathematics_and_tikz_names_its_libraries(tmp_path):
     plot(football()).save(path := tmp_path / "figure.pdf")
     assert b"/Type3" not in path.read_bytes()
     assert b"/FontFile2" in path.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("latex", "expected"),
+    [
+        (r"\Pr", "Pr"),
+        (r"\operatorname{Prob}", "Prob"),
+        (r"\mathbb{P}", "\N{DOUBLE-STRUCK CAPITAL P}"),
+        (r"\mathbf Q_0", "\N{MATHEMATICAL BOLD CAPITAL Q}0"),
+        (r"\pi^{*}", "\N{GREEK SMALL LETTER PI}\N{ASTERISK OPERATOR}"),
+    ],
+)
+def test_chosen_symbols_reach_every_format(latex, expected):
+    set_symbols(prevision=latex)
+    try:
+        figure = GALLERY["dilation"]()
+        in_svg = "".join(ElementTree.fromstring(figure.to_svg()).itertext()).replace("\n", "")
+        drawn = "".join(text.get_text() for text in figure.to_matplotlib().axes[0].texts)
+        assert latex in figure.to_tikz()
+    finally:
+        set_symbols()
+    assert f"{expected}(A|B)" in in_svg
+    assert f"{expected}(A|B)" in drawn
+
+
+def test_a_figure_that_was_shown_before_takes_new_symbols():
+    figure = GALLERY["dilation"]()
+    assert ">Pr<" not in figure.to_svg()
+    set_symbols(prevision=r"\Pr")
+    try:
+        assert ">Pr<" in figure.to_svg()
+    finally:
+        set_symbols()
+
+
+def test_only_the_edge_behind_a_solid_is_thin():
+    """The whole tetrahedron, whose edge from the first outcome to the third is at the back."""
+    shapes = plot(CredalSet(Space(list("abcd")))).scene.shapes
+    edges = [x for x in shapes if isinstance(x, Stroke) and x.colour is not None]
+    assert [set(x.places) for x in edges if x.width < 1] == [{(0, 0, 0), (0, 1, 0)}]
 
 
 def test_the_triangle_has_exact_vertices_and_lines():

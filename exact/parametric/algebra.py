@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from math import prod
 from typing import NamedTuple, TypeAlias
 
-from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly, fmpz
+from flint import fmpq, fmpq_mpoly, fmpz
 
-from exact.polynomials.algebraic import Algebraic, to_fmpq
+from exact.polynomials.algebraic import Real, to_fmpq
+from exact.polynomials.multivariate import coefficients, ring_of, value_at
+from exact.polynomials.reals import sign_of
 
 Polynomial: TypeAlias = fmpq_mpoly
-Coordinate: TypeAlias = "fmpq | Algebraic"
-Point: TypeAlias = "tuple[Coordinate, ...]"
+Point: TypeAlias = "tuple[Real, ...]"
 """A value for each parameter. Those that are irrational lie in one field."""
 
 
@@ -23,8 +23,9 @@ class Box:
 
     def __init__(self, ranges: Sequence[tuple[Fraction, Fraction]]) -> None:
         self.ranges = ranges
+        self.ends = [(to_fmpq(low), to_fmpq(high)) for low, high in ranges]
         self.size = len(ranges)
-        self.ring = fmpq_mpoly_ctx.get(("x", self.size), "deglex")
+        self.ring = ring_of(self.size)
         self.variables = self.ring.gens()
         self.zero, self.one = self.ring.constant(0), self.ring.constant(1)
 
@@ -32,8 +33,8 @@ class Box:
     def faces(self) -> list[tuple[Polynomial, Polynomial]]:
         """For each parameter, the two polynomials that are not negative on its interval."""
         return [
-            (primitive(x - to_fmpq(low)), primitive(to_fmpq(high) - x))
-            for x, (low, high) in zip(self.variables, self.ranges)
+            (primitive(x - low), primitive(high - x))
+            for x, (low, high) in zip(self.variables, self.ends)
         ]
 
     def on_unit_cube(self, polynomial: Polynomial) -> Polynomial:
@@ -55,8 +56,7 @@ class Box:
 
     @cached_property
     def _stretches(self) -> list[Polynomial]:
-        ends = zip(self.variables, self.ranges)
-        return [to_fmpq(low) + to_fmpq(high - low) * x for x, (low, high) in ends]
+        return [low + (high - low) * x for x, (low, high) in zip(self.variables, self.ends)]
 
 
 class Equation(NamedTuple):
@@ -121,13 +121,6 @@ def without_common_factor(polynomials: Sequence[Polynomial]) -> list[Polynomial]
     return [x / common for x in polynomials]
 
 
-def coefficients(polynomial: Polynomial, variable: int) -> list[Polynomial]:
-    """The coefficients of the powers of one variable, from the constant up."""
-    x = polynomial.context().gen(variable)
-    rest, constant = divmod(polynomial, x)
-    return [constant, *coefficients(rest, variable)] if rest else [constant]
-
-
 def inner(first: Sequence[Polynomial], second: Iterable[Polynomial | int]) -> Polynomial:
     """The sum of the products, as far as both go."""
     return sum((x * y for x, y in zip(first, second) if y), first[0] * 0)
@@ -138,37 +131,6 @@ def degrees(polynomial: Polynomial) -> tuple[int, ...]:
     return tuple(map(int, polynomial.degrees()))
 
 
-def univariate(polynomial: Polynomial) -> fmpq_poly:
-    """A polynomial in which at most one parameter occurs."""
-    result = fmpq_poly()
-    for powers, coefficient in zip(polynomial.monoms(), polynomial.coeffs()):
-        result[int(max(powers))] = coefficient
-    return result
-
-
-def value_at(polynomial: Polynomial, point: Point) -> Coordinate:
-    """The exact value."""
-    if Algebraic not in map(type, point):
-        return polynomial(*point)
-    terms = (
-        prod((Algebraic.of(x) ** int(k) for x, k in zip(point, powers)), start=Algebraic.of(c))
-        for powers, c in polynomial.terms()
-    )
-    return sum(terms, Algebraic.of(0))
-
-
 def sign_at(polynomial: Polynomial, point: Point) -> int:
     """The exact sign: -1, 0 or 1."""
-    return sign(value_at(polynomial, point))
-
-
-def sign(number: Coordinate) -> int:
-    """-1, 0 or 1."""
-    if isinstance(number, Algebraic):
-        return number.sign()
-    return int(number > 0) - int(number < 0)
-
-
-def as_fraction(number: fmpq) -> Fraction:
-    """FLINT's rational as Python's."""
-    return Fraction(int(number.p), int(number.q))
+    return sign_of(value_at(polynomial, point))

@@ -23,11 +23,10 @@ from exact.parametric.formulas import Condition, Quotient
 from exact.parametric.inequalities import intersection
 from exact.parametric.linear import Affine, Projection
 from exact.parametric.models import ParametricPrevision
-from exact.parametric.parameters import Parameter, Quantity
+from exact.parametric.parameters import Parameter, Quantity, merged
 from exact.parametric.piecewise import condition_of
 from exact.parametric.problems import Variables, limited, solved
 from exact.parametric.programs import Row
-from exact.parametric.values import merged
 from exact.parametric.witnesses import Constraint, Problem
 from exact.polynomials.algebraic import to_fmpq
 from polyhedra.numbers import NumberLike, excerpt
@@ -209,7 +208,7 @@ def _on_a_line(choice: Choice, criterion: Criterion) -> Iterator[Condition]:
             yield condition_of(box, pieces.where_not_positive(shortfall))
         return
     for option in range(len(choice.options)):
-        region = pieces.segments(sorted(set(box.ranges[0])))
+        region = pieces.segments(sorted(set(box.ends[0])))
         for test in choice.tests(option, criterion):
             if region:
                 region = pieces.intersection(region, pieces.where_not_positive(_pieces(test)))

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 
 from exact.core.errors import ExactError, Undecided
-from exact.parametric.algebra import Box, Polynomial, as_fraction, univariate
+from exact.parametric.algebra import Box, Polynomial
 from exact.parametric.cells.cell import Cell
 from exact.parametric.cells.partitions import Task, leaves, partition, whole
 from exact.parametric.evidence import written_steps
@@ -23,6 +23,8 @@ from exact.parametric.pieces import Pieces, Segment
 from exact.parametric.piecewise import branches, segments_of
 from exact.parametric.verification import Reading, Verified, agrees, compared, simplified
 from exact.parametric.witnesses import Value
+from exact.polynomials.algebraic import as_fraction
+from exact.polynomials.multivariate import univariate
 from exact.polynomials.rational_functions import RationalFunction
 from polyhedra.time_limits import check_time, share_of_time
 

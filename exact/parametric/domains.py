@@ -14,8 +14,7 @@ from exact.core.inputs import EventLike, GambleLike
 from exact.core.spaces import Space
 from exact.core.terms import Term
 from exact.models import Domain, Query
-from exact.parametric.parameters import Parameter, Quantity
-from exact.parametric.values import merged
+from exact.parametric.parameters import Parameter, Quantity, merged
 
 if TYPE_CHECKING:
     from exact.language import Scope

@@ -16,16 +16,17 @@ from exact.core.gambles import Event, Gamble
 from exact.models import NATURAL, REGULAR, Engine, Model, Polytope, Query
 from exact.models.queries import no_regular_extension
 from exact.parametric.answers import Answer, FormulaCertificate, Region
+from exact.parametric.assessments import ParametricBound
 from exact.parametric.coherence import where_coherent
 from exact.parametric.deferral import deferred
 from exact.parametric.derivations import Derivation, point_outside, region_of
 from exact.parametric.domains import needs_values
-from exact.parametric.evidence import written_condition, written_formula, written_polynomial
+from exact.parametric.evidence import written_condition, written_formula
 from exact.parametric.linear import Projection
-from exact.parametric.parameters import Parameter, ParametricBound, Quantity
+from exact.parametric.parameters import Parameter, Quantity, Values, merged
 from exact.parametric.problems import Variables, limited, solved
-from exact.parametric.values import Values, merged
 from exact.parametric.witnesses import Constraint, Problem
+from exact.polynomials.multivariate import written_polynomial
 
 if TYPE_CHECKING:
     from sympy import Expr

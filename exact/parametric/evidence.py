@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 
-from exact.parametric.algebra import Equation, Polynomial, as_fraction
+from exact.parametric.algebra import Equation, Polynomial
 from exact.parametric.cells.cell import Cell
 from exact.parametric.cells.partitions import flattened
 from exact.parametric.cells.steps import Cut, Empty, Leaf, Product, Step, Sum
@@ -20,16 +19,9 @@ from exact.parametric.formulas import (
 )
 from exact.parametric.programs import Sparse
 from exact.parametric.witnesses import Loss, Value
+from exact.polynomials.multivariate import written_polynomial
 
 Data = dict[str, object]
-
-
-def written_polynomial(polynomial: Polynomial) -> list[list[Fraction | int]]:
-    """A list of monomials, each a coefficient followed by the positions of its parameters."""
-    return [
-        [as_fraction(x), *(k for k, power in enumerate(powers) for _ in range(power))]
-        for powers, x in polynomial.terms()
-    ]
 
 
 def written_formula(formula: Formula) -> list[Data]:

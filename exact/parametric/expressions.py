@@ -8,8 +8,7 @@ import sympy
 from flint import fmpq, fmpq_poly
 from sympy import Basic, Expr
 
-from exact.parametric import algebra
-from exact.parametric.algebra import Polynomial, factors
+from exact.parametric.algebra import Polynomial, factors, primitive
 from exact.parametric.formulas import (
     ALWAYS,
     NON_NEGATIVE,
@@ -25,9 +24,8 @@ from exact.parametric.formulas import (
 from exact.parametric.parameters import Parameter
 from exact.parametric.pieces import Pieces, Region, Span, spans
 from exact.parametric.problems import Variables
-from exact.polynomials.algebraic import Algebraic, to_fmpq
-from exact.polynomials.reals import Real, sign_at
-from polyhedra.numbers import rational
+from exact.polynomials.algebraic import Algebraic, Real, to_fmpq
+from exact.polynomials.reals import sign_at, sign_of
 
 UNDECIDED = sympy.Function("undecided")()
 """What a formula gives where it could not be settled."""
@@ -60,10 +58,8 @@ class Notation:
     def __init__(self, variables: Variables) -> None:
         self._symbols = [parameter.symbol for parameter in variables.parameters]
         self._box = variables.box
-        ranges = enumerate(self._box.ranges)
-        self._near_centre = tuple(
-            to_fmpq(low + (high - low) * 50 / (101 + k)) for k, (low, high) in ranges
-        )
+        ends = enumerate(self._box.ends)
+        self._near_centre = [low + (high - low) * 50 / (101 + k) for k, (low, high) in ends]
 
     def formula(self, formula: Formula) -> Expr:
         """A `Piecewise`, unless the first branch holds throughout the box."""
@@ -92,8 +88,8 @@ class Notation:
     def _relation(self, polynomial: Polynomial, signs: frozenset[int]) -> Basic:
         """With no minus. A constant side stands on the right, and else the smaller on the left."""
         if polynomial.is_constant():
-            return sympy.S(algebra.sign(polynomial.leading_coefficient()) in signs)
-        polynomial = algebra.primitive(polynomial)
+            return sympy.S(sign_of(polynomial.leading_coefficient()) in signs)
+        polynomial = primitive(polynomial)
         if (mixture := self._mixture(self._oriented(polynomial))) is not None:
             sign = 1 if self._oriented(polynomial) == polynomial else -1
             return sympy.Rel(
@@ -190,7 +186,7 @@ def _letters(polynomial: Polynomial) -> int:
 
 def from_pieces(pieces: Pieces, parameter: Parameter) -> Expr:
     """A `Piecewise` in a sole parameter, whose conditions take its own interval for granted."""
-    symbol, (least, most) = parameter.symbol, parameter.range
+    symbol, (least, most) = parameter.symbol, map(to_fmpq, parameter.range)
     branches, is_gapless, reached = [], True, (least, False)
     for span in spans(pieces):
         is_gapless &= reached == (span.low, not span.has_low)
@@ -222,18 +218,18 @@ def on_span(span: Span, symbol: Expr) -> Expr:
     """A ratio with whole coefficients and a positive denominator, or else a polynomial."""
     top, bottom = span.value
     if span.low == span.high and not isinstance(span.low, Algebraic):
-        return number(top(to_fmpq(span.low)) / bottom(to_fmpq(span.low)))
+        return number(top(span.low) / bottom(span.low))
     if bottom.degree() == 0:
         return _in_one_variable(top, symbol)
     scale = top.denom().lcm(bottom.denom()) * sign_at(bottom, span.segments()[0].inside())
     return _in_one_variable(top * scale, symbol) / _in_one_variable(bottom * scale, symbol)
 
 
-def number(value: Real | fmpq) -> Expr:
+def number(value: Real) -> Expr:
     """A rational, a radical or a `CRootOf`."""
     if isinstance(value, Algebraic):
         return value.exact()
-    return sympy.Rational(*rational(value).as_integer_ratio())
+    return sympy.Rational.from_coprime_ints(int(value.p), int(value.q))
 
 
 def _below(left: Expr, right: Expr, or_equal: bool) -> sympy.Rel:

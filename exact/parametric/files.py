@@ -29,6 +29,7 @@ from exact.documents.writer import Writer
 from exact.language import Scope, tree
 from exact.models import NATURAL, REGULAR, Query
 from exact.parametric.answers import Answer
+from exact.parametric.assessments import ParametricAssessment, ParametricBound
 from exact.parametric.decisions import optimal_regions
 from exact.parametric.deferral import LateCertificate
 from exact.parametric.displays import as_text, shown_cases, shown_pieces
@@ -36,8 +37,7 @@ from exact.parametric.domains import define_parameters, expected_gamble
 from exact.parametric.engine import PARTIAL_LOSS
 from exact.parametric.formulas import ALWAYS, Condition
 from exact.parametric.models import ParametricPrevision
-from exact.parametric.parameters import Parameter, ParametricAssessment, ParametricBound, Quantity
-from exact.parametric.values import merged
+from exact.parametric.parameters import Parameter, Quantity, bounds_of, merged
 from polyhedra.errors import shorten
 from polyhedra.numbers import spell
 
@@ -288,11 +288,9 @@ def _write_assessments(writer: Writer, model: ParametricPrevision) -> object:
 def _statement(writer: Writer, item: Assessment | ParametricAssessment, in_full: bool) -> object:
     if not isinstance(item, ParametricAssessment):
         return writer.assessment(item)
-    relations = (
-        [(item.bounds[0], "==")]
-        if item.is_equality
-        else [(bound, ">=" if bound.sign == LOWER else "<=") for bound in item.bounds]
-    )
+    relations = [(bound, ">=" if bound.sign == LOWER else "<=") for bound in bounds_of(item)]
+    if item.equality:
+        relations = [(item.equality, "==")]
     text = " and ".join(
         f"{_written_term(writer, bound)} {relation} {_written_number(writer, bound.price, in_full)}"
         for bound, relation in relations

@@ -9,15 +9,15 @@ from typing import NamedTuple, TypeAlias
 
 from exact.parametric.algebra import (
     Box,
-    Coordinate,
     Point,
     Polynomial,
     content,
     primitive,
     sign_at,
-    value_at,
     without_common_factor,
 )
+from exact.polynomials.algebraic import Real
+from exact.polynomials.multivariate import value_at
 
 POSITIVE, ZERO, NEGATIVE = frozenset([1]), frozenset([0]), frozenset([-1])
 NON_NEGATIVE, ANY_SIGN = POSITIVE | ZERO, POSITIVE | ZERO | NEGATIVE
@@ -154,7 +154,7 @@ class Quotient:
             unit *= content([x / unit for x in (*top.coeffs(), *bottom.coeffs())])
         return cls(top / unit, bottom / unit)
 
-    def at(self, point: Point) -> Coordinate | None:
+    def at(self, point: Point) -> Real | None:
         """The value, if it is defined."""
         bottom = value_at(self.denominator, point)
         return value_at(self.numerator, point) / bottom if bottom else None
@@ -175,7 +175,7 @@ class Extremum:
     sign: int
     parts: Sequence[Expression]
 
-    def at(self, point: Point) -> Coordinate | None:
+    def at(self, point: Point) -> Real | None:
         """The value, if every part is defined."""
         values = [x for part in self.parts if (x := part.at(point)) is not None]
         if len(values) < len(self.parts):

@@ -12,7 +12,7 @@ from math import log
 from operator import and_, or_
 from typing import NamedTuple
 
-from exact.parametric.algebra import Box, Coordinate, Point, Polynomial, factors, key, sign_at
+from exact.parametric.algebra import Box, Point, Polynomial, factors, key, sign_at
 from exact.parametric.cells.cell import Cell
 from exact.parametric.formulas import (
     ANY_SIGN,
@@ -34,6 +34,7 @@ from exact.parametric.formulas import (
     extremum,
     tidied,
 )
+from exact.polynomials.algebraic import Real
 from polyhedra.time_limits import check_time
 
 MOST_TERMS = 40
@@ -50,7 +51,7 @@ class Sample(NamedTuple):
     point: Point
     cell: Cell
     term: Quotient | None
-    value: Coordinate | None
+    value: Real | None
 
 
 class Samples:

@@ -16,8 +16,10 @@ from itertools import pairwise
 from operator import mul
 from typing import NamedTuple
 
+from flint import fmpq
+
 from exact.core.errors import ExactError
-from exact.parametric.algebra import Box, Polynomial, as_fraction, univariate
+from exact.parametric.algebra import Box, Polynomial
 from exact.parametric.formulas import (
     Branch,
     Condition,
@@ -38,6 +40,8 @@ from exact.parametric.inequalities import (
 from exact.parametric.pieces import Pieces, Segment
 from exact.parametric.programs import Row
 from exact.parametric.witnesses import Constraint, Problem
+from exact.polynomials.algebraic import as_fraction
+from exact.polynomials.multivariate import univariate
 from exact.polynomials.rational_functions import RationalFunction
 from polyhedra.cones import Cone, Vector, negated, primitive, unit
 from polyhedra.linear import Infeasible, LinearProgram, Optimal, SparseVector
@@ -150,8 +154,8 @@ class Projection:
         if not self.has_value:
             return []
         lines = sorted((univariate(self._term(x)) for x in self._lower_facets), key=lambda x: x[1])
-        ends = [Fraction(x[1], x[0]) for x in self._members]
-        crossings = [as_fraction((x[0] - y[0]) / (y[1] - x[1])) for x, y in pairwise(lines)]
+        ends = [fmpq(x[1], x[0]) for x in self._members]
+        crossings = [(x[0] - y[0]) / (y[1] - x[1]) for x, y in pairwise(lines)]
         functions = [RationalFunction(line, line**0) for line in lines]
         pieces = [(Segment(min(ends), min(ends)), functions[0])]
         for (low, high), function in zip(pairwise([min(ends), *crossings, max(ends)]), functions):

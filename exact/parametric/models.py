@@ -13,16 +13,10 @@ from exact.core.inputs import several
 from exact.core.spaces import SpaceLike
 from exact.core.terms import Symbolic
 from exact.models import Definition, Domain, Model
+from exact.parametric.assessments import ParametricAssessment, ParametricBound
 from exact.parametric.domains import extended, needs_values
 from exact.parametric.engine import PARTIAL_LOSS, SURE_LOSS, Formulas, with_assessments
-from exact.parametric.parameters import (
-    Parameter,
-    ParametricAssessment,
-    ParametricBound,
-    Quantity,
-    bounds_of,
-)
-from exact.parametric.values import Values, merged, read_values
+from exact.parametric.parameters import Parameter, Quantity, Values, bounds_of, merged, read_values
 from exact.previsions.lower_previsions import LowerPrevision
 from polyhedra.numbers import excerpt
 
@@ -61,7 +55,8 @@ class ParametricPrevision(Model, Symbolic):
         listed = list(several(assessments, "assessments"))
         self.blank, earlier = _blank_and_assessments(space)
         self.space = self.blank.space
-        mentioned = (x.parameters for x in listed if isinstance(x, ParametricAssessment))
+        bounds = (x for item in listed if not isinstance(item, str) for x in bounds_of(item))
+        mentioned = (x.parameters for bound in bounds for x in (bound.gamble, bound.price))
         self.parameters = merged(_declared(parameter), *mentioned)
         if not self.parameters:
             raise InputError("there is no parameter here: make one with Parameter('eps', (0, 1))")
@@ -172,13 +167,9 @@ def _blank_and_assessments(start: SpaceLike | Model) -> tuple[Model, Sequence[As
 
 
 def _declared(parameter: Parameter | Iterable[Parameter] | None) -> list[Parameter]:
-    listed = (
-        []
-        if parameter is None
-        else list(parameter)
-        if isinstance(parameter, Iterable)
-        else [parameter]
-    )
+    if parameter is None:
+        return []
+    listed = list(parameter) if isinstance(parameter, Iterable) else [parameter]
     for item in listed:
         if not isinstance(item, Parameter):
             raise InputError(f"expected a Parameter, but got {excerpt(item)}")

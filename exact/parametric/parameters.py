@@ -1,20 +1,16 @@
-"""Parameters, the quantities that are polynomials in them, and assessments that compare those."""
+"""Parameters, the quantities that are polynomials in them, and the values that users give them."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import groupby
+from itertools import chain, groupby
 from math import prod
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from exact.core import notation
-from exact.core.assessments import LOWER, UPPER, Assessment, Bound, expectation_formula
+from exact.core.assessments import LOWER, UPPER, Assessment, Bound
 from exact.core.display import (
-    AT_LEAST,
-    AT_MOST,
-    EQUALS,
-    GIVEN,
     MINUS,
     PLUS,
     TIMES,
@@ -27,22 +23,24 @@ from exact.core.display import (
     joined,
     plain,
 )
-from exact.core.errors import InputError, LimitError, NotationError
+from exact.core.errors import InputError, LimitError, NotationError, unknown
 from exact.core.gambles import Event, Gamble, reciprocal
 from exact.core.terms import E, Symbolic, Term
-from exact.parametric.values import Values, merged, read_values
+from exact.parametric.assessments import ParametricAssessment, ParametricBound, sides_of
 from polyhedra.errors import shorten
 from polyhedra.numbers import NumberLike, excerpt, rational
 
 if TYPE_CHECKING:
     from sympy import Symbol
 
-MAX_DEGREE, MAX_MONOMIALS = 20, 1_000
+MAX_PARAMETERS, MAX_DEGREE, MAX_MONOMIALS = 20, 20, 1_000
 
 Monomial: TypeAlias = tuple[str, ...]
 """The names of its parameters in alphabetical order, each as often as its exponent."""
 Coefficient: TypeAlias = Any
 """A Fraction, a Gamble or a Term, which all add and multiply by Python's operators."""
+Values: TypeAlias = "NumberLike | Mapping[Any, NumberLike]"
+"""A number for each parameter or its name; for a sole parameter, just the number."""
 
 
 class Quantity(Symbolic, Displayable):
@@ -280,103 +278,43 @@ class Parameter(Quantity):
         return self.symbol
 
 
-class ParametricBound(NamedTuple):
-    """One side of an assessment, whose `price` and perhaps `gamble` have parameters."""
-
-    gamble: Quantity
-    given: Event | None
-    sign: int
-    price: Quantity
-    name: str = ""
-
-    def at(self, values: Values) -> Bound:
-        """The ordinary bound for some values of the parameters."""
-        gamble = self.gamble.parts[()] if self.gamble.is_fixed else self.gamble.at(values)
-        return Bound(gamble, self.given, self.sign, self.price.at(values), self.name)
-
-    def is_other_side_of(self, other: ParametricBound) -> bool:
-        """Whether the two together say that one expectation equals one price."""
-        return self.sign != other.sign and self.statement() == other.statement()
-
-    def statement(self) -> Hashable:
-        """What the bound is about and its price, whichever its side."""
-        return self.gamble.identity(), self.given, self.price.identity()
-
-    def subject(self) -> Hashable:
-        """What is bounded from below; two bounds on the same subject compete."""
-        factor = self.sign if self.given is None else self.sign * self.given
-        return (self.gamble * factor).identity(), self.given
-
-    def formula(self, relation: Math | None = None) -> Inline:
-        """The bound, by its own relation unless another is given."""
-        if self.gamble.is_fixed:
-            term = expectation_formula(self.gamble.parts[()], self.given)
-        else:
-            condition: Inline = (
-                "" if self.given is None else [" ", GIVEN, " ", self.given.formula()]
-            )
-            term = ["E(", self.gamble.formula(), condition, ")"]
-        relation = relation or (AT_LEAST if self.sign == LOWER else AT_MOST)
-        return Formula(joined([term, relation, self.price.formula()], " "))
+def merged(*groups: Iterable[Parameter]) -> tuple[Parameter, ...]:
+    """The distinct parameters, in the order of their first mention."""
+    found: dict[str, Parameter] = {}
+    for parameter in chain(*groups):
+        first = found.setdefault(parameter.name, parameter)
+        if first is not parameter and first.range != parameter.range:
+            raise InputError(f"the parameter {shorten(parameter.name)} has two ranges")
+        if len(found) > MAX_PARAMETERS:
+            raise LimitError(f"there are more parameters than the limit of {MAX_PARAMETERS}")
+    return tuple(found.values())
 
 
-class ParametricAssessment(Symbolic, Displayable):
-    """Bounds that have parameters. Make one by comparing `P` and `E` terms with those."""
-
-    def __init__(self, bounds: Iterable[ParametricBound]) -> None:
-        self.bounds = tuple(bounds)
-        self.parameters = merged(*(x.parameters for b in self.bounds for x in (b.gamble, b.price)))
-
-    @property
-    def name(self) -> str:
-        """The name that displays use, which may be empty."""
-        return self.bounds[0].name
-
-    @property
-    def is_equality(self) -> bool:
-        """Whether it says that one expectation equals one price."""
-        return len(self.bounds) == 2 and self.bounds[0].is_other_side_of(self.bounds[1])
-
-    def named(self, name: str) -> ParametricAssessment:
-        """The same assessment under a name."""
-        return ParametricAssessment(bound._replace(name=name) for bound in self.bounds)
-
-    def __and__(self, other: Assessment | ParametricAssessment) -> ParametricAssessment:
-        return ParametricAssessment([*self.bounds, *bounds_of(other)])
-
-    def __rand__(self, other: Assessment) -> ParametricAssessment:
-        return ParametricAssessment([*bounds_of(other), *self.bounds])
-
-    def __bool__(self) -> NoReturn:
-        raise NotationError(
-            "an assessment is neither true nor false, and Python would drop one bound of"
-            " low <= P(a) <= high: write P(a).between(low, high)"
-        )
-
-    def formula(self) -> Inline:
-        """The bounds, after any name."""
-        sides = (
-            [self.bounds[0].formula(EQUALS)]
-            if self.is_equality
-            else [x.formula() for x in self.bounds]
-        )
-        return [f"{self.name}: " if self.name else "", joined(sides, " and ")]
-
-    def describe(self) -> Iterable[Block]:
-        yield Paragraph(self.formula())
+def read_values(
+    parameters: Sequence[Parameter], values: Values, allow_others: bool = False
+) -> dict[str, Fraction]:
+    """A user's value for each parameter, by its name."""
+    if not isinstance(values, Mapping):
+        if len(parameters) > 1:
+            example = ", ".join(f"{x.name!r}: …" for x in parameters)
+            raise InputError(f"give a value for each parameter, as in {{{shorten(example, 200)}}}")
+        return {x.name: x.admitted(values) for x in parameters}
+    given = {getattr(name, "name", name): value for name, value in values.items()}
+    names = [parameter.name for parameter in parameters]
+    for name in () if allow_others else given:
+        if name not in names:
+            raise unknown("parameter", name, names)
+    for name in names:
+        if name not in given:
+            raise InputError(f"the parameter {shorten(name)} has no value")
+    return {x.name: x.admitted(given[x.name]) for x in parameters}
 
 
-def bounds_of(assessment: Assessment | ParametricAssessment) -> Sequence[ParametricBound]:
-    """The sides of an assessment, with or without parameters."""
-    if isinstance(assessment, ParametricAssessment):
-        return assessment.bounds
-    if not isinstance(assessment, Assessment):
-        raise InputError(
-            f"expected an assessment such as P(a) >= eps, but got {excerpt(assessment)}"
-        )
+def bounds_of(assessment: Assessment | ParametricAssessment) -> list[ParametricBound]:
+    """The sides of an assessment, in which even a plain number is a quantity."""
     return [
         ParametricBound(Quantity.of(x.gamble), x.given, x.sign, Quantity.of(x.price), x.name)
-        for x in assessment.bounds()
+        for x in sides_of(assessment)
     ]
 
 

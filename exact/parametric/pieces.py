@@ -7,8 +7,9 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
 
+from exact.polynomials.algebraic import Real
 from exact.polynomials.rational_functions import RationalFunction
-from exact.polynomials.reals import Real, between, real_roots
+from exact.polynomials.reals import between, roots_of
 
 
 class Segment(NamedTuple):
@@ -112,7 +113,7 @@ def _signs(segment: Segment, function: RationalFunction) -> list[tuple[Segment, 
     """The segment, cut wherever the function is zero, with the sign on each part."""
     parts = [segment]
     if not segment.is_point:
-        roots = [x for x in real_roots(function.numerator) if segment.low < x < segment.high]
+        roots = [x for x in roots_of(function.numerator) if segment.low < x < segment.high]
         parts = segments([segment.low, *roots, segment.high])[1:-1]
     return [(part, function.sign_at(part.inside())) for part in parts]
 

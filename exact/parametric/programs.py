@@ -13,10 +13,11 @@ from typing import NamedTuple, TypeAlias
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from exact.core.errors import ExactError
-from exact.parametric.algebra import Point, Polynomial, content, inner, sign_at, value_at
+from exact.parametric.algebra import Point, Polynomial, content, inner, sign_at
 from exact.parametric.cells.cell import Cell
 from exact.parametric.null_vectors import null_vector
 from exact.polynomials.algebraic import Algebraic
+from exact.polynomials.multivariate import value_at
 from exact.polynomials.simplex import optimal_basis
 from polyhedra.linear import Basis, Infeasible, LinearProgram, Optimal
 

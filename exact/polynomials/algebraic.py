@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 Rational: TypeAlias = "int | Fraction | mpq | fmpq"
 Exact: TypeAlias = "Rational | Algebraic"
+"""Any number. The same arithmetic serves for the rationals and for one algebraic field."""
+Real: TypeAlias = "fmpq | Algebraic"
+"""A number of which FLINT holds the rational ones, as those are the common case."""
 
 MAX_DEGREE = 100
 """Past this, single calls to FLINT take too long to wait for."""
@@ -309,6 +312,11 @@ def simplified(number: Exact) -> mpq | Algebraic:
 def to_fmpq(number: Rational) -> fmpq:
     """A rational as FLINT's."""
     return number if isinstance(number, fmpq) else fmpq(*rational(number).as_integer_ratio())
+
+
+def as_fraction(number: fmpq) -> Fraction:
+    """FLINT's rational as Python's."""
+    return Fraction(int(number.p), int(number.q))
 
 
 def _dyadic(ball: arb) -> fmpq:

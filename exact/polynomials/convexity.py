@@ -39,7 +39,7 @@ def tangent(coefficients: Sequence[Exact], degree: int, point: Sequence[mpq]) ->
 
 
 def newton_step(
-    coefficients: Sequence[int], degree: int, point: Sequence[mpq], bits: int
+    coefficients: Sequence[Exact], degree: int, point: Sequence[mpq], bits: int
 ) -> tuple[mpq, ...]:
     """Where the quadratic model at a point is least on the simplex, to about so many bits."""
     matrix = _blossom(coefficients, degree, point)

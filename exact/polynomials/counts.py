@@ -44,9 +44,10 @@ def count_space(categories: Space, length: int) -> CountSpace:
     for step in range(1, few + 1):  # the size in stages, as all of it may take long to compute
         size = size * (many + step) // step
         if size > MAX_COUNT_VECTORS and (step == few or size.bit_length() > 200):
+            more = "more than " if step < few else ""
             raise LimitError(
                 f"{categories.size} categories at length {shorten(spell(length))} have"
-                f" {'more than ' * (step < few)}{shorten(spell(size), 70)} count vectors,"
+                f" {more}{shorten(spell(size), 70)} count vectors,"
                 f" and the limit is {MAX_COUNT_VECTORS:,}"
             )
     return CountSpace(categories, length)

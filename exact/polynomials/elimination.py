@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mpoly
 
 from exact.core.errors import LimitError
 from exact.polynomials.algebraic import MAX_DEGREE, Algebraic, real_roots
-from exact.polynomials.forms import univariate
+from exact.polynomials.multivariate import cancelling_multipliers, coefficients, univariate
 from polyhedra.time_limits import check_time
 
 MOST_FIELD_BITS = 2_500_000
@@ -39,7 +39,7 @@ def solved(
         return roots[:1] or None
     if pivots[1].degrees()[1] > 1:
         return None
-    level, slope = (roots[0].value_of(univariate(_coefficient(pivots[1], 1, k))) for k in (0, 1))
+    level, slope = (roots[0].value_of(univariate(x)) for x in coefficients(pivots[1], 1))
     return [roots[0], -level / slope] if slope else None
 
 
@@ -49,10 +49,13 @@ def _triangular(
     """For each unknown, an equation that has no later ones; none at all if the work is too much."""
     pending, pivots = [_vanishing_factor(x, near, bits) for x in equations], {}
     for unknown in reversed(range(len(near))):
-        while None not in pending and len(having := _having(pending, unknown)) > 1:
+        while None not in pending:
             check_time()
+            having = _having(pending, unknown)
+            if len(having) <= 1:
+                break
             pending.remove(having[1])
-            if not (rest := _pseudo_remainder(having[1], having[0], unknown)).is_zero():
+            if rest := _pseudo_remainder(having[1], having[0], unknown):
                 pending.append(_vanishing_factor(rest, near, bits))
         if None in pending:
             return {}
@@ -69,17 +72,10 @@ def _having(polynomials: Sequence[fmpq_mpoly], unknown: int) -> list[fmpq_mpoly]
 
 
 def _pseudo_remainder(dividend: fmpq_mpoly, divisor: fmpq_mpoly, unknown: int) -> fmpq_mpoly:
-    degree, x = divisor.degrees()[unknown], divisor.context().gen(unknown)
-    leading = _coefficient(divisor, unknown, degree)
-    while (highest := dividend.degrees()[unknown]) >= degree:
-        top = _coefficient(dividend, unknown, highest)
-        dividend = leading * dividend - top * x ** (highest - degree) * divisor
+    while dividend.degrees()[unknown] >= divisor.degrees()[unknown]:
+        a, b = cancelling_multipliers(dividend, divisor, unknown)
+        dividend = a * dividend + b * divisor
     return dividend
-
-
-def _coefficient(polynomial: fmpq_mpoly, unknown: int, power: int) -> fmpq_mpoly:
-    x = polynomial.context().gen(unknown)
-    return (polynomial // x**power) % x
 
 
 def _vanishing_factor(polynomial: fmpq_mpoly, near: Sequence[fmpq], bits: int) -> fmpq_mpoly | None:

@@ -15,7 +15,7 @@ from flint import fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx, fmpq_poly
 
 from exact.core.errors import Undecided
 from exact.polynomials.algebraic import Algebraic, real_roots, simplified
-from exact.polynomials.forms import univariate
+from exact.polynomials.multivariate import univariate
 from exact.polynomials.recognition import PRECISIONS, recognised
 from exact.polynomials.searches import limited_search, steps
 from exact.polynomials.subdivision import Point, Search
@@ -30,6 +30,7 @@ FIRST_STEPS = 60
 
 
 def minimum(polynomial: Polynomial) -> Algebraic:
+    """The least value on the simplex; or else `Undecided`, with a bracket."""
     polynomial = polynomial.reduced()
     search = Search(polynomial.cell())
     try:
@@ -67,13 +68,15 @@ def _identified(polynomial: Polynomial, search: Search) -> Algebraic:
             attained += _values_on_edge(restricted)
         else:
             others += real_roots(_critical_values(restricted))
-    candidates = [least := min(attained)]
+    least = min(attained)
+    candidates = [least]
     for value in others:
         if search.lower() <= value < least and value not in candidates:
             candidates.append(value)
     for _ in steps("cells"):
         low, high = search.bracket()
-        if len(candidates := [x for x in candidates if low <= x <= high]) == 1:
+        candidates = [x for x in candidates if low <= x <= high]
+        if len(candidates) == 1:
             break
         for _ in range(16):
             if not search.is_closed():
@@ -146,14 +149,15 @@ def _groebner_basis(generators: Sequence[fmpq_mpoly]) -> list[fmpq_mpoly]:
         )
 
     while pairs:
-        pairs.remove(pair := min(pairs, key=lambda pair: (sum(common(pair)), pair)))
+        pair = min(pairs, key=lambda pair: (sum(common(pair)), pair))
+        pairs.remove(pair)
         if is_needless(pair):
             continue
         first, second = (
             g * g.context().term(1, tuple(map(sub, common(pair), g.monomial(0))))
             for g in (basis[k] for k in pair)
         )
-        if not (rest := _remainder(first - second, basis)).is_zero():
+        if rest := _remainder(first - second, basis):
             pairs |= {(k, len(basis)) for k in range(len(basis))}
             basis.append(rest / rest.leading_coefficient())
     return basis

@@ -6,7 +6,7 @@ from math import lcm
 from operator import mul
 from typing import cast
 
-from flint import fmpq_mpoly, fmpq_poly, fmpz_mpoly, fmpz_mpoly_ctx
+from flint import fmpz_mpoly, fmpz_mpoly_ctx
 
 from exact.core.gambles import Gamble
 from exact.core.products import CountSpace
@@ -70,11 +70,3 @@ def homogenised(parts: int, powers: Mapping[Counts, int], degree: int) -> fmpz_m
         form = form * unit(parts) ** (own - reached) + ring(parts).from_dict(layers[own])
         reached = own
     return form * unit(parts) ** (degree - reached)
-
-
-def univariate(polynomial: fmpq_mpoly) -> fmpq_poly:
-    """A polynomial in which only the first of its ring's variables occurs, as one in that alone."""
-    total = fmpq_poly([])
-    for powers, coefficient in polynomial.terms():
-        total[int(powers[0])] = coefficient
-    return total

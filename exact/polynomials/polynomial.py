@@ -36,7 +36,7 @@ from exact.polynomials.algebraic import Algebraic, Exact
 from exact.polynomials.counts import Counts, count_space
 from exact.polynomials.forms import coefficients_of, form_of, homogenised, ring, unit
 from exact.polynomials.searches import limited_search, mirrored, steps
-from exact.polynomials.subdivision import Cell, Search
+from exact.polynomials.subdivision import Cell, Search, Split
 from polyhedra.errors import shorten
 from polyhedra.numbers import NumberLike, excerpt, over_one_denominator, rational
 
@@ -190,8 +190,8 @@ class Polynomial(Immutable, Displayable):
         if i == j or not 0 < share < 1:
             raise InputError("subdivide between two different categories, at a share in (0, 1)")
         one, other = (
-            Polynomial(Gamble(self.coefficients.space, tuple(part.coefficients), part.scale))
-            for part in self.cell().split(i, j, share)
+            Polynomial(self.coefficients.space.gamble(part.coefficients) / part.scale)
+            for part in self.cell().split(Split(i, j, share))
         )
         return one, other
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from flint import fmpq_poly
 
-from exact.polynomials.algebraic import Algebraic, real_roots, to_fmpq
-from exact.polynomials.reals import Real, sign_at
+from exact.polynomials.algebraic import Algebraic, Real, real_roots, to_fmpq
+from exact.polynomials.reals import sign_at
 
 
 class Infimum(NamedTuple):

@@ -1,39 +1,38 @@
-"""Real roots of polynomials: Fractions where they are rational, which is the common case."""
+"""Signs and roots in one variable, where a number is `Algebraic` only if it is irrational."""
 
 from __future__ import annotations
 
-from fractions import Fraction
 from math import floor
-from typing import Any, TypeAlias
 
-from flint import fmpq_poly
+from flint import fmpq, fmpq_poly
 
-from exact.polynomials import algebraic
-from exact.polynomials.algebraic import Algebraic, to_fmpq
-from polyhedra.numbers import rational
-
-Real: TypeAlias = Any
-"""A `Fraction`, or an irrational `Algebraic`."""
+from exact.polynomials.algebraic import Algebraic, Real, real_roots
 
 
-def real_roots(polynomial: fmpq_poly) -> list[Real]:
+def sign_of(number: Real) -> int:
+    """-1, 0 or 1."""
+    if isinstance(number, Algebraic):
+        return number.sign()
+    return 1 if number > 0 else -1 if number else 0
+
+
+def sign_at(polynomial: fmpq_poly, point: Real) -> int:
+    """The sign of a polynomial at a point."""
+    return sign_of(
+        point.value_of(polynomial) if isinstance(point, Algebraic) else polynomial(point)
+    )
+
+
+def roots_of(polynomial: fmpq_poly) -> list[Real]:
     """The distinct real roots in increasing order; none for a constant, even zero."""
     if polynomial.degree() <= 1:
-        return [rational(-polynomial[0] / polynomial[1])] if polynomial[1] else []
-    return [x.exact() if x.is_rational() else x for x in algebraic.real_roots(polynomial)]
+        return [-polynomial[0] / polynomial[1]] if polynomial[1] else []
+    return [x.polynomial[0] if x.is_rational() else x for x in real_roots(polynomial)]
 
 
-def sign_at(polynomial: fmpq_poly, value: Real) -> int:
-    """The sign of a polynomial at a point."""
-    if isinstance(value, Algebraic):
-        return value.value_of(polynomial).sign()
-    result = polynomial(to_fmpq(value))
-    return int(result > 0) - int(result < 0)
-
-
-def between(low: Real, high: Real) -> Fraction:
+def between(low: Real, high: Real) -> fmpq:
     """A rational with a short denominator, strictly between two different values."""
     scale = 2
-    while not (inside := Fraction(floor(low * scale) + 1, scale)) < high:
+    while not (inside := fmpq(floor(low * scale) + 1, scale)) < high:
         scale *= scale
-    return (inside + Fraction(-floor(-high * scale) - 1, scale)) / 2
+    return (inside + fmpq(-floor(-high * scale) - 1, scale)) / 2

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
 from typing import NoReturn
 
 from flint import fmpq, fmpq_mpoly
@@ -10,7 +9,7 @@ from flint import fmpq, fmpq_mpoly
 from exact.core.errors import InputError, LimitError
 from exact.core.gambles import Gamble, Symbolic
 from exact.exchangeability import SymbolicGamble
-from polyhedra.numbers import rational
+from exact.polynomials.algebraic import to_fmpq
 
 LONG = 64
 """From this many terms on, additions are put off."""
@@ -94,8 +93,8 @@ class Expression(Symbolic):
     def _times(self, other: Expression) -> Expression:
         mine, theirs = self.polynomial, other.polynomial
         pairs = len(mine) * len(theirs)
-        if pairs > 1000:
-            _require_small(pairs * (mine.context().nvars() + 32))
+        if pairs > 1000 and pairs * (mine.context().nvars() + 32) > MAX_WORK:
+            raise LimitError("a product in this identity has too many terms to expand")
         return Expression(mine * theirs)
 
     def _refuse(self, other: object = None) -> NoReturn:
@@ -139,17 +138,4 @@ def operand(value: object) -> fmpq_mpoly | fmpq | int:
     """An expression or a number, as FLINT takes it."""
     if isinstance(value, Expression):
         return value.polynomial
-    if type(value) is int:
-        return value
-    number = rational(value)
-    return fmpq(number.numerator, number.denominator)
-
-
-def as_fraction(number: fmpq) -> Fraction:
-    """One of FLINT's rationals as one of Python's."""
-    return Fraction(int(number.p), int(number.q))
-
-
-def _require_small(work: int) -> None:
-    if work > MAX_WORK:
-        raise LimitError("a product in this identity has too many terms to expand")
+    return value if type(value) is int else to_fmpq(value)

@@ -15,8 +15,9 @@ from exact.core.errors import InputError, LimitError
 from exact.core.gambles import Gamble, MassFunction
 from exact.core.spaces import Space
 from exact.exchangeability import SymbolicGamble
+from exact.polynomials.algebraic import as_fraction
 from polyhedra.numbers import NumberLike, spell
-from proofs.identities.expressions import Expression, as_fraction, operand
+from proofs.identities.expressions import Expression, operand
 from proofs.identities.results import REFUTED, VERIFIED, Identity, Value
 
 MAX_INDETERMINATES = 10_000

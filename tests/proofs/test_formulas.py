@@ -13,7 +13,8 @@ from flint import fmpq_poly
 from benchmarks.sharp_bounds import PUBLISHED
 from exact import E, LossError, LowerPrevision, P, Parameter, ParametricPrevision, Space
 from exact.core.errors import InputError
-from exact.polynomials.reals import between, real_roots, sign_at
+from exact.polynomials.algebraic import to_fmpq
+from exact.polynomials.reals import between, roots_of, sign_at
 from proofs.checker.univariate import sign_patterns
 from tests.proofs.alterations import alterations, rewordings, verdict
 
@@ -176,8 +177,9 @@ def test_sign_patterns_against_real_roots(seed):
     ]
     polynomials = [prod(dice.choices(pool, k=dice.randint(1, 3))) for _ in range(3)]
     low, high = Fraction(dice.randint(-3, 0), 2), Fraction(dice.randint(1, 3), 2)
-    roots = [x for x in real_roots(prod(polynomials)) if low < x < high]
-    points = [*roots, *map(between, [low, *roots], [*roots, high])]
+    start, end = to_fmpq(low), to_fmpq(high)
+    roots = [x for x in roots_of(prod(polynomials)) if start < x < end]
+    points = [*roots, *map(between, [start, *roots], [*roots, end])]
     expected = {tuple(sign_at(p, x) for p in polynomials) for x in points}
     wholes = [[int(x.p) for x in p.coeffs()] for p in polynomials]
     assert set(map(tuple, sign_patterns(wholes, low, high))) == expected

@@ -17,11 +17,11 @@ from exact.parametric.algebra import (
     key,
     primitive,
     sign_at,
-    value_at,
 )
 from exact.parametric.cells.intervals import Intervals
 from exact.parametric.cells.products import Proof, Prover
 from exact.parametric.cells.steps import Boundaries, Cut, Fact, Product, Step, Sum, make_positive
+from exact.polynomials.multivariate import value_at
 from polyhedra.time_limits import check_time
 
 if TYPE_CHECKING:

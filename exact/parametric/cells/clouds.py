@@ -15,8 +15,8 @@ import numpy as np
 from flint import fmpq
 from numpy.typing import NDArray
 
-from exact.parametric.algebra import Box, Point, Polynomial, as_fraction, key
-from exact.polynomials.algebraic import to_fmpq
+from exact.parametric.algebra import Box, Point, Polynomial, key
+from exact.polynomials.algebraic import as_fraction, to_fmpq
 from polyhedra.linear import LinearProgram, Optimal
 from polyhedra.numbers import over_one_denominator
 from polyhedra.time_limits import check_time

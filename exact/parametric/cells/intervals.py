@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 from functools import cached_property
 from itertools import count, pairwise
 
 from flint import fmpq, fmpq_poly
 
-from exact.parametric.algebra import Box, Coordinate, Point, Polynomial, univariate
-from exact.polynomials.algebraic import Algebraic, to_fmpq
-from exact.polynomials.reals import Real, between, real_roots, sign_at
+from exact.parametric.algebra import Box, Point, Polynomial
+from exact.polynomials.algebraic import Algebraic, Real
+from exact.polynomials.multivariate import univariate
+from exact.polynomials.reals import between, roots_of, sign_at
 
-SHARES = [Fraction(*share) for share in [(25, 53), (3, 59), (58, 61), (19, 67), (52, 71)]]
+SHARES = [fmpq(*share) for share in [(25, 53), (3, 59), (58, 61), (19, 67), (52, 71)]]
 """Places in an interval at which a polynomial hardly ever vanishes by chance."""
 
 SHORTEST, LONGEST = 1e-300, 10**300
@@ -33,9 +33,9 @@ class Intervals:
         cls, box: Box, variable: int | None, sides: Iterable[Polynomial], zero: Polynomial | None
     ) -> Intervals:
         """Where no side is negative, among the roots of `zero` if that is given."""
-        ends = [(Fraction(0), Fraction(0)) if variable is None else box.ranges[variable]]
+        ends = [(fmpq(0), fmpq(0)) if variable is None else box.ends[variable]]
         if zero is not None:
-            ends = [(root, root) for root in real_roots(univariate(zero))]
+            ends = [(root, root) for root in roots_of(univariate(zero))]
         intervals = cls(box, variable, ends)
         for side in sides:
             intervals = intervals.within(side)
@@ -44,7 +44,7 @@ class Intervals:
     def within(self, side: Polynomial) -> Intervals:
         """The part on which an irreducible polynomial is not negative."""
         polynomial = univariate(side)
-        roots, kept = real_roots(polynomial), []
+        roots, kept = roots_of(polynomial), []
         for low, high in self.ends:
             for start, end in pairwise([low, *(x for x in roots if low < x < high), high]):
                 if _sign_between(polynomial, start, end) >= 0:
@@ -97,12 +97,11 @@ class Intervals:
         return self._enclosures
 
     def _point(self, value: Real) -> Point:
-        coordinate: Coordinate = value if isinstance(value, Algebraic) else to_fmpq(value)
-        return tuple(coordinate if k == self.variable else fmpq(0) for k in range(self.box.size))
+        return tuple(value if k == self.variable else fmpq(0) for k in range(self.box.size))
 
 
 def _enclosure(value: Real) -> tuple[fmpq, fmpq]:
-    return value.enclosure(32) if isinstance(value, Algebraic) else (to_fmpq(value),) * 2
+    return value.enclosure(32) if isinstance(value, Algebraic) else (value, value)
 
 
 def _bernstein_multiples(polynomial: fmpq_poly, low: fmpq, high: fmpq) -> list[fmpq]:
@@ -129,7 +128,7 @@ def _sign_between(polynomial: fmpq_poly, low: Real, high: Real) -> int:
     return sign_at(polynomial, sum(_rationals_within(low, high)) / 2)
 
 
-def _rationals_within(low: Real, high: Real) -> tuple[Fraction, Fraction]:
+def _rationals_within(low: Real, high: Real) -> tuple[fmpq, fmpq]:
     """The ends themselves where they are rational."""
     if isinstance(low, Algebraic):
         low = between(low, between(low, high))
@@ -141,5 +140,4 @@ def _rationals_within(low: Real, high: Real) -> tuple[Fraction, Fraction]:
 def _length(low: Real, high: Real) -> float:
     if low == high:
         return 0
-    start, end = (x.bracket("1e-12")[0] if isinstance(x, Algebraic) else x for x in (low, high))
-    return float(min(end - start, LONGEST))
+    return float(min(_enclosure(high)[1] - _enclosure(low)[0], LONGEST))

@@ -6,19 +6,12 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import islice
 
-from exact.parametric.algebra import (
-    Equation,
-    Polynomial,
-    coefficients,
-    degrees,
-    factors,
-    key,
-    primitive,
-)
+from exact.parametric.algebra import Equation, Polynomial, degrees, factors, key, primitive
 from exact.parametric.cells.cell import Cell
 from exact.parametric.cells.intervals import Intervals
 from exact.parametric.cells.products import Proof
 from exact.parametric.cells.steps import Empty, Fact, Product, Sum, make_positive
+from exact.polynomials.multivariate import cancelling_multipliers, coefficients
 from polyhedra.time_limits import check_time
 
 CHEAP_SUMS = 3
@@ -97,8 +90,7 @@ def _add_remainder(cell: Cell, first: Polynomial, second: Polynomial) -> None:
     if shared:
         _, k = min(shared)
         low, high = sorted((first, second), key=lambda x: degrees(x)[k])
-        shift = cell.box.variables[k] ** (degrees(high)[k] - degrees(low)[k])
-        multiples = [(coefficients(low, k)[-1], high), (-shift * coefficients(high, k)[-1], low)]
+        multiples = list(zip(cancelling_multipliers(high, low, k), (high, low)))
         remainder = primitive(sum(x * zero for x, zero in multiples))
         for sign in 1, -1:
             cell.steps.append(Sum([(Fraction(1), [sign * x, zero]) for x, zero in multiples]))

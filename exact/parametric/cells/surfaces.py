@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from exact.parametric.algebra import Point, Polynomial, degrees, sign_at, univariate
+from exact.parametric.algebra import Point, Polynomial, degrees, sign_at
 from exact.parametric.cells.clouds import Array, Cloud, Floats
-from exact.polynomials.algebraic import real_roots, to_fmpq
+from exact.polynomials.multivariate import univariate
+from exact.polynomials.reals import roots_of
 
 
 class Surface(Cloud):
@@ -26,9 +27,8 @@ class Surface(Cloud):
             point = self.rounded(column, 2**10)
             others = {k: x for k, x in enumerate(point) if k != self._variable}
             faces = self.floats.box.faces[self._variable]
-            for root in real_roots(univariate(self.zero.subs(others))):
-                solved = to_fmpq(root.exact()) if root.is_rational() else root
-                moved = tuple(others.get(k, solved) for k in range(len(point)))
+            for root in roots_of(univariate(self.zero.subs(others))):
+                moved = tuple(others.get(k, root) for k in range(len(point)))
                 if all(sign_at(side, moved) > 0 for side in (*faces, *self.sides)):
                     yield moved
 

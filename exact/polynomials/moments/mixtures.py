@@ -15,7 +15,7 @@ from exact.core.errors import Undecided
 from exact.core.immutable import Immutable
 from exact.core.spaces import Space
 from exact.polynomials import extrema
-from exact.polynomials.algebraic import Algebraic
+from exact.polynomials.algebraic import Algebraic, Exact
 from exact.polynomials.moments.column_generation import Stage, stages
 from exact.polynomials.moments.optimality import MOST_CELLS, verified
 from exact.polynomials.moments.problems import (
@@ -26,9 +26,10 @@ from exact.polynomials.moments.problems import (
     integral,
     lattice,
 )
+from exact.polynomials.nonnegativity import isolated_zeros, prove_nonnegative
 from exact.polynomials.polynomial import Polynomial
 from exact.polynomials.searches import limited_search
-from exact.polynomials.subdivision import Cell, Number, Point, isolated_zeros, prove_nonnegative
+from exact.polynomials.subdivision import Cell, Point
 from polyhedra.linear import LinearProgram, Optimal
 from polyhedra.numbers import over_one_denominator, rational
 from polyhedra.time_limits import check_time
@@ -42,10 +43,10 @@ class Bounds(NamedTuple):
     The `mixture` attains `high`. On the `subdivision`, p - low·w - Σ stakes·gains is non-negative.
     """
 
-    low: Number
-    high: Number
+    low: Exact
+    high: Exact
     mixture: Mixture = ()
-    stakes: Sequence[Number] = ()
+    stakes: Sequence[Exact] = ()
     subdivision: Cell | None = None
 
 
@@ -98,17 +99,14 @@ class Mixtures(Immutable):
         if not self.gains:
             return None
         with limited_search():
-            return self._extremes()
-
-    def _extremes(self) -> list[Mixture] | None:
-        problem = self._room()
-        if problem.solve().value < 1:
-            return None
-        for stage in stages(problem, exactly=True):
-            if stage.solution.value < 1 or (stage.optimum and stage.optimum.value < 1):
-                break
-            if roots := self._roots_of(problem, stage):
-                return self._extreme_on(roots)
+            problem = self._room()
+            if problem.solve().value < 1:
+                return None
+            for stage in stages(problem, exactly=True):
+                if stage.solution.value < 1 or (stage.optimum and stage.optimum.value < 1):
+                    break
+                if roots := self._roots_of(problem, stage):
+                    return self._extreme_on(roots)
         return None
 
     def bounds(
@@ -224,10 +222,10 @@ class Mixtures(Immutable):
         # Simple stakes near the multipliers also find roots too flat for Newton's method.
         stakes = [(y / largest).limit_denominator(1000) for y in stage.solution.multipliers]
         loss = -sum(map(mul, self.gains, stakes), 0 * self.one)
-        if loss == 0 or not (suspects := extrema.roots_on_edge(loss)):
-            return None
-        is_proved = prove_nonnegative(cell := loss.cell(), suspects, MOST_CELLS, False)
-        return isolated_zeros(cell) if is_proved else None
+        cell, suspects = loss.cell(), [] if loss == 0 else extrema.roots_on_edge(loss)
+        if suspects and prove_nonnegative(cell, suspects, MOST_CELLS, shortcuts=False):
+            return isolated_zeros(cell)
+        return None
 
     def _extreme_on(self, points: Sequence[Point]) -> list[Mixture]:
         """The double description method, in the field of the points."""

@@ -10,7 +10,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from math import prod
 from operator import mul
 from typing import NamedTuple
 
@@ -18,12 +17,14 @@ from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 from gmpy2 import mpq
 
 from exact.core.errors import LimitError
-from exact.polynomials.algebraic import Algebraic, simplified, to_fmpq
+from exact.polynomials.algebraic import Algebraic, Exact, simplified, to_fmpq
 from exact.polynomials.elimination import solved
 from exact.polynomials.moments.problems import Mixture, MomentProblem, Solution, integral
+from exact.polynomials.multivariate import value_at
+from exact.polynomials.nonnegativity import prove_nonnegative
 from exact.polynomials.polynomial import Polynomial
 from exact.polynomials.recognition import PRECISIONS, recognised
-from exact.polynomials.subdivision import Cell, Number, Point, Search, prove_nonnegative
+from exact.polynomials.subdivision import Cell, Point, Search
 from polyhedra.numbers import over_one_denominator, rational
 from polyhedra.time_limits import check_time
 
@@ -33,16 +34,16 @@ MOST_POINTS, MOST_CELLS, MOST_NEWTON_STEPS = 24, 1500, 24
 class Optimum(NamedTuple):
     """Exact witnesses, and a subdivision on which the residual is non-negative."""
 
-    value: Number
+    value: Exact
     mixture: Mixture
-    multipliers: Sequence[Number]
+    multipliers: Sequence[Exact]
     subdivision: Cell
 
 
 def verified(
     problem: MomentProblem,
     mixture: Mixture,
-    multipliers: Sequence[Number],
+    multipliers: Sequence[Exact],
     shortcuts: bool = True,
 ) -> Optimum | None:
     """The optimum, if the measure and the multipliers are both feasible and have one value.
@@ -61,7 +62,7 @@ def verified(
     value = integral(problem.objective, mixture)
     if value != sum(map(mul, multipliers, problem.bounds)):
         return None
-    residual = list(problem.objective.coefficients)
+    residual: list[Exact] = list(problem.objective.coefficients)
     for y, row in zip(multipliers, problem.rows):
         if y:
             residual = [x - y * term for x, term in zip(residual, row.coefficients)]
@@ -93,7 +94,7 @@ def clusters(
     groups: list[list[tuple[mpq, Point]]] = []
     for weight, point in [*solution.mixture, *((0, p) for p in [*problem.ties(solution), *near])]:
         for group in groups:
-            if max(abs(x - y) for x, y in zip(point, group[0][1])) < radius:
+            if max(abs(mpq(x - y)) for x, y in zip(point, group[0][1])) < radius:
                 group.append((mpq(weight), point))
                 break
         else:
@@ -181,12 +182,12 @@ class Equations:
         numbers = [*signed, *(x for weight, point in mixture for x in (weight, *point))]
         return all(x * 2 ** (self.accuracy // 2) > -1 for x in numbers)
 
-    def proposal(self) -> tuple[Mixture, list[Number]] | None:
+    def proposal(self) -> tuple[Mixture, list[Exact]] | None:
         """Exact weights, points and multipliers that solve the equations, if they are found."""
         for known in self._coordinates():
             values = self._completed(known)
             # Long numbers in the problem can put the true points very near simpler ones.
-            if not any(_value(equation, values) for equation in self._chosen):
+            if not any(value_at(equation, values) for equation in self._chosen):
                 return self._read(list(map(simplified, values)), mpq(0))
         return None
 
@@ -207,11 +208,11 @@ class Equations:
                 if known:
                     yield known
 
-    def _point(self, zero: Cluster, coordinates: Sequence[Number], nothing: Number) -> Point:
+    def _point(self, zero: Cluster, coordinates: Sequence[Exact], nothing: Exact) -> Point:
         chances = dict(zip(zero.face, [*coordinates, 1 - sum(coordinates, nothing)]))
         return tuple(chances.get(k, nothing) for k in range(len(zero.centre)))
 
-    def _read(self, values: Sequence[Number], nothing: Number) -> tuple[Mixture, list[Number]]:
+    def _read(self, values: Sequence[Exact], nothing: Exact) -> tuple[Mixture, list[Exact]]:
         """The mixture and the multipliers that values of the unknowns stand for."""
         units = map(simplified, self.units) if isinstance(nothing, mpq) else self.units
         unknowns = map(mul, values, units)
@@ -267,7 +268,7 @@ class Equations:
         sought = [k for k in self._moving if k >= self.split]
         origin = [Algebraic.of(0) if k in sought else x for k, x in enumerate(values)]
         rows = [
-            [_value(x, origin) for x in (*map(equation.derivative, sought), -equation)]
+            [value_at(x, origin) for x in (*map(equation.derivative, sought), -equation)]
             for equation in self._chosen
         ]
         solved: dict[int, list[Algebraic]] = {}
@@ -281,14 +282,6 @@ class Equations:
                 row[:] = [x - row[place] * y for x, y in zip(row, top)]
             solved[k] = top
         return [solved[k][-1] if k in solved else x for k, x in enumerate(values)]
-
-
-def _value(polynomial: fmpq_mpoly, point: Sequence[Algebraic]) -> Algebraic:
-    terms = (
-        prod((x ** int(e) for x, e in zip(point, powers) if e), start=Algebraic.of(coefficient))
-        for powers, coefficient in polynomial.terms()
-    )
-    return sum(terms, Algebraic.of(0))
 
 
 def _size(polynomial: Polynomial) -> Fraction:

@@ -16,15 +16,16 @@ from gmpy2 import mpq
 
 from exact.core.errors import ExactError, LimitError
 from exact.core.gambles import Gamble
+from exact.polynomials.algebraic import Exact
 from exact.polynomials.counts import positions
 from exact.polynomials.polynomial import Polynomial
-from exact.polynomials.subdivision import Number, Point, Search
+from exact.polynomials.subdivision import Point, Search
 from polyhedra.errors import shorten
 from polyhedra.linear import Infeasible, LinearProgram, Optimal
 from polyhedra.numbers import over_one_denominator, spell
 from polyhedra.time_limits import check_time
 
-Mixture: TypeAlias = Sequence[tuple[Number, Point]]
+Mixture: TypeAlias = Sequence[tuple[Exact, Point]]
 """Positive weights on points of the simplex."""
 
 QUERY_LIMITS, ASSESSMENT_LIMITS = (1_000, 50_000), (300, 2_000)
@@ -85,6 +86,7 @@ class MomentProblem:
         self._lasting = len(self._columns)
 
     def with_objective(self, objective: Polynomial) -> MomentProblem:
+        """The problem for another objective, which starts from the points so far."""
         count = len(self.rows) - len(self.equalities)
         weights = self.normaliser if self.equalities else None
         return MomentProblem(
@@ -100,13 +102,13 @@ class MomentProblem:
                 self._columns[point] = scale**self.objective.degree, values
 
     def solve(self) -> Solution:
+        """The optimum on the points so far, or else `Unsatisfiable`."""
         points, columns = list(self._columns), list(self._columns.values())
         costs, *table = zip(*(values for _, values in columns))
         scales = [row.coefficients.denominator for row in self.rows]
         bounds = [bound * scale for bound, scale in zip(self.bounds, scales)]
-        outcome = LinearProgram(table, bounds, len(points), equalities=self.equalities).minimise(
-            costs
-        )
+        program = LinearProgram(table, bounds, len(points), equalities=self.equalities)
+        outcome = program.minimise(costs)
         if isinstance(outcome, Infeasible):
             raise Unsatisfiable([y * scale for y, scale in zip(outcome.multipliers, scales)])
         if not isinstance(outcome, Optimal):
@@ -169,11 +171,13 @@ def lattice(parts: int, degree: int) -> list[Point]:
     return [tuple(mpq(x, degree) for x in counts) for counts in positions(parts, degree)]
 
 
-def integral(polynomial: Polynomial, mixture: Mixture) -> Number:
+def integral(polynomial: Polynomial, mixture: Mixture) -> Exact:
+    """The weighted sum of the values."""
     return sum(weight * polynomial.at(point) for weight, point in mixture)
 
 
 def require_tractable(parts: int, degree: int, limits: tuple[int, int] = QUERY_LIMITS) -> None:
+    """Refuse polynomials that are past the limits."""
     highest, most = limits
     if degree > highest or comb(degree + parts - 1, degree) > most:
         raise LimitError(

@@ -17,9 +17,10 @@ from exact.polynomials.forms import coefficients_of
 from exact.polynomials.moments.mixtures import Bounds, Mixtures
 from exact.polynomials.moments.optimality import MOST_CELLS
 from exact.polynomials.moments.problems import Mixture
+from exact.polynomials.nonnegativity import prove_nonnegative
 from exact.polynomials.polynomial import Polynomial
 from exact.polynomials.searches import limited_search
-from exact.polynomials.subdivision import Point, prove_nonnegative
+from exact.polynomials.subdivision import Point
 from polyhedra.linear import LinearProgram, Optimal
 from polyhedra.numbers import rational
 from polyhedra.time_limits import check_time
@@ -53,6 +54,7 @@ class LeastRatio(NamedTuple):
             raise
 
     def roughly(self, width: Fraction) -> Bounds:
+        """Bounds within a width, which may leave no witnesses."""
         return self.exactly() if self.mixtures.extremes else self._simplest().witnessed(width)
 
     def witnessed(self, width: Fraction | None = None, enough: Fraction | None = None) -> Bounds:
@@ -68,9 +70,10 @@ class LeastRatio(NamedTuple):
         if best and (width or best.low == best.high):
             return best
         reason = "no algebraic points and multipliers that attain the value were found"
-        raise Undecided(reason, best and outwards(best, (best.high - best.low) / 4))
+        raise Undecided(reason, best and outwards(best, rational(best.high - best.low) / 4))
 
     def stages(self, width: Fraction | None = None) -> Iterator[Bounds]:
+        """Ever narrower bounds with their witnesses, down to a width if one is given."""
         if self.mixtures.gains and not self.points:
             raise Undecided("only irrational mixtures were found to meet the assessments")
         return self.mixtures.bounds(self.weighted, self.weights, width, self.points)
@@ -123,7 +126,8 @@ class LeastRatio(NamedTuple):
         ):
             check_time()
             if _is_vertex(counts, ratios):
-                gain = (self.weighted - self.weights * (value := ratios[counts])).cell()
+                value = ratios[counts]
+                gain = (self.weighted - self.weights * value).cell()
                 return Bounds(value, value) if prove_nonnegative(gain, (), MOST_CELLS) else None
         return None
 
@@ -137,6 +141,7 @@ def _is_vertex(point: Counts, points: Iterable[Counts]) -> bool:
 
 
 def no_certificate() -> Undecided:
+    """The error for an answer that is known, but cannot be written for the checker."""
     return Undecided("the answer has no certificate, as its only known witnesses are irrational")
 
 
@@ -183,7 +188,8 @@ def positivity(question: LeastRatio, found: Bounds) -> Bounds:
 
 
 def _fraction(number: Exact) -> Fraction:
-    if not (number := Algebraic.of(number)).is_rational():
+    number = Algebraic.of(number)
+    if not number.is_rational():
         raise no_certificate()
     return rational(number.exact())
 

@@ -4,7 +4,8 @@ This layer knows only polynomials. `search.Goal` proves that a `systems.System` 
 `evidence.Writer` writes that proof for `proofs.checker.polynomial`, and `points` and `rounding`
 look for a solution instead. Floating point only ever proposes.
 
->>> from exact.polynomials.positivity.facts import Fact, ring_of
+>>> from exact.polynomials.multivariate import ring_of
+>>> from exact.polynomials.positivity.facts import Fact
 >>> from exact.polynomials.positivity.search import Goal
 >>> from exact.polynomials.positivity.systems import System
 >>> x, y = ring_of(2).gens()

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from flint import fmpq_mpoly
 
+from exact.polynomials.multivariate import written_polynomial
 from exact.polynomials.positivity.facts import (
     Antisymmetry,
     Fact,
@@ -66,10 +67,10 @@ class Writer:
         self._names = names
 
     def polynomial(self, polynomial: fmpq_mpoly) -> list[list[Fraction | int]]:
-        """A list of monomials, each a coefficient followed by its unknowns."""
+        """A list of monomials, each a coefficient followed by the names of its unknowns."""
         return [
-            [Fraction(int(x.p), int(x.q)), *self._unknowns(exponents)]
-            for exponents, x in polynomial.terms()
+            [coefficient, *(self._names[int(k)] for k in unknowns)]
+            for coefficient, *unknowns in written_polynomial(polynomial)
         ]
 
     def proof(
@@ -78,9 +79,6 @@ class Writer:
         """The refutation of these facts and matrices, which it cites by their places."""
         places: dict[Fact | Matrix, int] = {matrix: k for k, matrix in enumerate(matrices)}
         return self._steps(steps_of(proof, frozenset([*facts, *matrices])), [*facts], places)
-
-    def _unknowns(self, exponents: Sequence[int]) -> list[int]:
-        return [self._names[k] for k, power in enumerate(exponents) if power for _ in range(power)]
 
     def _steps(self, steps: Steps, earlier: list[Fact], places: dict[Fact | Matrix, int]) -> Data:
         facts = [*earlier, *steps.facts]

@@ -176,11 +176,6 @@ Refutation: TypeAlias = Fact | Split
 """The fact 0 > 0, or cases that all lead to it."""
 
 
-def ring_of(unknowns: int) -> fmpq_mpoly_ctx:
-    """The polynomials in so many unknowns, with monomials in the order of their degrees."""
-    return fmpq_mpoly_ctx.get(("x", unknowns), "deglex")
-
-
 def truth(ring: fmpq_mpoly_ctx) -> Fact:
     """The fact 1 > 0, which is the empty product."""
     one = ring.constant(1)

@@ -85,7 +85,8 @@ class Goal:
             except TooLarge:
                 break
             self._degrees[squares] += 1
-            if (squares and not cone.blocks) or not (summands := vanishing_sum(cone, strict=False)):
+            summands = vanishing_sum(cone, strict=False) if cone.blocks or not squares else None
+            if not summands:
                 continue
             if not _is_absurd(summands):
                 summands = vanishing_sum(cone, strict=True) or summands

@@ -21,6 +21,7 @@ from exact.exchangeability.models import Assessed, Exchangeable
 from exact.extended.models import ExtendedModel
 from exact.extended.trajectories import Trajectory
 from exact.models.queries import Interval, Query
+from exact.polynomials.algebraic import Algebraic, as_fraction, to_fmpq
 from exact.polynomials.polynomial import Polynomial
 from exact.textbook import wording
 from exact.textbook.figures.charts import Chart, Scale
@@ -159,13 +160,11 @@ def _title(query: Query, side: str = "") -> Inline:
 
 def _graph(span: Span) -> list[tuple[Fraction, Fraction]]:
     """Points of one ratio. An irrational end is drawn at a rational beside it."""
-    from flint import fmpq
-
     top, bottom = span.value
-    low, high = (x if isinstance(x, Fraction) else x.bracket("1e-9")[0] for x in span[:2])
+    low, high = (Algebraic.of(x).bracket("1e-9")[0] for x in span[:2])
     xs = [low, high] if top.degree() <= 1 and bottom.degree() == 0 else _samples(low, high)
-    ys = (top(x) / bottom(x) for x in (fmpq(*x.as_integer_ratio()) for x in xs))
-    return [(x, Fraction(int(y.p), int(y.q))) for x, y in zip(xs, ys)]
+    ys = (top(x) / bottom(x) for x in map(to_fmpq, xs))
+    return [(x, as_fraction(y)) for x, y in zip(xs, ys)]
 
 
 def _limits(

@@ -14,12 +14,13 @@ from typing import NamedTuple
 
 from exact.core.display import Inline, Math
 from exact.core.errors import InputError, LimitError
-from exact.parametric.algebra import Point, Polynomial, factors, key, univariate
+from exact.parametric.algebra import Point, Polynomial, factors, key
 from exact.parametric.answers import Answer
 from exact.parametric.displays import math
 from exact.parametric.expressions import Notation
 from exact.parametric.formulas import Missing, Quotient
 from exact.polynomials.algebraic import real_roots, to_fmpq
+from exact.polynomials.multivariate import univariate
 from exact.textbook import wording
 from exact.textbook.figures.charts import Scale, number
 from exact.textbook.figures.scenes import SOLID, Entry, Label, Paper, Patch, Scene, Stroke

@@ -11,7 +11,8 @@ from itertools import count
 import numpy as np
 from flint import fmpq, fmpq_mpoly
 
-from exact.polynomials.positivity.facts import Fact, Matrix, ring_of
+from exact.polynomials.multivariate import ring_of
+from exact.polynomials.positivity.facts import Fact, Matrix
 from exact.polynomials.positivity.points import Constraint, Problem
 from exact.polynomials.positivity.systems import System
 from proofs.claims.nonlinear.premises import MomentMatrix, Premise, Premises, Source

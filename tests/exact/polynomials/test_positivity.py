@@ -8,8 +8,9 @@ from random import Random
 import numpy as np
 import pytest
 
+from exact.polynomials.multivariate import ring_of
 from exact.polynomials.positivity.evidence import Writer
-from exact.polynomials.positivity.facts import Fact, Matrix, ring_of
+from exact.polynomials.positivity.facts import Fact, Matrix
 from exact.polynomials.positivity.points import Constraint, Problem
 from exact.polynomials.positivity.rounding import exact_solution
 from exact.polynomials.positivity.search import Goal

@@ -15,7 +15,7 @@ from gmpy2 import mpz
 from scipy.sparse import csc_array
 from scipy.sparse.linalg import splu
 
-from polyhedra.linear.equations import Solution
+from polyhedra.linear.dense_equations import Solution
 from polyhedra.linear.matrices import Array, Sparse
 from polyhedra.time_limits import check_time
 

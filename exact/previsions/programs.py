@@ -111,10 +111,8 @@ class CredalProgram:
 
     def lowest(self, gamble: Gamble) -> Fraction | None:
         """The least expectation, or None if there is no member. Earlier calls speed it up."""
-        outcome = self._program.minimum(self._objective(gamble))
-        if not isinstance(outcome, Optimal):
-            return None
-        return outcome.value if gamble.denominator == 1 else outcome.value / gamble.denominator
+        value = self._program.least_value(self._objective(gamble))
+        return value if value is None or gamble.denominator == 1 else value / gamble.denominator
 
     def lowest_each(self, rows: Iterable[Row]) -> Iterator[Fraction | None]:
         """The same for many gambles with integer values, which need no witnesses."""

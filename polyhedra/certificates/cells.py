@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from polyhedra.enumeration.adjacency import as_integers, neighbours, sizes
-from polyhedra.enumeration.arithmetic import Array
+from polyhedra.linear.matrices import Array
 from polyhedra.progress import progress
 from polyhedra.time_limits import check_time
 

@@ -6,11 +6,11 @@ from polyhedra.certificates.limits import bulk
 from polyhedra.cones import Cone, Vector, primitive, simplex_around
 from polyhedra.enumeration import MEMORY
 from polyhedra.enumeration.adjacency import sharing, sizes
-from polyhedra.enumeration.arithmetic import Array
 from polyhedra.enumeration.degenerate import Order, Rays
 from polyhedra.enumeration.incidences import Incidences
-from polyhedra.enumeration.matrices import largest, matrix, product
+from polyhedra.enumeration.matrices import matrix, product
 from polyhedra.enumeration.race import finish
+from polyhedra.linear.matrices import Array, largest
 
 _PAIRS = 1 << 22  # that are looked at together
 

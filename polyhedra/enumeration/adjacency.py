@@ -12,8 +12,8 @@ from random import Random
 import numpy as np
 
 from polyhedra.cones import Vector
-from polyhedra.enumeration.arithmetic import Array
 from polyhedra.enumeration.matrices import distinct, matrix, product
+from polyhedra.linear.matrices import Array
 from polyhedra.progress import progress
 
 FEW = 2500

@@ -6,14 +6,12 @@ in doubles, and each leaves more slack than that can use up.
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from polyhedra.enumeration.budget import integer_size
-
-Array = NDArray[Any]
+from polyhedra.linear.matrices import Array
 
 
 class OutOfRange(ArithmeticError):

@@ -8,9 +8,10 @@ from typing import TypeVar
 import numpy as np
 
 from polyhedra.cones import primitive
-from polyhedra.enumeration.arithmetic import Array, Big, Doubles, Integers, OutOfRange, Residues
-from polyhedra.enumeration.matrices import LIMIT, largest
+from polyhedra.enumeration.arithmetic import Big, Doubles, Integers, OutOfRange, Residues
+from polyhedra.enumeration.matrices import LIMIT
 from polyhedra.enumeration.ordering import lexicographic_order
+from polyhedra.linear.matrices import Array, largest
 from polyhedra.numbers import spell
 from polyhedra.rows import Kind, Listed, as_fractions
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from polyhedra.cones import Vector
-from polyhedra.enumeration.arithmetic import WIDTHS, Array, Big, Doubles, Integers, OutOfRange
+from polyhedra.enumeration.arithmetic import WIDTHS, Big, Doubles, Integers, OutOfRange
 from polyhedra.enumeration.budget import require
 from polyhedra.enumeration.graph import Crossings
 from polyhedra.enumeration.matrices import distinct, rough, signs
+from polyhedra.linear.matrices import Array
 from polyhedra.time_limits import check_time
 
 _BLOCK_BYTES = 1 << 18  # for each operand: small enough for the cache, and for a prompt Ctrl-C

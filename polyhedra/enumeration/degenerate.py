@@ -9,14 +9,12 @@ from collections.abc import Callable, Iterator
 import numpy as np
 
 from polyhedra.enumeration.adjacency import neighbours
-from polyhedra.enumeration.arithmetic import Array
 from polyhedra.enumeration.budget import integer_size
 from polyhedra.enumeration.columns import Columns
 from polyhedra.enumeration.incidences import Incidences
 from polyhedra.enumeration.matrices import (
     combination,
     distinct,
-    largest,
     matrix,
     product,
     rough,
@@ -24,6 +22,7 @@ from polyhedra.enumeration.matrices import (
     signs,
 )
 from polyhedra.enumeration.race import Run, Status
+from polyhedra.linear.matrices import Array, largest
 from polyhedra.time_limits import check_time
 
 _SAMPLE = 256

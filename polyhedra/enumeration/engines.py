@@ -26,8 +26,8 @@ from polyhedra.numbers import excerpt
 from polyhedra.rows import IntegerMatrix, Listed
 
 if TYPE_CHECKING:
-    from polyhedra.enumeration.arithmetic import Array
     from polyhedra.enumeration.columns import Columns
+    from polyhedra.linear.matrices import Array
 
 ENGINES = ("auto", "tuned", "cdd")
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyhedra.enumeration.arithmetic import Array
+from polyhedra.linear.matrices import Array
 
 HASH_BITS = 64
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyhedra.enumeration.arithmetic import Array
+from polyhedra.linear.matrices import Array, largest
 
 LIMIT = 2**62
 """Entries of int64 matrices stay below this in size."""
@@ -17,11 +17,6 @@ def matrix(rows: Sequence[Sequence[int]] | Array) -> Array:
     except OverflowError:
         return np.array(rows, object)
     return words if largest(words) < LIMIT else words.astype(object)
-
-
-def largest(entries: Array) -> int:
-    """The greatest absolute value."""
-    return max(int(entries.max(initial=0)), -int(entries.min(initial=0)))
 
 
 def distinct(places: Array) -> Array:

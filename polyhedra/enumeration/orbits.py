@@ -15,13 +15,13 @@ from math import gcd
 import numpy as np
 
 from polyhedra.cones import Cone, Simplex, separating_shift, unit
-from polyhedra.enumeration.arithmetic import Array
 from polyhedra.enumeration.budget import integer_size
 from polyhedra.enumeration.columns import Columns
-from polyhedra.enumeration.matrices import combination, largest, matrix, product
+from polyhedra.enumeration.matrices import combination, matrix, product
 from polyhedra.enumeration.race import Run, Status, as_part
 from polyhedra.enumeration.symmetry import symmetries
 from polyhedra.linear import LinearProgram, Optimal
+from polyhedra.linear.matrices import Array, largest
 
 LEAST_ORDER = 6
 """A smaller group does not repay the smaller cones."""

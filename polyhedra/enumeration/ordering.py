@@ -3,7 +3,8 @@
 import numpy as np
 
 from polyhedra.cones import separating_shift
-from polyhedra.enumeration.arithmetic import Array, Big, Doubles, Integers
+from polyhedra.enumeration.arithmetic import Big, Doubles, Integers
+from polyhedra.linear.matrices import Array
 
 # A ratio of two doubles that are each within 3·2**-53 is itself within 2**-50. So ratios that are
 # further apart than this, relatively, are in their true order; the others truly are within 2**-47.

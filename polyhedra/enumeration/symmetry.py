@@ -10,9 +10,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from polyhedra.enumeration.arithmetic import Array
 from polyhedra.enumeration.matrices import product
 from polyhedra.enumeration.race import Run, Status
+from polyhedra.linear.matrices import Array
 
 MOST_ROWS = 4000
 PRIME = 33_554_393  # below 2**25, so that int64 holds a sum of 8,192 products

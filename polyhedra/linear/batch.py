@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyhedra.linear.equations import DenseEquations
+from polyhedra.linear.dense_equations import DenseEquations
 from polyhedra.linear.matrices import BLOCK, Array, Stored, integers, stored
 from polyhedra.linear.outcomes import Basis, Optimal, Outcome, SparseVector
 from polyhedra.linear.scaling import Floats, underflowing
@@ -50,7 +50,7 @@ class Batch:
     @underflowing
     def __init__(
         self,
-        rows: list[list[int]] | Stored,
+        rows: list[Row] | Stored,
         limits: Limits,
         start: Basis,
         objectives: Matrix,

@@ -8,14 +8,12 @@ from operator import index
 from typing import Any, TypeAlias
 
 import numpy as np
-from gmpy2 import mpz
-from numpy.typing import NDArray
 
 from polyhedra.errors import InputError
 from polyhedra.linear.outcomes import LONG
 from polyhedra.linear.system import NOT_INTEGERS, Matrix, Row, check_length, check_places, is_sparse
 
-Array: TypeAlias = NDArray[Any]
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 BLOCK = 1 << 18
 """Python integers are handled this many at a time, which bounds memory and lets Ctrl-C through."""
@@ -174,22 +172,26 @@ def indices(places: Collection[int]) -> Array:
 def product(matrix: Stored, rows: Array, entries: dict[int, int]) -> Array:
     """Some entries of the exact product of an integer matrix and a sparse vector."""
     columns, weight = indices(entries), sum(map(abs, entries.values()))
-    numbers = map(mpz, entries.values()) if weight.bit_length() >= LONG else entries.values()
-    factors = np.fromiter(numbers, object, len(entries))
+    factors = np.fromiter(entries.values(), object, len(entries))
+    if weight.bit_length() >= LONG:
+        from gmpy2 import mpz
+
+        factors = np.fromiter(map(mpz, factors), object, len(entries))
     step = max(1, BLOCK // (1 + len(columns) * (1 + weight.bit_length() // LONG)))
     if isinstance(matrix, Sparse):
         step = max(1, len(rows))
     parts = []
     for start in range(0, max(1, len(rows)), step):
         block = matrix.take(rows[start : start + step], columns)
-        fits = weight < 2**63 and block.values.dtype != object and weight * size(block) < 2**63
+        are_words = weight < 2**63 and block.values.dtype != object
+        fits = are_words and weight * largest(block.values) < 2**63
         parts.append(block.times(factors.astype(np.int64) if fits else factors))
     return np.concatenate(parts)
 
 
-def size(matrix: Stored) -> int:
-    """The largest absolute value in an integer matrix."""
-    return max(int(matrix.values.max(initial=0)), -int(matrix.values.min(initial=0)))
+def largest(entries: Array) -> int:
+    """The greatest absolute value of some integers."""
+    return max(int(entries.max(initial=0)), -int(entries.min(initial=0)))
 
 
 def _places(chosen: Array, count: int) -> Array:

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import islice
 from operator import index
-from threading import Lock
 from typing import TYPE_CHECKING, Protocol, cast
 
 from polyhedra.errors import InputError
 from polyhedra.linear.outcomes import LONG, Infeasible, Optimal, Outcome, SparseVector
-from polyhedra.linear.system import Limits, Matrix, Row, check_places, is_sparse, listed
+from polyhedra.linear.system import Limits, Matrix, Row, check_places, copied, is_sparse, listed
 from polyhedra.linear.tableau import Tableau
 from polyhedra.numbers import over_one_denominator
 
@@ -50,8 +50,6 @@ class LinearProgram:
     [Fraction(1, 4), Fraction(1, 4)]
     """
 
-    _warm: _Method | None
-
     def __init__(
         self,
         rows: Matrix,
@@ -83,9 +81,11 @@ class LinearProgram:
             dict(zip(_places(upper, n, "column"), numbers[m:])),
             scale,
         )
-        self._matrix: list[list[int]] | Stored
+        self._matrix: list[Row] | Stored
         if m * n <= SMALL:
             self._matrix = [listed(row, n) for row in rows]
+        elif _is_cold(self._limits):
+            self._matrix = [copied(row, n) for row in rows]
         else:
             from polyhedra.linear.matrices import stored
 
@@ -98,7 +98,7 @@ class LinearProgram:
         >>> LinearProgram([[1], [-1]], [2, -1]).minimise([1])
         Infeasible(multipliers=SparseVector({0: 1, 1: 1}, 1, 2))
         """
-        return self._method().minimise(objective)
+        return self._while_cold(objective, True) or self._method().minimise(objective)
 
     def minimum(self, objective: Row) -> Outcome:
         """Like `minimise`, but it starts from the last call's basis, so the witnesses may vary.
@@ -107,14 +107,15 @@ class LinearProgram:
         >>> program.minimum([1, 1]).value, program.minimum([1, 3]).value
         (Fraction(2, 1), Fraction(4, 1))
         """
-        # The method is taken out while it works: no other thread sees it, and Ctrl-C discards it.
-        with self._lock:
-            method, self._warm = self._warm, None
-        method = method or self._method()
-        outcome = method.minimise(objective)
-        with self._lock:
-            self._warm = method
-        return outcome
+        return self._continued("outcomes", objective)
+
+    def least_value(self, objective: Row) -> Fraction | None:
+        """The minimum alone, or None if there is none. Earlier calls speed it up.
+
+        >>> LinearProgram([[1, 2]], [4]).least_value([1, 3])
+        Fraction(4, 1)
+        """
+        return _value(self._while_cold(objective, False) or self._continued("values", objective))
 
     def minimise_each(self, objectives: Iterable[Row]) -> Iterator[Outcome]:
         """Minimise many objectives, which share their work. The same list gives the same results.
@@ -137,23 +138,38 @@ class LinearProgram:
         method = self._method()
 
         def value(objective: Row) -> Fraction | None:
-            outcome = method.minimise(objective)
-            return outcome.value if isinstance(outcome, Optimal) else None
+            return _value(method.minimise(objective))
 
         for chunk, batch in self._batches(objectives):
             yield from batch.minima(value) if batch else map(value, chunk)
 
-    def __getstate__(self) -> tuple[Limits, list[list[int]] | Stored, bool]:
+    def __getstate__(self) -> tuple[Limits, list[Row] | Stored, bool]:
         return self._limits, self._matrix, self._starts_inside
 
-    def __setstate__(self, state: tuple[Limits, list[list[int]] | Stored, bool]) -> None:
+    def __setstate__(self, state: tuple[Limits, list[Row] | Stored, bool]) -> None:
         self._limits, self._matrix, self._starts_inside = state
         self._forget()
 
     def _forget(self) -> None:
-        self._lock = Lock()
-        self._warm = None
+        self._is_small = self._limits.rows * self._limits.columns <= SMALL
+        self._warm: dict[str, _Method] = {}
         self._system: System | None = None
+
+    def _continued(self, series: str, objective: Row) -> Outcome:
+        """The outcome from the basis at which this series of calls last ended."""
+        # The method is taken out while it works: no other thread sees it, and Ctrl-C discards it.
+        method = self._warm.pop(series, None) or self._method()
+        outcome = method.minimise(objective)
+        self._warm[series] = method
+        return outcome
+
+    def _while_cold(self, objective: Row, must_be_unique: bool) -> Optimal | None:
+        """The outcome without the libraries, if it would need them and they are yet to load."""
+        if self._is_small or not isinstance(self._matrix, list) or not _is_cold(self._limits):
+            return None
+        from polyhedra.linear.cold import optimum
+
+        return optimum(self._matrix, self._limits, objective, must_be_unique)
 
     def _batches(self, objectives: Iterable[Row]) -> Iterator[tuple[Iterable[Row], Batch | None]]:
         """The objectives in chunks, each with the batch that solves it, if one pays."""
@@ -177,14 +193,16 @@ class LinearProgram:
         limits = self._limits
         if limits.upper and min(limits.widths.values(), default=0) < 0:
             return _NoRange(limits)
-        if isinstance(self._matrix, list):
-            return Tableau(self._matrix, limits)
+        if self._is_small:
+            return Tableau(cast("list[list[int]]", self._matrix), limits)
+        from polyhedra.linear.matrices import stored
         from polyhedra.linear.scaling import Scaled
         from polyhedra.linear.solver import Solver
         from polyhedra.linear.vertex import System
 
-        with self._lock:
-            self._system = self._system or System(Scaled.of(self._matrix), limits)
+        if isinstance(self._matrix, list):
+            self._matrix = stored(self._matrix, limits.columns)
+        self._system = self._system or System(Scaled.of(self._matrix), limits)
         return Solver(self._system, self._starts_inside)
 
 
@@ -196,6 +214,19 @@ class _NoRange:
 
     def minimise(self, objective: Row) -> Outcome:
         return Infeasible(SparseVector({}, 1, self._rows))
+
+
+def _is_cold(limits: Limits) -> bool:
+    """Whether the program is solved sooner than the libraries are loaded."""
+    if "numpy" in sys.modules:
+        return False
+    from polyhedra.linear.cold import is_affordable
+
+    return is_affordable(limits)
+
+
+def _value(outcome: Outcome) -> Fraction | None:
+    return outcome.value if isinstance(outcome, Optimal) else None
 
 
 def _chunks(objectives: Iterable[Row]) -> Iterator[Matrix]:

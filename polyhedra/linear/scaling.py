@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyhedra.linear.matrices import BLOCK, Array, Sparse, Stored, size
+from polyhedra.linear.matrices import BLOCK, Array, Sparse, Stored, largest
 
 NO_EXPONENT = -(1 << 29)
 """The exponent of zero: below every other, and far from wrapping around."""
@@ -69,7 +69,7 @@ class Scaled(NamedTuple):
     @classmethod
     @underflowing
     def of(cls, matrix: Stored) -> "Scaled":
-        if matrix.values.dtype != object and size(matrix) < 2**-NEGLIGIBLE:
+        if matrix.values.dtype != object and largest(matrix.values) < 2**-NEGLIGIBLE:
             return cls._by_rows(matrix, matrix.values.astype(float))
         if matrix.values.size > BLOCK and max(matrix.shape) > 100 * min(matrix.shape):
             # Millions of columns are worth no more than one pass, if that will do.

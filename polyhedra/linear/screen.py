@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyhedra.linear.matrices import Array, indices, product
+from polyhedra.linear.matrices import Array, indices, largest, product
 from polyhedra.linear.outcomes import SparseVector
 from polyhedra.linear.scaling import Floats, Scaled, underflowing
 
@@ -57,10 +57,9 @@ def exact_excess(matrix: Scaled, x: SparseVector, target: Target | None, rows: A
     if target is None:
         return products
     terms = target.integers[rows]
-    if products.dtype != object and terms.dtype != object:
-        largest = x.denominator * (1 + max(int(terms.max(initial=0)), -int(terms.min(initial=0))))
-        if largest + int(np.abs(products).max(initial=0)) < 2**63:
-            return np.asarray(products - x.denominator * terms)
+    are_words = products.dtype != object and terms.dtype != object
+    if are_words and x.denominator * (1 + largest(terms)) + largest(products) < 2**63:
+        return np.asarray(products - x.denominator * terms)
     return np.asarray(products - np.array(x.denominator, object) * terms.astype(object))
 
 

@@ -65,7 +65,7 @@ class Dictionary(ABC):
             if k is None:
                 return r
             stalls = 0 if costs[k] else stalls + 1
-            guide = guide and eliminated(guide, row, k, self.determinant)
+            guide = guide and self.eliminated(guide, row, k)
             self.pivot(r, k, row, self.column(k))
         return None
 
@@ -98,8 +98,16 @@ class Dictionary(ABC):
         step = self.values[r] if row[k] > 0 else -self.values[r]
         self.values = [(new * x - step * y) // old for x, y in zip(self.values, column)]
         self.values[r] = -step
-        self.costs = eliminated(self.costs, row, k, old)
+        self.costs = self.eliminated(self.costs, row, k)
         self.basic[r], self.nonbasic[k], self.determinant = self.nonbasic[k], self.basic[r], new
+
+    def eliminated(self, line: list[int], row: list[int], k: int) -> list[int]:
+        """What a line of the dictionary becomes by the pivot on entry k of the row."""
+        pivot, factor = (row[k], line[k]) if row[k] > 0 else (-row[k], -line[k])
+        determinant = self.determinant
+        line = [(pivot * x - factor * y) // determinant for x, y in zip(line, row)]
+        line[k] = factor
+        return line
 
     def flip_basic(self, r: int) -> None:
         self.values[r] = self.determinant * self.limits.widths[self.basic[r]] - self.values[r]
@@ -194,11 +202,3 @@ class Dictionary(ABC):
             0 if v in self.limits.unlimited else self.determinant * cost
             for v, cost in zip(self.nonbasic, nearby)
         ]
-
-
-def eliminated(line: list[int], row: list[int], k: int, determinant: int) -> list[int]:
-    """A line of a dictionary after the pivot on entry k of the row."""
-    pivot, factor = (row[k], line[k]) if row[k] > 0 else (-row[k], -line[k])
-    line = [(pivot * x - factor * y) // determinant for x, y in zip(line, row)]
-    line[k] = factor
-    return line

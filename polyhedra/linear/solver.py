@@ -7,8 +7,6 @@ import numpy as np
 from polyhedra.errors import ExactError
 from polyhedra.linear.matrices import Array, vector
 from polyhedra.linear.outcomes import Basis, Outcome, Proposal
-from polyhedra.linear.refinement import refine
-from polyhedra.linear.revised import Revised
 from polyhedra.linear.scaling import underflowing
 from polyhedra.linear.screen import Target
 from polyhedra.linear.sifting import Proposer, renumbered
@@ -58,6 +56,9 @@ class Solver:
 
 def _repair(system: System, costs: Target, basis: Basis) -> tuple[Proposal, Outcome]:
     """Go on from a wrong basis: by refinement while that leads anywhere, then by exact pivots."""
+    from polyhedra.linear.refinement import refine
+    from polyhedra.linear.revised import Revised
+
     vertex, seen = _vertex(system, basis), {Basis()}
     while vertex.basis not in seen and len(seen) <= REFINEMENTS:
         seen.add(vertex.basis)

@@ -72,6 +72,12 @@ def listed(row: Row, length: int) -> list[int]:
         raise InputError(NOT_INTEGERS) from None
 
 
+def copied(row: Row, length: int) -> Row:
+    """A row of any kind in Python integers, which stays sparse if it is."""
+    entries = listed(row, length)
+    return {j: entries[j] for j in row} if is_sparse(row) else entries
+
+
 def check_length(row: Row, length: int) -> None:
     """Refuse a row that does not have an entry for each column."""
     if len(row) != length:

@@ -11,7 +11,7 @@ from polyhedra.linear.outcomes import (
     Unbounded,
     fraction,
 )
-from polyhedra.linear.simplex import Dictionary, eliminated
+from polyhedra.linear.simplex import Dictionary
 from polyhedra.linear.system import Limits, Row, listed
 
 
@@ -33,10 +33,7 @@ class Tableau(Dictionary):
 
     def minimise(self, objective: Row) -> Outcome:
         costs = listed(objective, self.limits.columns)
-        self._express(costs)
-        if self._fresh:
-            self._crash()
-            self._fresh = False
+        self.start(costs)
         if (r := self.make_feasible()) is not None:
             return Infeasible(self._farkas_multipliers(r))
         if (k := self.make_optimal()) is not None:
@@ -51,6 +48,13 @@ class Tableau(Dictionary):
             self.basis(),
         )
 
+    def start(self, costs: list[int]) -> None:
+        """Take on an objective."""
+        self._express(costs)
+        if self._fresh:
+            self._crash()
+            self._fresh = False
+
     def row(self, r: int) -> list[int]:
         return self.rows[r]
 
@@ -64,7 +68,7 @@ class Tableau(Dictionary):
     def pivot(self, r: int, k: int, row: list[int], column: list[int]) -> None:
         old, same_scale = self.determinant, abs(row[k]) == self.determinant
         self.rows = [
-            line if line is row or (same_scale and not line[k]) else eliminated(line, row, k, old)
+            line if line is row or (same_scale and not line[k]) else self.eliminated(line, row, k)
             for line in self.rows
         ]
         self.rows[r] = [-x for x in row] if row[k] > 0 else row.copy()
@@ -96,8 +100,8 @@ class Tableau(Dictionary):
         for r in sorted(self.limits.equalities):
             if self.values[r] > 0:
                 self.flip_basic(r)
-            if (k := self.dual_ratio_test(self.rows[r], self.costs, False)) is not None:
-                self.pivot(r, k, self.rows[r], self.column(k))
+            if (k := self.dual_ratio_test(self.row(r), self.costs, False)) is not None:
+                self.pivot(r, k, self.row(r), self.column(k))
 
     def _unflipped(self, variables: list[int], numbers: list[int]) -> list[tuple[int, int]]:
         flipped = self.flipped

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyhedra.linear.equations import equations, independent
+from polyhedra.linear.dense_equations import independent
+from polyhedra.linear.equations import equations
 from polyhedra.linear.matrices import Array, indices, integers, product
 from polyhedra.linear.outcomes import (
     Basis,

@@ -19,7 +19,7 @@ from exact.elimination.tables import Array, Table, least_sum
 from exact.previsions.local.problems import Mixture, Problem, Solution
 from exact.previsions.local.sums import Sum
 from polyhedra.linear import Infeasible, LinearProgram, Optimal
-from polyhedra.linear.equations import DenseEquations
+from polyhedra.linear.dense_equations import DenseEquations
 from polyhedra.linear.highs import Ending, Highs
 from polyhedra.linear.matrices import Dense
 from polyhedra.time_limits import check_time

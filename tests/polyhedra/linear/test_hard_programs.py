@@ -11,10 +11,20 @@ from flint import fmpz_mat
 from benchmarks import families
 from benchmarks.peers import Program, credal_program
 from benchmarks.topics import previsions
-from polyhedra.linear import Infeasible, Optimal, SparseVector, equations, highs, program, solver
+from polyhedra.linear import (
+    Infeasible,
+    Optimal,
+    SparseVector,
+    dense_equations,
+    equations,
+    highs,
+    program,
+)
+from polyhedra.linear.dense_equations import DenseEquations
 from polyhedra.linear.matrices import Dense, indices, integers
 from polyhedra.linear.scaling import Scaled
 from polyhedra.linear.screen import Target, excess
+from polyhedra.linear.sparse_equations import SparseEquations
 from tests.polyhedra.linear.witnesses import built, random_program, solved, verified
 
 
@@ -25,7 +35,7 @@ def through_highs(monkeypatch):
 
 @pytest.fixture
 def without_exact_pivots(monkeypatch):
-    monkeypatch.delattr(solver, "Revised")
+    monkeypatch.delattr("polyhedra.linear.revised.Revised.solve")
 
 
 @pytest.mark.usefixtures("through_highs")
@@ -170,7 +180,7 @@ def test_inverses_from_doubles_agree_with_flint():
         array = np.array([[rng.choice(entries) for _ in range(n)] for _ in range(n)])
         if seed % 10 == 8:  # the determinant is 1, and the inverse has entries up to 2^(n - 2)
             array = np.eye(n, dtype=int) - np.tri(n, k=-1, dtype=int)
-        system, flint = equations.equations(Dense(array)), equations.DenseEquations(array)
+        system, flint = equations.equations(Dense(array)), DenseEquations(array)
         kinds.add(type(system))
         if not flint.determinant():
             assert not isinstance(system, equations.Inverse)
@@ -178,7 +188,7 @@ def test_inverses_from_doubles_agree_with_flint():
         for bits in range(0, 70, 3):
             right = [rng.randint(-(2**bits), 2**bits) for _ in range(n)]
             assert system.solve(right, bits % 2) == flint.solve(right, bits % 2)
-    assert kinds == {equations.Inverse, equations.DenseEquations}
+    assert kinds == {equations.Inverse, DenseEquations}
 
 
 def test_a_wrong_inverse_from_doubles_is_caught(monkeypatch):
@@ -194,11 +204,11 @@ def test_long_bounds_reach_flint_in_pieces_and_the_result_prints(monkeypatch):
         lengths.append(max(map(abs, entries), default=0).bit_length())
         return fmpz_mat(m, n, entries)
 
-    monkeypatch.setattr(equations, "fmpz_mat", recording)
+    monkeypatch.setattr(dense_equations, "fmpz_mat", recording)
     hair = Fraction(1, 10**5000)
     given = credal_program(20, [(g, b - hair) for g, b in families.dense(20, 20, 1)])
     best = solved(given, families.query(20, 1))
-    assert max(lengths) <= equations.PIECE
+    assert max(lengths) <= dense_equations.PIECE
     assert len(repr(best)) > 10_000
 
 
@@ -217,9 +227,9 @@ def test_many_objectives_over_long_bounds_take_little_memory():
 
 @pytest.mark.parametrize("method", ["sparse", "modular", "halves"])
 def test_equations_agree_with_flint(method, monkeypatch):
-    monkeypatch.setattr(equations, "PATIENCE", -1 if method == "modular" else 10**9)
-    monkeypatch.setattr(equations.SparseEquations, "FILL", 0)
-    monkeypatch.setattr(equations, "PIECE", 8)
+    monkeypatch.setattr(dense_equations, "PATIENCE", -1 if method == "modular" else 10**9)
+    monkeypatch.setattr(SparseEquations, "FILL", 0)
+    monkeypatch.setattr(dense_equations, "PIECE", 8)
     for seed in range(60):
         rng = random.Random(seed)
         n, entries = rng.randint(1, 16), [0] * (seed % 9) + [1, -2, 2**61 - 1, 10**30]
@@ -230,8 +240,8 @@ def test_equations_agree_with_flint(method, monkeypatch):
 
         def system(array=array):
             if method == "sparse":
-                return equations.SparseEquations(Dense(array).sparse())
-            return equations.DenseEquations(array)
+                return SparseEquations(Dense(array).sparse())
+            return DenseEquations(array)
 
         if not matrix.det():
             with pytest.raises(ZeroDivisionError):

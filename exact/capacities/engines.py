@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from exact.capacities.forms.closed_form import ClosedForm
 from exact.capacities.forms.inference import ClosedConditioning, ClosedInference
 from exact.capacities.rules import RATIO_RULES, by_ratio
-from exact.core.certificates import Verdict
+from exact.core.certificates import Certificate, Verdict
 from exact.core.gambles import MassFunction
 from exact.core.spaces import Space
 from exact.models import REGULAR, Engine, Query, Route, View
@@ -83,6 +83,10 @@ class StandardView(View):
         given = None if query.given is None else function.pull(query.given)
         return Route(self.source, given, query.rule, (), function.pull, function.push)
 
+    def certify(self, query: Query) -> Certificate:
+        asked = {"gamble": query.gamble, "given": query.given, "rule": query.rule}
+        return super().certify(query).about(model=self._model, **asked)
+
     def value(self, query: Query) -> Fraction:
         if query.rule in RATIO_RULES:
             return by_ratio(self._greedy, query)
@@ -117,6 +121,8 @@ class StandardView(View):
 
     def _restated(self, verdict: Verdict, words: str, witness: object) -> Verdict:
         """A verdict on a restatement, which is always coherent, in our own terms."""
+        if verdict.certificate is not None:
+            verdict = replace(verdict, certificate=verdict.certificate.about(model=self._model))
         if self.source is self._greedy:
             return verdict
         reason = f"The model {words}, like every {self._model.name.lower()}."

@@ -18,8 +18,10 @@ from exact.core.display import (
     Displayable,
     Formula,
     Inline,
+    Math,
     Paragraph,
     Typeset,
+    enumerated,
     joined,
 )
 from exact.core.errors import InputError, NotationError
@@ -47,16 +49,16 @@ class Pair(NamedTuple):
 
     def formula(self) -> Inline:
         """The pair as a statement."""
-        return [self.as_bet(), " is desirable"]
+        each = "" if self.margin.is_zero() else [" for all ", Math("ε > 0", r"\varepsilon > 0")]
+        return [self.as_bet(), " is desirable", each]
 
     def as_bet(self) -> Inline:
         """The pair as something to stake on."""
         if self.margin.is_zero():
             return self.gamble.formula()
-        where = [" on ", self.margin.formula()] if self.margin.min() == 0 else []
-        return Typeset(
-            [self.gamble.formula(), " plus any bonus", where], partial(Pair.printed, self)
-        )
+        where = [TIMES, "(", self.margin.formula(), ")"] if self.margin.min() == 0 else []
+        typed = [self.gamble.formula(), " + ε", where]
+        return Typeset(typed, partial(Pair.printed, self))
 
     def printed(self) -> Inline:
         """The gambles as a book writes them, for any positive ε."""
@@ -242,6 +244,16 @@ def assessments_in(items: Iterable[object]) -> tuple[Assessment, ...]:
                 f"item {number} is not an assessment such as P(a) >= '1/2': {excerpt(item)}"
             )
     return cast("tuple[Assessment, ...]", assessments)
+
+
+def staked(bets: Iterable[tuple[Fraction | int, Bound | Pair]]) -> Inline:
+    """The bets that have a stake, in words."""
+    return enumerated([bet for bet in bets if bet[0]], _bet, "; ")
+
+
+def _bet(bet: tuple[Fraction | int, Bound | Pair]) -> Inline:
+    stake, item = bet
+    return [stake, " on ", item.as_bet()]
 
 
 def tightest(bounds: Iterable[Bound]) -> dict[Hashable, Bound]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import groupby
 from typing import Any, TypeAlias, TypeVar, cast
@@ -48,6 +48,13 @@ class Certificate(Displayable):
     evidence: Mapping[str, Part]
     captions: Sequence[Inline] = field(default=(), compare=False)
     """For worked solutions only: what the parts of a conjunction, or the options, are called."""
+    origin: Mapping[str, Part] = field(default_factory=dict, compare=False, kw_only=True)
+    """Likewise: the user's own `model`, `gamble`, `given` or `assessments`, where the claim states
+    them in another form. A conjunction has that of `each` part."""
+
+    def about(self, **origin: object) -> Certificate:
+        """The same certificate, with more of its `origin`."""
+        return replace(self, origin={**self.origin, **origin})
 
     @property
     def value(self) -> Part:
@@ -122,7 +129,9 @@ def conjunction(
     """One certificate for the claims of all these."""
     parts = list(certificates)
     claim = {"kind": "all", "claims": [part.claim for part in parts]}
-    return Certificate(claim, {"each": [part.evidence for part in parts]}, tuple(captions))
+    evidence = {"each": [part.evidence for part in parts]}
+    origin = {"each": [part.origin for part in parts]}
+    return Certificate(claim, evidence, tuple(captions), origin=origin)
 
 
 def to_json(certificates: Certificate | Sequence[Certificate]) -> str:

@@ -16,11 +16,12 @@ from operator import add, and_, mul, or_
 from typing import TYPE_CHECKING, Self, cast
 
 from exact.core.diagrams import Diagram, Value
-from exact.core.display import MINUS, PLUS, TIMES, Inline, abridged, joined
+from exact.core.display import MINUS, PLUS, TIMES, Formula, Inline, Math, abridged, joined
 from exact.core.errors import LimitError
 from exact.core.fingerprints import fingerprint_of_sum
 from exact.core.gambles import Event, Gamble, Symbolic
 from exact.core.listings import Runs, diagram_of, listing_of, runs_of
+from exact.core.names import mentioned
 from exact.core.vectors import MOST_RUNS, Vector, balanced
 from polyhedra.numbers import NumberLike, rational
 
@@ -207,10 +208,8 @@ class Cylinder(Gamble):
         """The same as an ordinary gamble, within the listing limit."""
         return type(self)(self.space, self.levels, self.denominator, self.ends, self.name)
 
-    def formula(self) -> Inline:
-        """The gamble's name, or else a combination of values of its variables."""
-        if self.name:
-            return self.name
+    def written_out(self) -> Inline:
+        """A combination of values of its variables."""
         cases = chain.from_iterable(part.cases() for part in self.parts)
         first = next(cases, None)
         if first is None:
@@ -231,8 +230,8 @@ class Cylinder(Gamble):
     def _conjunction(self, assignment: Mapping[int, int]) -> Inline:
         def equation(item: tuple[str, Hashable]) -> Inline:
             name, value = item
-            shown = value if type(value) is int else self.space.mention(value)
-            return [self.space.mention(name), " = ", shown]
+            shown = value if type(value) is int else mentioned(self.space, value)
+            return Formula([mentioned(self.space, name), Math(" = ", " = "), shown])
 
         return joined(abridged(self.space.values_at(assignment).items(), equation), " and ")
 
@@ -298,10 +297,10 @@ class CylinderEvent(Cylinder, Event):
     def __invert__(self) -> Event:
         return CylinderEvent.of(self.space, [self.diagram.mapped(lambda x: 1 - x)])
 
-    def formula(self) -> Inline:
-        """The event's name, or else its cases, or those of its complement if they are fewer."""
-        if self.name or self.is_empty():
-            return self.name or "{}"
+    def written_out(self) -> Inline:
+        """The event's cases, or those of its complement if they are fewer."""
+        if self.is_empty():
+            return "{}"
         if self.is_certain():
             return "everything"
         cases = abridged(self.diagram.cases(), lambda case: self._conjunction(case[0]))

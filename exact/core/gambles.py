@@ -5,20 +5,24 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence, Set
 from fractions import Fraction
+from functools import partial
 from itertools import accumulate, chain, compress
 from math import lcm
 from operator import and_, mul, or_
 from typing import TYPE_CHECKING, NamedTuple, NoReturn, Self, cast
 
+from exact.core import names
 from exact.core.display import (
     MINUS,
     PLUS,
     TIMES,
     Block,
+    Deferred,
     Formula,
     Inline,
     Math,
     Paragraph,
+    Typeset,
     abridged,
     joined,
 )
@@ -163,13 +167,17 @@ class Gamble(Vector):
     def formula(self) -> Inline:
         """The gamble's name, or else a combination of outcomes."""
         if self.name:
-            return self.name
+            return Typeset(self.name, partial(names.named, self.name))
+        return Deferred(self.written_out)
+
+    def written_out(self) -> Inline:
+        """The gamble as one would type it, whatever its name."""
         terms = abridged(self.nonzero_items(), self._term)
         return Formula(joined([self._leading_term(), *terms[1:]], " ")) if terms else 0
 
     def describe(self) -> Iterable[Block]:
-        values = self.named("").formula()
-        yield Paragraph([self.name, " = ", values] if self.name else values)
+        values, equals = self.written_out(), Math(" = ", " = ")
+        yield Paragraph(Formula([self.formula(), equals, values]) if self.name else values)
 
     def _scaled(self, top: int, bottom: int) -> Gamble:
         levels = self.levels if top == 1 else tuple([top * x for x in self.levels])
@@ -203,7 +211,7 @@ class Gamble(Vector):
         return [MINUS if value < 0 else PLUS, " ", self._multiple(outcome, abs(value))]
 
     def _multiple(self, outcome: Hashable, value: Fraction) -> Inline:
-        label = self.space.mention(outcome)
+        label = Typeset(self.space.mention(outcome), partial(names.singleton, self.space, outcome))
         return label if value == 1 else [value, TIMES, label]
 
 
@@ -339,10 +347,13 @@ class Event(Gamble):
     def __contains__(self, outcome: Hashable) -> bool:
         return bool(self.numerator_at(self.space.index(outcome)))
 
-    def formula(self) -> Inline:
-        """The event's name, or else its outcomes."""
-        if self.name or self.is_empty():
-            return self.name or "{}"
+    def written_out(self) -> Inline:
+        """The event's outcomes, which a page sets in braces."""
+        return Typeset(self._alternatives(), partial(names.outcomes, self))
+
+    def _alternatives(self) -> Inline:
+        if self.is_empty():
+            return "{}"
         if self.support_size() == self.space.size - 1 > 1:
             return ["not ", (~self).formula()]
         labels = abridged(self.nonzero_items(), lambda item: self.space.mention(item[0]))
@@ -391,10 +402,11 @@ class MassFunction(Vector):
         """All the masses of a small space, or else the positive ones by outcome."""
         if self.space.size <= 12:
             return Formula([Math("(", "("), joined(self, Math(", ", ", ")), Math(")", ")")])
-        masses = abridged(
-            self.nonzero_items(), lambda item: [self.space.mention(item[0]), ": ", item[1]]
-        )
-        return ["{", joined(masses), "}"]
+        return ["{", Deferred(self._by_outcome), "}"]
+
+    def _by_outcome(self) -> Inline:
+        items = self.nonzero_items()
+        return joined(abridged(items, lambda x: [names.mentioned(self.space, x[0]), ": ", x[1]]))
 
     def describe(self) -> Iterator[Block]:
         yield Paragraph(self.formula())

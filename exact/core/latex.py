@@ -84,7 +84,7 @@ class Latex(Typesetting):
     def _centred(self, table: Table) -> str:
         """With the three rules of a book's tables, and one more above any totals."""
         columns = zip_longest(*table.rows or [table.header], fillvalue="")
-        sides = "".join("r" if all(map(_is_number, column)) else "l" for column in columns)
+        sides = "".join(map(_side, columns))
         header, *rows = (" & ".join(x) + r" \\" for x in self.cells([table.header, *table.rows]))
         if table.totals:
             rows.insert(-table.totals, RULE)
@@ -92,7 +92,7 @@ class Latex(Typesetting):
         tabular = "\n".join([rf"\begin{{tabular}}{{{sides}}}", *lines, r"\end{tabular}"])
         if sum(_column_widths([table.header, *table.rows])) > SURE_TO_FIT:
             tabular = _shrunk(tabular)
-        return _in_centre(f"\\renewcommand{{\\arraystretch}}{{1.3}}\n{tabular}")
+        return _in_centre(f"\\renewcommand{{\\arraystretch}}{{1.4}}\n{tabular}")
 
     def inline(self, content: Inline) -> str:
         return re.sub(r"\\\)( ?)\\\(", " ", super().inline(content))
@@ -137,8 +137,12 @@ class Latex(Typesetting):
         return rf"\parbox[t]{{{min(ems, 500):.1f}em}}{{\raggedright {self.inline(cell)}\strut}}"
 
 
-def _is_number(cell: Inline) -> bool:
-    return isinstance(cell, int | Fraction) or cell == ""
+def _side(column: Sequence[Inline]) -> str:
+    """Numbers are centred, unless that would put their signs out of line."""
+    numbers = [cell for cell in column if isinstance(cell, int | Fraction)]
+    if not numbers or len(numbers) + column.count("") < len(column):
+        return "l"
+    return "r" if min(numbers) < 0 <= max(numbers) else "c"
 
 
 def _unbroken(content: Inline) -> Iterator[float]:

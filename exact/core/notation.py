@@ -8,18 +8,23 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
-from itertools import islice, zip_longest
+from itertools import islice
 from operator import eq
 
 from exact.core.cylinders import Cylinder
 from exact.core.display import DOTS, Formula, Inline, Math, abridged, joined, plain
 from exact.core.gambles import Event, Gamble
+from exact.core.names import COMMA as COMMA
+from exact.core.names import braces as braces
+from exact.core.names import listed as listed
+from exact.core.names import name as name
+from exact.core.names import named
+from exact.core.names import outcome as outcome
+from exact.core.names import outcomes as outcomes
 from exact.core.products import CountSpace, ProductSpace
-from exact.core.spaces import Space
 from exact.core.symbols import math
 from exact.core.vectors import Vector
 
-COMMA = Math(", ", r",\allowbreak ")
 BESIDE = Math("*", "")
 """Multiplication, which a page leaves unwritten."""
 
@@ -29,70 +34,24 @@ MOST_IN_ORDER = 12
 MOST_LEVELS = 4
 """A gamble with more values than this is written as a vector."""
 
-_GREEK = dict(
-    zip(
-        "αβγδεζηθκλμνξπρστφχψω",
-        "alpha beta gamma delta varepsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau"
-        " varphi chi psi omega".split(),
-    )
-)
-_RELATIONS = {"==": "=", "!=": r"\neq", ">=": r"\geq", "<=": r"\leq", "<": "<", ">": ">"}
-_COMPARISON = re.compile(r"(\w+) ?(==|!=|>=|<=|<|>) ?(\w+)")
-_ARITHMETIC = re.compile(r"[-(]*\w+(/\d+)?\)*((\*| [-+*] )\(*\w+(/\d+)?\)*)+")
-
-
-def name(text: str) -> Inline:
-    """A letter, with any digits as its subscript, is a symbol; any other name stays text."""
-    if found := re.fullmatch(r"([A-Za-z])([0-9]*)", text):
-        return Math(text, f"{found[1]}_{{{found[2]}}}" if found[2] else text)
-    return Math(text, rf"\{_GREEK[text]}") if text in _GREEK else text
-
-
-def outcome(space: Space, value: Hashable) -> Formula:
-    """An outcome; a sequence of letters is written as a word, as in HTH."""
-    if not isinstance(value, tuple):
-        is_number = type(value) is int or type(value) is Fraction
-        return Formula([value] if is_number else name(space.label(value)))
-    parts = [outcome(space, part) for part in value]
-    if all(isinstance(part, str) and len(part) == 1 and part.isalpha() for part in value):
-        return Formula(parts)
-    return Formula(parts) if len(parts) == 1 else listed(parts)
-
-
-def listed(parts: Iterable[Inline]) -> Formula:
-    """A tuple."""
-    return math("(@)", joined(parts, COMMA))
-
 
 def raised(exponent: int) -> Math:
     """An exponent, to follow its base."""
     return Math(f"^{exponent}", f"^{{{exponent}}}")
 
 
-def braces(parts: Iterable[Inline]) -> Formula:
-    """A set."""
-    return Formula([Math("{", r"\lbrace"), joined(parts, COMMA), Math("}", r"\rbrace")])
-
-
-def outcomes(subset: Event) -> Formula:
-    """An event as the set of its outcomes, whatever its name."""
-    space = subset.space
-    if subset.is_empty():
-        return math(r"\emptyset")
-    return braces(abridged(subset.nonzero_items(), lambda item: outcome(space, item[0])))
-
-
 def event(subset: Event) -> Formula:
     """An event by its name, by what it says of variables, or as a set.
 
     >>> from exact.core.display import plain
+    >>> from exact import Space
     >>> tosses = Space(["H", "T"]) ** 2
     >>> plain(event(tosses.where(X2="H"))), plain(event(tosses.event(lambda x: x[0] != x[1])))
     ('X2 = H', 'X1 != X2')
     """
     space = subset.space
     if subset.name:
-        return _named(subset.name)
+        return named(subset.name)
     if subset.is_certain():
         return math("<space>")
     if isinstance(space, ProductSpace) and not subset.is_empty():
@@ -122,7 +81,7 @@ def gamble(payoff: Gamble) -> Formula:
     if isinstance(payoff, Event):
         return indicator(payoff)
     if payoff.name:
-        return _named(payoff.name)
+        return named(payoff.name)
     if not payoff.is_cylinder and len(set(payoff.levels)) > MOST_LEVELS:
         return vector(payoff)
     return combination((x, None if at is None else indicator(at)) for x, at in levels(payoff))
@@ -195,31 +154,6 @@ def summands(terms: Iterable[tuple[Fraction | int, Inline | None]]) -> list[Inli
 def combination(terms: Iterable[tuple[Fraction | int, Inline | None]]) -> Formula:
     """A linear combination, such as 3 P(A) - P(B) + 1."""
     return Formula(summands(terms))
-
-
-def _named(text: str) -> Formula:
-    """A name. One that was read from a formula, such as `not A` or `2*a - b`, is set as one."""
-    if re.fullmatch(r"(not )?[A-Z]( and (not )?[A-Z])*|(not )?[A-Z]( or (not )?[A-Z])+", text):
-        letters = re.findall("(not )?([A-Z])", text)
-        sets = (math("@<complement>" if no else "@", name(x)) for no, x in letters)
-        return Formula(joined(sets, math(r" \cup " if " or " in text else r" \cap ")))
-    pieces = re.split("( and | or )", text)
-    comparisons = [_COMPARISON.fullmatch(piece) for piece in pieces[::2]]
-    parts: list[Inline] = list(pieces)
-    for k, found in enumerate(comparisons):
-        if found is None:
-            return Formula(_arithmetic(text) if _ARITHMETIC.fullmatch(text) else name(text))
-        parts[2 * k] = math(f"@ {_RELATIONS[found[2]]} @", name(found[1]), name(found[3]))
-    return Formula(parts)
-
-
-def _arithmetic(text: str) -> Inline:
-    if re.fullmatch(r"\([^()]*\)", text):
-        text = text[1:-1]
-    pieces = re.split(r"([-+*/() ]+)", text)
-    signs = (Math(x, x.replace("*", r" \cdot ")) for x in pieces[1::2])
-    names = (Math(x, x) if x.isdecimal() and x.isascii() else name(x) for x in pieces[::2])
-    return list(zip_longest(names, signs, fillvalue=""))
 
 
 def _about_variables(space: ProductSpace, subset: Event) -> Formula:

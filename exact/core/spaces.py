@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterable, Iterator, KeysView, Mapping, Sequence, Set
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, starmap
 from operator import countOf, index
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
@@ -23,6 +23,7 @@ from exact.core.inputs import (
     values_by_position,
     values_in_order,
 )
+from exact.core.names import mentioned
 from exact.core.vectors import Vector
 from polyhedra.arrays import is_array, is_frame, is_iterable, is_keyed, unpacked
 from polyhedra.errors import shorten
@@ -273,7 +274,7 @@ class Space(Displayable):
 
     def formula(self) -> Inline:
         """The outcomes, between braces."""
-        return ["{", joined(abridged(self, self.mention)), "}"]
+        return ["{", joined(abridged(self, partial(mentioned, self))), "}"]
 
     def describe(self) -> Iterable[Block]:
         yield Paragraph(["Space ", self.formula()])

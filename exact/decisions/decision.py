@@ -10,7 +10,16 @@ from typing import Any, TypeAlias
 
 from exact.core.assessments import LOWER
 from exact.core.certificates import Certificate, Verdict
-from exact.core.display import Block, Displayable, Inline, Items, Paragraph, abridged, joined
+from exact.core.display import (
+    Block,
+    Displayable,
+    Inline,
+    Items,
+    Paragraph,
+    abridged,
+    enumerated,
+    joined,
+)
 from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event
 from exact.core.immutable import Immutable
@@ -219,8 +228,8 @@ class Decision(Immutable, Displayable):
         if not mixture:
             return "under each listed member some other option is better", {}
         margin = oracle.margin(option, mixture)
-        shares = abridged(mixture, lambda k: [mixture[k], " ", self._labels[k]])
-        winner: Inline = ["the mixture of ", joined(shares, " and ")]
+        shares = [[mixture[k], " ", self._labels[k]] for k in mixture]
+        winner: Inline = ["the mixture of ", enumerated(shares, list, " and ")]
         if len(mixture) == 1:
             winner = self._labels[next(iter(mixture))]
         witness = {self.keys[k]: weight for k, weight in mixture.items()}
@@ -234,7 +243,7 @@ class Decision(Immutable, Displayable):
             return "no option beats it", ()
         members = self._evidence.defence(option)
         masses = tuple(oracle.shown(m.mass) for m in members if m.mass is not None)
-        shown = joined(abridged(masses, lambda mass: mass.formula()))
+        shown = enumerated([[mass.formula()] for mass in masses], list)
         if len(masses) == 1:
             return ["it is best under ", shown], masses
         return ["it is at least as good as each other option under one of ", shown], masses

@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from exact.core.assessments import Assessment, Bound, tightest
+from exact.core.assessments import Assessment, Bound, staked, tightest
 from exact.core.certificates import Certificate, Verdict, conjunction
-from exact.core.display import Inline, abridged, joined, plain
+from exact.core.display import Inline, abridged, enumerated, joined, plain
 from exact.core.errors import LossError, OutOfTime, Undecided
 from exact.core.inputs import WIDTH
 from exact.core.spaces import Space
@@ -81,10 +81,9 @@ class Moments(Represented):
         whole, scale = over_one_denominator(found.stakes)
         largest = Fraction(max(whole), scale)
         stakes, amount = [x / largest for x in found.stakes], found.amount / largest
-        placed = (k for k, stake in enumerate(stakes) if stake)
-        bets = abridged(placed, lambda k: [stakes[k], " on ", self.items[k].formula()])
+        bets = staked(zip(stakes, self.items))
         reason = [
-            ["The model incurs sure loss: staking ", joined(bets, "; "), " has an expected loss"],
+            ["The model incurs sure loss: staking ", bets, " has an expected loss"],
             [" of at least ", amount, " whatever the chances."],
         ]
         evidence = {"price": amount, "stakes": stakes, "subdivision": found.subdivision.steps()}
@@ -117,12 +116,13 @@ class Moments(Represented):
         except Undecided:
             certificate, note = None, NO_CERTIFICATE
 
-        def shown(correction: Correction) -> Inline:
+        def shown(correction: Correction) -> list[Inline]:
             bound, price = correction
             words = " tightens to " if implied[bound].is_exact else " tightens at least to "
             return [bound.formula(), words, price]
 
-        reason = ["The model is not coherent: ", joined(abridged(loose, shown), "; "), "."]
+        changes = enumerated(list(map(shown, loose)), list, "; ")
+        reason = ["The model is not coherent: ", changes, "."]
         return Verdict(not loose, [reason if loose else COHERENT, note], certificate, tuple(loose))
 
     def corrected(self, assessments: Iterable[Assessment]) -> Iterator[Assessment]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from exact.core.assessments import LOWER, Assessment
 from exact.core.certificates import Certificate, Verdict
-from exact.core.display import Inline, abridged, joined
+from exact.core.display import Inline, enumerated
 from exact.core.errors import InputError, LimitError, unknown
 from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.inputs import EventLike
@@ -141,7 +141,7 @@ def _verdict(
         reason = ["There is no Dutch book: under ", found.formula(), " no bet expects a loss."]
         return Verdict(True, reason, certificate, found)
     bets = [{"event": bet.event, "stake": bet.stake} for bet in found.bets]
-    shown = ["There is a Dutch book: staking ", joined(abridged(found.bets, Bet.formula), "; ")]
+    shown = ["There is a Dutch book: staking ", enumerated(found.bets, Bet.formula, "; ")]
     loss = [" loses at least ", -found.payoff().max(), " whatever happens."]
     certificate = Certificate({"kind": "Dutch book", **claim}, {"bets": bets})
     return Verdict(False, [shown, loss], certificate, found)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from exact.core.assessments import LOWER, expectation_formula
 from exact.core.certificates import Certificate, Verdict, conjunction, if_any
-from exact.core.display import abridged, joined
+from exact.core.display import enumerated
 from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble
 from exact.core.inputs import EventLike, several
@@ -32,8 +32,8 @@ def dilation(
     found, certificate = _intervals(model, gamble, [None, *cells], rule)
     low, high = found[None]
     holds = bool(cells) and all(found[c].lower < low and high < found[c].upper for c in cells)
-    lines = abridged(found, lambda c: [expectation_formula(gamble, c), " in ", found[c].formula()])
-    reason = ["Dilation: " if holds else "No dilation: ", joined(lines, "; "), "."]
+    lines = [[expectation_formula(gamble, c), " in ", x.formula()] for c, x in found.items()]
+    reason = ["Dilation: " if holds else "No dilation: ", enumerated(lines, list, "; "), "."]
     return Verdict(holds, reason, certificate, found)
 
 
@@ -47,7 +47,7 @@ def _intervals(
         return {cell: model.interval(gamble, cell, rule) for cell in cells}, None
     found = {cell: Interval(low.value, high.value) for cell, (low, high) in proofs.items()}
     bounds = conjunction(proof for pair in proofs.values() for proof in pair)
-    return found, DilationCertificate(bounds.claim, bounds.evidence)
+    return found, DilationCertificate(bounds.claim, bounds.evidence, origin=bounds.origin)
 
 
 def checked_partition(cells: Sequence[Event | None]) -> list[Event]:

@@ -107,10 +107,10 @@ class NetworkEngine(Engine):
         """The certificate that the lower prevision of the objective is between these numbers."""
         sign = total.query.sign
         kind = f"network {SIDES[sign]}"
-        if low == high:
-            return self.certificate(kind, evidence, **total.stated(), value=sign * low)
-        between = sorted([sign * low, sign * high])
-        return self.certificate(kind, evidence, **total.stated(), between=between)
+        ends = sorted([sign * low, sign * high])
+        answer = {"value": ends[0]} if low == high else {"between": ends}
+        certificate = self.certificate(kind, evidence, **total.stated(), **answer)
+        return certificate.about(gamble=total.query.gamble, given=total.query.given)
 
     @cached_property
     def _stated(self) -> dict[str, object]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.assessments import Assessment, Bound, tightest
 from exact.core.certificates import Certificate, Verdict
-from exact.core.display import Inline, abridged, joined
+from exact.core.display import Inline, enumerated
 from exact.core.gambles import MassFunction
 from exact.core.immutable import Immutable
 from exact.models import Query
@@ -107,7 +107,7 @@ def coherence(engine: Linear) -> Verdict:
 
 def not_coherent(corrections: Iterable[Correction]) -> Inline:
     """The reason of a verdict that these bounds are loose."""
-    listed = joined(abridged(corrections, Correction.formula), "; ")
+    listed = enumerated(tuple(corrections), Correction.formula, "; ")
     return ["The model is not coherent: ", listed, "."]
 
 

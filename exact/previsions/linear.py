@@ -8,9 +8,9 @@ from functools import cached_property
 from math import lcm
 from typing import Any, NoReturn
 
-from exact.core.assessments import LOWER
+from exact.core.assessments import LOWER, staked
 from exact.core.certificates import Certificate, Verdict
-from exact.core.display import Inline, abridged, joined, plain
+from exact.core.display import Inline, enumerated, plain
 from exact.core.errors import LossError
 from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.spaces import Space
@@ -151,8 +151,7 @@ class Linear(Explicit):
 
     def bets(self, stakes: Iterable[Fraction]) -> Inline:
         """The items that have a stake, in words."""
-        staked = ((stake, item) for stake, item in zip(stakes, self.items) if stake)
-        return joined(abridged(staked, lambda x: [x[0], " on ", x[1].as_bet()]), "; ")
+        return staked(zip(stakes, self.items))
 
     def _has_program_on(self, space: Space) -> bool:
         is_on_outcomes = self.inference.space is self.space and self.space == space
@@ -242,5 +241,5 @@ def shown_by(layers: Sequence[MassFunction]) -> Inline:
     """The end of a sentence that names its layers, if there are any."""
     if not layers:
         return ""
-    listed = joined(abridged(layers, MassFunction.formula), " then ")
+    listed = enumerated(layers, MassFunction.formula, " then ")
     return [", as ", listed, " shows" if len(layers) == 1 else " show"]

@@ -8,9 +8,9 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from exact.core.assessments import SIDES, Bound
-from exact.core.certificates import Certificate, Verdict
-from exact.core.display import Inline, abridged, counted, joined, plain
+from exact.core.assessments import SIDES, Bound, staked
+from exact.core.certificates import Certificate, Part, Verdict
+from exact.core.display import Inline, counted, plain
 from exact.core.errors import LossError
 from exact.core.gambles import MassFunction
 from exact.core.products import ProductSpace
@@ -50,6 +50,9 @@ class Local(Engine):
     def statement(self) -> dict[str, Any]:
         return {"model": self._model}
 
+    def certificate(self, kind: str, evidence: dict[str, Part], **claim: object) -> Certificate:
+        return super().certificate(kind, evidence, **claim).about(assessments=self.bounds)
+
     def polytope(self, query: Query) -> Polytope | None:
         return self.listed_engine.polytope(query) if self.space.is_listable() else None
 
@@ -74,7 +77,8 @@ class Local(Engine):
         if query.given is not None:
             asked["rule"] = query.rule
         kind, value = f"local {SIDES[query.sign]}", query.sign * extension.value
-        return self.certificate(kind, evidence, **asked, value=value)
+        certificate = self.certificate(kind, evidence, **asked, value=value)
+        return certificate.about(gamble=query.gamble, given=query.given)
 
     def _extend(self, query: Query) -> tuple[Extension, Sequence[Mixture]]:
         """The answer, and layers that rule out partial loss. Its own mixture is often the first."""
@@ -208,12 +212,10 @@ class Local(Engine):
 
     def _loss(self, kind: str, dominance: Dominance, outcome: Inline) -> Verdict:
         whole, first = self._whole(dominance.stakes), min(dominance.stakes)
-        bets = abridged(
-            sorted(whole.entries), lambda i: [whole[i], " on ", self.bounds[i].as_bet()]
-        )
+        bets = staked(zip(whole, self.bounds))
         evidence = self._dominance(dominance) | {"stakes": whole}
         if kind == "partial loss":
             evidence["bonus"] = whole[first] / dominance.stakes[first]
             evidence["usable"] = self.inference.consistency.usable
-        reason = [f"The model incurs {kind}: staking ", joined(bets, "; "), outcome]
+        reason = [f"The model incurs {kind}: staking ", bets, outcome]
         return Verdict(False, reason, self.certificate(f"local {kind}", evidence), tuple(whole))

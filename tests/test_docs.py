@@ -1,4 +1,4 @@
-"""The manual's commands run as shown, and its links lead somewhere."""
+"""The manual's commands and model files run as shown, and its links lead somewhere."""
 
 import doctest
 import re
@@ -9,6 +9,8 @@ import sys
 from pathlib import Path
 
 import pytest
+
+from exact.files import solve
 
 ROOT = Path(__file__).parents[1]
 PAGES = pytest.mark.parametrize(
@@ -22,12 +24,25 @@ def test_commands(page, tmp_path):
     for block in re.findall(r"^```console\n(.*?)^```", page.read_text("utf-8"), re.M | re.S):
         for step in re.split(r"^\$ ", block, flags=re.M)[1:]:
             command, _, shown = step.partition("\n")
-            arguments = [sys.executable, "-X", "utf8", "-m", *shlex.split(command)]
+            words = shlex.split(command)
+            words = words[1:] if words[0] == "python" else ["-m", *words]
+            arguments = [sys.executable, "-X", "utf8", *words]
             run = subprocess.run(arguments, cwd=tmp_path, capture_output=True, encoding="utf-8")
             flags = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
             assert doctest.OutputChecker().check_output(shown, run.stdout + run.stderr, flags), (
                 command
             )
+
+
+@PAGES
+def test_model_files(page, tmp_path):
+    for suffix, text in re.findall(
+        r"^```(toml|csv)\n(.*?)^```", page.read_text("utf-8"), re.M | re.S
+    ):
+        if suffix == "csv" or re.match(r"outcomes|variables|propositions|independence", text):
+            path = tmp_path / f"model.{suffix}"
+            path.write_text(text, encoding="utf-8")
+            assert solve(path).status == 0, text
 
 
 @PAGES

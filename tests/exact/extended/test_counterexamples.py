@@ -1,4 +1,4 @@
-"""The statements of Caprio and Mukherjee's paper that fail as printed, numbered as in the docs."""
+"""The statements of Caprio and Mukherjee's paper that fail as printed; see docs/errata.md."""
 
 from fractions import Fraction as F
 

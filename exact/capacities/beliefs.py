@@ -12,12 +12,12 @@ from typing import Any
 from exact.capacities.combination import COMBINATIONS, EMPTY, conjunctive, table_of
 from exact.capacities.forms.focal_sets import FocalForm, Weights
 from exact.capacities.rules import DEMPSTER
-from exact.capacities.standard import StandardModel
+from exact.capacities.standard import StandardModel, listable
 from exact.core import subsets
 from exact.core.display import Block, abridged_table, plain
 from exact.core.errors import InputError, unknown
 from exact.core.gambles import Event
-from exact.core.set_functions import SetFunction, braced, event_count, read_event_values
+from exact.core.set_functions import SetFunction, braced, event_at, event_count, read_event_values
 from exact.core.spaces import Space, SpaceLike
 from exact.models import Definition
 from polyhedra.errors import shorten
@@ -39,30 +39,30 @@ class BeliefFunction(StandardModel):
     form: FocalForm
 
     def __init__(self, space: SpaceLike, masses: Mapping[Any, NumberLike]) -> None:
-        super().__init__(space)
-        space = self.space
+        self.space = space = listable(space)
         listed = read_event_values(space, masses)
-        levels, denominator = over_one_denominator(mass for _, mass in listed)
-        for (event, _), level in zip(listed, levels):
-            if level < 0:
+        levels, denominator = over_one_denominator(listed.values())
+        weights = dict(zip(listed, levels))
+        for focal, weight in weights.items():
+            if weight < 0:
                 raise InputError(
-                    f"a belief function has no negative mass, but {plain(braced(event))} has"
-                    f" {shorten(spell(Fraction(level, denominator)))}"
+                    f"a belief function has no negative mass, but"
+                    f" {plain(braced(event_at(space, focal)))} has"
+                    f" {shorten(spell(Fraction(weight, denominator)))}"
                 )
-            if level and event.is_empty():
-                raise InputError("a belief function has no mass on the empty event")
+        if weights.get(EMPTY):
+            raise InputError("a belief function has no mass on the empty event")
         total = Fraction(sum(levels), denominator)
         if total != 1:
             raise InputError(f"the masses sum to {shorten(spell(total))}, not to 1")
-        space.require_listable(sum(event.support_size() for event, _ in listed))
-        weights = {frozenset(event.entries()): x for (event, _), x in zip(listed, levels)}
+        space.require_listable(sum(map(len, weights)))
         self.form = FocalForm(space, weights)
 
     @staticmethod
     def proportional_to(space: Space, weights: Weights) -> BeliefFunction:
         """From whole weights on sets of positions, less that of the empty set, unchecked."""
         model = BeliefFunction.__new__(BeliefFunction)
-        StandardModel.__init__(model, space)
+        model.space = space
         model.form = FocalForm(space, weights)
         return model
 
@@ -120,12 +120,12 @@ class BeliefFunction(StandardModel):
 
     def describe(self) -> Iterable[Block]:
         yield from super().describe()
-        rows = ([braced(self.form.event(x)), self._mass(x)] for x in self.form.weights)
+        rows = ([braced(event_at(self.space, x)), self._mass(x)] for x in self.form.weights)
         yield abridged_table(["focal set", "mass"], rows)
 
     @cached_property
     def _masses(self) -> dict[Event, Fraction]:
-        return {self.form.event(focal): self._mass(focal) for focal in self.form.weights}
+        return {event_at(self.space, focal): self._mass(focal) for focal in self.form.weights}
 
     def _mass(self, focal: frozenset[int]) -> Fraction:
         return Fraction(self.form.weights[focal], self.form.unit)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable
-from operator import gt
+from operator import gt, le
 
 from exact.capacities.beliefs import BeliefFunction
 from exact.capacities.forms.chains import ChainForm
 from exact.capacities.forms.closed_form import ascending, in_parts
 from exact.capacities.rules import DEMPSTER
-from exact.capacities.standard import StandardModel, probabilities
+from exact.capacities.standard import StandardModel, listable, probabilities
 from exact.core.display import Inline
 from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble
@@ -35,7 +35,7 @@ class Chain(StandardModel):
         return BeliefFunction.proportional_to(self.space, self.form.focal_weights())
 
     def lower_probability(self) -> SetFunction:
-        event_count(self.space)
+        event_count(self.space)  # which refuses too many
         return self.belief_function().lower_probability()
 
     def updated(self, given: Event, rule: str) -> StandardModel:
@@ -54,8 +54,7 @@ class PBox(Chain):
     name = "P-box"
 
     def __init__(self, space: SpaceLike, lower: GambleLike, upper: GambleLike) -> None:
-        super().__init__(space)
-        space = self.space
+        self.space = space = listable(space)
         self.lows = _distribution(space, lower, "lower")
         self.highs = _distribution(space, upper, "upper")
         (floors, ceilings), unit = in_parts(self.lows, self.highs)
@@ -85,8 +84,7 @@ class Possibility(Chain):
     name = "Possibility distribution"
 
     def __init__(self, space: SpaceLike, distribution: GambleLike) -> None:
-        super().__init__(space)
-        space = self.space
+        self.space = space = listable(space)
         self.distribution = probabilities(space, distribution, "the possibility")
         greatest = self.distribution.max()
         if greatest != 1:
@@ -97,10 +95,9 @@ class Possibility(Chain):
         (degrees,), unit = in_parts(self.distribution)
         order = ascending(degrees)
         floors, ceilings = (0,) * space.size + (unit,), (0, *map(degrees.__getitem__, order))
-        is_in_order = order == sorted(order)
-        self.form = ChainForm(
-            space, range(space.size) if is_in_order else order, floors, ceilings, unit
-        )
+        is_in_order = all(map(le, degrees, degrees[1:]))
+        chain = range(space.size) if is_in_order else order
+        self.form = ChainForm(space, chain, floors, ceilings, unit)
 
     def definition(self) -> Definition:
         return Definition("possibility", {"space": self.space, "distribution": self.distribution})

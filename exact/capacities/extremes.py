@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property, partial
 from itertools import combinations
-from typing import Any, TypeVar
+from typing import TypeVar, overload
 
 from exact.core.assessments import Assessment
 from exact.core.display import Block, Displayable, Inline, Paragraph, abridged_table, counted
@@ -40,8 +40,8 @@ MAX_OUTCOMES, MAX_SYMMETRIC_OUTCOMES, MAX_GAMBLES = 5, 16, 64
 class Extremes(Immutable, Displayable, Sequence[T]):
     """The extreme points of a polytope of models, which are enumerated when first read.
 
-    There is a coordinate for each of the `labels`. The `inequalities` are a minimal list that
-    characterises the class: each is a constant and coefficients whose sum is not negative.
+    There is a coordinate for each of the `labels`. Each of the `inequalities` is a constant and
+    coefficients, whose sum is not negative.
 
     >>> extremes = extreme_lower_probabilities(Space(["a", "b", "c"]))
     >>> len(extremes), len(extremes.inequalities)
@@ -64,6 +64,7 @@ class Extremes(Immutable, Displayable, Sequence[T]):
 
     @cached_property
     def inequalities(self) -> Sequence[Row]:
+        """A minimal list that characterises the class of models."""
         if not self.labels:
             return ()
         rows = dict.fromkeys(over_one_denominator(row)[0] for row in self._conditions())
@@ -73,6 +74,7 @@ class Extremes(Immutable, Displayable, Sequence[T]):
 
     @cached_property
     def polyhedron(self) -> Polyhedron:
+        """The polytope of all the models in the class."""
         return Polyhedron.from_inequalities(self.inequalities, ambient_dimension=len(self.labels))
 
     @cached_property
@@ -96,7 +98,11 @@ class Extremes(Immutable, Displayable, Sequence[T]):
     def __len__(self) -> int:
         return len(self.points)
 
-    def __getitem__(self, index: Any) -> Any:
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[T]: ...
+    def __getitem__(self, index: int | slice) -> T | list[T]:
         if isinstance(index, slice):
             return list(map(self._make, self.points[index]))
         return self._make(self.points[index])

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from exact.capacities.forms.closed_form import from_parts
 from exact.capacities.forms.intervals import IntervalForm, Side
 from exact.capacities.rules import RATIO_RULES
-from exact.capacities.standard import StandardModel, probabilities
+from exact.capacities.standard import StandardModel, listable, probabilities
 from exact.core.assessments import LOWER, UPPER
 from exact.core.display import Inline
 from exact.core.errors import InputError
@@ -43,10 +43,9 @@ class ProbabilityIntervals(StandardModel):
     form: IntervalForm
 
     def __init__(self, space: SpaceLike, lower: Bounds = None, upper: Bounds = None) -> None:
-        super().__init__(space)
-        space = self.space
+        self.space = space = listable(space)
         self.form = _form(_side(space, lower, 0, "lower"), _side(space, upper, 1, "upper"))
-        crossed = list(map(gt, *self.form.table[:2]))
+        crossed = list(map(gt, self.form.table.lows, self.form.table.highs))
         if any(crossed):
             outcome = space.outcome(crossed.index(True))
             raise InputError(
@@ -79,11 +78,11 @@ class ProbabilityIntervals(StandardModel):
         form = self.form
         if next(form.corrections(), None) is None:
             return self
-        lows, highs = (from_parts(self.space, x, form.table[2]) for x in form.reachable())
+        lows, highs = (from_parts(self.space, x, form.table.unit) for x in form.reachable())
         return _intervals(Side(lows, form.below), Side(highs, form.above))
 
     def lower_probability(self) -> SetFunction:
-        event_count(self.space)
+        event_count(self.space)  # which refuses too many
         self.require_no_loss()
         lows, highs, unit = self.form.table
         left = [unit - outside for outside in reversed(subset_sums(highs))]
@@ -113,8 +112,7 @@ class Vacuous(ProbabilityIntervals):
     name = "Vacuous model"
 
     def __init__(self, space: SpaceLike, event: EventLike | None = None) -> None:
-        StandardModel.__init__(self, space)
-        space = self.space
+        self.space = space = listable(space)
         self.event = space.everything() if event is None else self.domain.event(event)
         if self.event.is_empty():
             raise InputError("a model cannot be vacuous on the empty event")
@@ -141,8 +139,7 @@ class Precise(ProbabilityIntervals):
     name = "Precise model"
 
     def __init__(self, space: SpaceLike, masses: GambleLike) -> None:
-        StandardModel.__init__(self, space)
-        space = self.space
+        self.space = space = listable(space)
         self.masses = space.mass_function(masses)
         side = Side(self.masses.as_gamble(), range(space.size))
         self.form = _form(side, side)
@@ -165,8 +162,7 @@ class LinearVacuous(ProbabilityIntervals):
     name = "Linear-vacuous model"
 
     def __init__(self, space: SpaceLike, masses: GambleLike, epsilon: NumberLike) -> None:
-        StandardModel.__init__(self, space)
-        space = self.space
+        self.space = space = listable(space)
         self.masses = space.mass_function(masses)
         self.epsilon = rational(epsilon)
         if not 0 <= self.epsilon <= 1:
@@ -197,8 +193,7 @@ class PariMutuel(ProbabilityIntervals):
     name = "Pari-mutuel model"
 
     def __init__(self, space: SpaceLike, masses: GambleLike, delta: NumberLike) -> None:
-        StandardModel.__init__(self, space)
-        space = self.space
+        self.space = space = listable(space)
         self.masses = space.mass_function(masses)
         self.delta = rational(delta)
         if self.delta < 0:
@@ -228,7 +223,7 @@ def _form(lower: Side, upper: Side) -> IntervalForm:
 def _intervals(lower: Side, upper: Side) -> ProbabilityIntervals:
     """Intervals from sides that need no checking."""
     model = ProbabilityIntervals.__new__(ProbabilityIntervals)
-    StandardModel.__init__(model, lower.bounds.space)
+    model.space = lower.bounds.space
     model.form = _form(lower, upper)
     return model
 
@@ -255,4 +250,6 @@ def _capped(gamble: Gamble) -> Gamble:
     if gamble.is_unscaled:
         return gamble.mapped(lambda value: min(value, Fraction(1)))
     one = gamble.denominator
-    return Gamble(gamble.space, tuple([min(x, one) for x in gamble.levels]), one, gamble.ends)
+    return Gamble(
+        gamble.space, tuple([x if x < one else one for x in gamble.levels]), one, gamble.ends
+    )

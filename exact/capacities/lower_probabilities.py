@@ -41,7 +41,7 @@ class TwoMonotone(StandardModel):
             raise InputError(
                 f"{plain(verdict.reason)} Its natural extension is `from_lower_probability`."
             )
-        super().__init__(lower.space)
+        self.space = lower.space
         self._lower = lower
         self.form = ChoquetForm(lower)
 
@@ -122,7 +122,7 @@ def outer_belief_function(model: Model) -> BeliefFunction:
         rows, [-table[mask] for mask in events], len(events), equalities=[len(events) - 1]
     )
     # A mass counts once for each event that contains its focal set.
-    best = program.minimise([-(1 << space.size - mask.bit_count()) for mask in events])
+    best = program.minimise([-(2 ** (space.size - mask.bit_count())) for mask in events])
     if not isinstance(best, Optimal):
         raise ExactError("the vacuous belief function is feasible, yet no optimum was found")
     weights = {frozenset(members(events[k])): x for k, x in best.point.entries.items()}

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property, partial, reduce
 from math import prod
 from operator import mul
-from typing import Any
+from typing import Any, TypeVar
 
 from exact.core.assessments import Assessment
 from exact.core.display import Block, Paragraph
@@ -15,8 +15,7 @@ from exact.core.errors import InputError, LimitError
 from exact.core.gambles import Gamble, MassFunction
 from exact.core.products import ProductSpace
 from exact.core.spaces import Space
-from exact.models import Definition, Engine, Model, Query
-from exact.models.engines import Route
+from exact.models import Definition, Engine, Model, Query, Route
 from exact.models.maps import values_of
 from exact.previsions.credal_sets import CredalSet, Hull
 from exact.previsions.images import Shortcut
@@ -27,6 +26,9 @@ from exact.previsions.sequences import LazySequence
 from polyhedra.errors import shorten
 from polyhedra.numbers import excerpt, spell
 from polyhedra.progress import progress
+
+T = TypeVar("T")
+G = TypeVar("G", bound=Gamble)
 
 Marginal = LowerPrevision | CredalSet
 Conditionals = Model | Mapping[Any, Model] | Callable[[Any], Model]
@@ -266,7 +268,7 @@ def _placed(model: Marginal, space: Space, starts: range, width: int = 1) -> Ite
     kept = [k for k, (before, end) in enumerate(zip([0, *ends], ends)) if end > before]
     runs = tuple(ends[k] for k in kept)
 
-    def place(gamble: Gamble) -> Any:
+    def place(gamble: G) -> G:
         levels = [level for value in gamble.numerators for level in (0, value)] + [0]
         return type(gamble)(space, tuple(levels[k] for k in kept), gamble.denominator, runs)
 
@@ -278,16 +280,17 @@ def _placed(model: Marginal, space: Space, starts: range, width: int = 1) -> Ite
         )
 
 
-def _named(variables: Mapping[str, Any] | None, named: Mapping[str, Any]) -> dict[str, Any]:
+def _named(variables: Mapping[str, T] | None, named: Mapping[str, T]) -> dict[str, T]:
     if not isinstance(variables, Mapping | None) or not (variables or named):
         raise InputError("name each variable, as in first=model, second=model")
-    if twice := named.keys() & (variables or {}).keys():
+    twice = named.keys() & (variables or {}).keys()
+    if twice:
         raise InputError(f"the variable {excerpt(min(twice))} is given twice")
     return {**(variables or {}), **named}
 
 
 def _marginals(
-    marginals: Mapping[str, Any] | None, named: Mapping[str, Any]
+    marginals: Mapping[str, Model] | None, named: Mapping[str, Model]
 ) -> tuple[ProductSpace, dict[str, Marginal]]:
     models = {name: _marginal(model, name) for name, model in _named(marginals, named).items()}
     space = ProductSpace({name: model.space for name, model in models.items()})
@@ -297,7 +300,7 @@ def _marginals(
     return space, models
 
 
-def _marginal(model: Any, name: str) -> Marginal:
+def _marginal(model: object, name: str) -> Marginal:
     if isinstance(model, Marginal):
         model.require_no_loss()
         return model

@@ -37,11 +37,6 @@ class StandardModel(LowerPrevision):
     name: str
     form: ClosedForm
 
-    def __init__(self, space: SpaceLike) -> None:
-        space = as_space(space)
-        space.require_listable()
-        self.space = space
-
     @property
     def items(self) -> Sequence[Bound]:  # type: ignore[override]
         """The same assessments as one-sided bounds, which the stakes of a certificate go with."""
@@ -109,6 +104,13 @@ class StandardModel(LowerPrevision):
         return isinstance(other, LowerPrevision) and super().__eq__(other)
 
     __hash__ = LowerPrevision.__hash__
+
+
+def listable(space: SpaceLike) -> Space:
+    """A user's space, checked to be small enough for a number on each outcome."""
+    space = as_space(space)
+    space.require_listable()
+    return space
 
 
 def probabilities(space: Space, values: GambleLike, role: str) -> Gamble:

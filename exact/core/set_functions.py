@@ -16,8 +16,9 @@ from exact.core.display import Block, Displayable, Inline, abridged, abridged_ta
 from exact.core.errors import InputError, LimitError
 from exact.core.gambles import Event
 from exact.core.immutable import Immutable
-from exact.core.inputs import EventLike, GambleLike, applied, natural_number
+from exact.core.inputs import EventLike, GambleLike, applied, members, natural_number
 from exact.core.spaces import Space, SpaceLike, as_space
+from exact.core.vectors import Vector
 from polyhedra.arrays import Keyed, is_frame, is_iterable, is_keyed, keyed_items, unpacked
 from polyhedra.errors import shorten
 from polyhedra.numbers import (
@@ -65,20 +66,35 @@ def braced(event: Event) -> Inline:
     return ["{", joined(abridged(event.nonzero_items(), lambda x: space.quoted(x[0]))), "}"]
 
 
-def read_event_values(space: Space, values: object) -> list[tuple[Event, NumberLike]]:
-    """Read a mapping whose keys are events, outcomes or tuples of outcomes."""
+def event_at(space: Space, positions: Iterable[int]) -> Event:
+    """The event of the outcomes at these positions."""
+    return Event.sparse(space, dict.fromkeys(positions, 1))
+
+
+def read_event_values(space: Space, values: object) -> dict[frozenset[int], NumberLike]:
+    """A mapping from events, outcomes or tuples of outcomes, by the positions in each event."""
     if not is_keyed(values) or is_frame(values):
         raise InputError(
             "expected a mapping from events to numbers, such as {('a', 'b'): '1/2'},"
             f" but got {excerpt(values)}"
         )
-    read: dict[Event, NumberLike] = {}
+    read: dict[frozenset[int], NumberLike] = {}
     for key, value in keyed_items(values):
-        event = space.event([key] if isinstance(key, tuple) and key in space else key)
-        if event in read:
+        if isinstance(key, Vector) or callable(key):
+            positions = frozenset(space.event(key).entries())
+        else:
+            is_outcome = isinstance(key, tuple) and key in space
+            positions = frozenset(members(space, [key] if is_outcome else key))
+        if positions in read:
+            event = event_at(space, positions)
             raise InputError(f"the event {plain(braced(event))} is listed twice")
-        read[event] = cast(NumberLike, value)
-    return list(read.items())
+        read[positions] = cast(NumberLike, value)
+    return read
+
+
+def _by_mask(space: Space, values: object) -> dict[int, NumberLike]:
+    listed = read_event_values(space, values).items()
+    return {sum(1 << position for position in event): value for event, value in listed}
 
 
 class Violation(NamedTuple):
@@ -161,8 +177,7 @@ class SetFunction(Immutable, Displayable):
         if callable(values):
             masks = progress(range(count), "events", count)
             return cls(space, applied(values, (event_of(space, mask) for mask in masks), "event"))
-        listed = {mask_of(event): value for event, value in read_event_values(space, values)}
-        listed = {0: 0, count - 1: 1} | listed
+        listed = {0: 0, count - 1: 1} | _by_mask(space, values)
         if len(listed) < count:
             missing = event_of(space, next(mask for mask in range(count) if mask not in listed))
             raise InputError(
@@ -183,10 +198,10 @@ class SetFunction(Immutable, Displayable):
         if isinstance(masses, MobiusMasses):
             space.require_same(masses.inverse.space)
             return masses.zeta()
-        listed = read_event_values(space, masses)
-        levels, denominator = over_one_denominator(mass for _, mass in listed)
-        for (event, _), level in zip(listed, levels):
-            table[mask_of(event)] = level
+        listed = _by_mask(space, masses)
+        levels, denominator = over_one_denominator(listed.values())
+        for mask, level in zip(listed, levels):
+            table[mask] = level
         return cls(space, subsets.zeta(table), denominator)
 
     def __call__(self, event: EventLike) -> Fraction:

@@ -70,10 +70,10 @@ class SignedValues(SetFunction):
     def from_values(cls, space: SpaceLike, values: ByEvent | Callable[[Event], NumberLike]) -> Self:
         """From a function of events, or a mapping that lists all but the empty one."""
         space = as_space(space)
-        if not callable(values):
-            listed = {event for event, _ in read_event_values(space, values)}
-            if space.everything() not in listed:
-                raise InputError("the whole space needs a value too, since that need not be 1")
+        event_count(space)  # which refuses too many
+        whole = frozenset(range(space.size))
+        if not callable(values) and whole not in read_event_values(space, values):
+            raise InputError("the whole space needs a value too, since that need not be 1")
         return cls(space, list(SetFunction.from_values(space, values).values()))
 
     @classmethod

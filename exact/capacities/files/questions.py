@@ -38,8 +38,8 @@ def _table_query(
     def answer(model: FileModel) -> Finding:
         items = list(rows(model))
         table = abridged_table(["event", title], ([braced(event), x] for event, x in items))
-        labels = (list(map(scope.space.label, event.outcomes)) for event, _ in items)
-        listed = [{"event": event, "value": x} for event, (_, x) in zip(labels, items)]
+        label = scope.space.label
+        listed = [{"event": list(map(label, event.outcomes)), "value": x} for event, x in items]
         return Finding([table], {"events": listed})
 
     return answer

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property, partial
 from itertools import pairwise
+from typing import TypeAlias
 
 from exact.capacities.forms.closed_form import ClosedForm, Restatement, from_parts, share
 from exact.core.assessments import LOWER, UPPER, Bound
@@ -17,6 +18,10 @@ from exact.previsions.programs import Stakes
 from exact.previsions.sequences import LazySequence
 from polyhedra.linear import SparseVector
 from polyhedra.numbers import over_one_denominator
+
+Stretch: TypeAlias = tuple[int, int, int, int]
+"""A start, an end, the place of the least value between them, and the height of that value above
+the neighbours of the stretch."""
 
 
 class ChainForm(ClosedForm):
@@ -71,26 +76,25 @@ class ChainForm(ClosedForm):
     @cached_property
     def _steps(self) -> tuple[dict[int, int], dict[int, int]]:
         """For each value of the floors and the ceilings, the length at which it says most."""
-        size = self.space.size
-        first = dict(reversed(list(zip(self.floors, range(size)))))
-        last = dict(zip(self.ceilings[1:], range(1, size + 1)))
+        floors, ceilings, size = self.floors, self.ceilings, self.space.size
         return (
-            {floor: length for floor, length in reversed(first.items()) if floor > 0},
-            {ceiling: length for ceiling, length in last.items() if ceiling < self.unit},
+            {floors[k]: k for k in range(1, size) if floors[k] > floors[k - 1]},
+            {ceilings[k]: k for k in range(1, bisect_left(ceilings, self.unit))},
         )
 
-    def list_bounds(self) -> Sequence[Bound]:
+    @cached_property
+    def bounds(self) -> Sequence[Bound]:
         if self._written_length > MAX_OUTCOMES:
             raise LimitError(
                 f"the assessments of this possibility distribution list more than {MAX_OUTCOMES:,}"
                 " outcomes; that does not happen if the space is ordered by possibility"
             )
         floors, ceilings = self._steps
-        signed = [(LOWER, k) for k in sorted(floors.values())]
-        return LazySequence(self._bound, signed + [(UPPER, k) for k in ceilings.values()])
+        lengths = [*floors.values(), *ceilings.values()]
+        return LazySequence(partial(self._bound, lengths), range(len(lengths)))
 
-    def _bound(self, key: tuple[int, int]) -> Bound:
-        sign, length = key
+    def _bound(self, lengths: Sequence[int], number: int) -> Bound:
+        sign, length = LOWER if number < len(self._steps[0]) else UPPER, lengths[number]
         if isinstance(self.order, range):
             event = Event(self.space, (1, 0), 1, (length, self.space.size))
         else:
@@ -98,15 +102,21 @@ class ChainForm(ClosedForm):
         side = self.floors if sign == LOWER else self.ceilings
         return Bound(event, None, sign, share(side[length], self.unit))
 
-    def _stretches(self, values: Sequence[int]) -> Iterator[tuple[int, int, int, int]]:
-        """The stretches that make up the level sets, if they have positive lower probability.
+    def minimiser(self, gamble: Gamble) -> MassFunction:
+        return self._masses(self._stretches(gamble.numerators))
 
-        Each has a start, an end, the place of its least value, and the height of that value
-        above the neighbours of the stretch.
-        """
+    def stakes(self, gamble: Gamble) -> Stakes:
+        return self._stakes(self._stretches(gamble.numerators), gamble.denominator)
+
+    def witnesses(self, gamble: Gamble) -> tuple[MassFunction, Stakes]:
+        stretches = list(self._stretches(gamble.numerators))
+        return self._masses(stretches), self._stakes(stretches, gamble.denominator)
+
+    def _stretches(self, values: Sequence[int]) -> Iterator[Stretch]:
+        """Those that make up the level sets, if they have positive lower probability."""
         floors, ceilings = self.floors, self.ceilings
         bottom = min(values)
-        heights = [*(values[position] for position in self.order), bottom - 1]
+        heights = [*map(values.__getitem__, self.order), bottom - 1]
         rising = [-1]
         for end, height in enumerate(heights):
             while heights[rising[-1]] > height:
@@ -117,19 +127,19 @@ class ChainForm(ClosedForm):
                     yield start, end, least, heights[least] - neighbour
             rising.append(end)
 
-    def minimiser(self, gamble: Gamble) -> MassFunction:
+    def _masses(self, stretches: Iterable[Stretch]) -> MassFunction:
         floors, ceilings = self.floors, self.ceilings
         masses = [0] * self.space.size
-        for start, end, least, _ in self._stretches(gamble.numerators):
+        for start, end, least, _ in stretches:
             before, after = floors[least] - ceilings[start], floors[end] - ceilings[least + 1]
             mass = floors[end] - ceilings[start] - max(before, 0) - max(after, 0)
             masses[self.order[least]] = mass
         return from_parts(self.space, masses, self.unit).as_masses()
 
-    def stakes(self, gamble: Gamble) -> Stakes:
+    def _stakes(self, stretches: Iterable[Stretch], denominator: int) -> Stakes:
         floors, ceilings = self._steps
-        on_floors, on_ceilings = dict.fromkeys(sorted(floors), 0), dict.fromkeys(ceilings, 0)
-        for start, end, _, height in self._stretches(gamble.numerators):
+        on_floors, on_ceilings = dict.fromkeys(floors, 0), dict.fromkeys(ceilings, 0)
+        for start, end, _, height in stretches:
             floor, ceiling = self.floors[end], self.ceilings[start]
             if floor in on_floors:
                 on_floors[floor] += height
@@ -137,4 +147,4 @@ class ChainForm(ClosedForm):
                 on_ceilings[ceiling] += height
         stakes = [*on_floors.values(), *on_ceilings.values()]
         entries = {number: stake for number, stake in enumerate(stakes) if stake}
-        return SparseVector(entries, gamble.denominator, len(stakes))
+        return SparseVector(entries, denominator, len(stakes))

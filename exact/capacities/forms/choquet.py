@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 
 from exact.capacities.forms.closed_form import ClosedForm, ascending
@@ -22,7 +22,8 @@ class ChoquetForm(ClosedForm):
         self.space = lower.space
         self.lower = lower
 
-    def list_bounds(self) -> Sequence[Bound]:
+    @cached_property
+    def bounds(self) -> Sequence[Bound]:
         return event_bounds(self.lower)
 
     def minimiser(self, gamble: Gamble) -> MassFunction:

@@ -6,7 +6,6 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
 from math import lcm
 from typing import NamedTuple
 
@@ -25,41 +24,39 @@ class ClosedForm(Immutable, ABC):
 
     space: Space
 
+    @property
     @abstractmethod
-    def list_bounds(self) -> Sequence[Bound]:
-        """The bounds, in the order of their stakes."""
+    def bounds(self) -> Sequence[Bound]:
+        """The bounds, in the order of their stakes. They are listed only if need be."""
 
     @abstractmethod
     def minimiser(self, gamble: Gamble) -> MassFunction:
         """A member of the credal set under which the gamble's expectation is least."""
 
-    def least_favourable(self, gamble: Gamble) -> MassFunction:
-        """The `minimiser`, which depends only on the order of the values, of any gamble."""
+    def lowest(self, gamble: Gamble) -> Fraction:
+        """The lower prevision. The minimiser depends only on the order of the values."""
         if not gamble.is_unscaled:
-            return self.minimiser(gamble)
+            return self.minimiser(gamble).dot(gamble)
         from exact.core.unscaled import ranks
 
-        return self.minimiser(ranks(gamble)[0])
-
-    def lowest(self, gamble: Gamble) -> Fraction:
-        """The lower prevision."""
-        return self.least_favourable(gamble).dot(gamble)
+        return self.minimiser(ranks(gamble)[0]).dot(gamble)
 
     @abstractmethod
     def stakes(self, gamble: Gamble) -> Stakes:
         """Stakes on the bounds that never gain more than the gamble less its lower prevision."""
 
-    @cached_property
-    def bounds(self) -> Sequence[Bound]:
-        """The bounds are listed only if need be."""
-        return self.list_bounds()
+    def witnesses(self, gamble: Gamble) -> tuple[MassFunction, Stakes]:
+        """The minimiser and the stakes, which a form may find in one go."""
+        return self.minimiser(gamble), self.stakes(gamble)
 
-    @cached_property
+    @property
     def sure_loss(self) -> SureLoss | None:
+        """Stakes that lose whatever happens, if there are any."""
         return None
 
-    @cached_property
+    @property
     def restatement(self) -> Restatement | None:
+        """The form in which certificates are stated, if not in this one."""
         return None
 
     def corrections(self) -> Iterator[Correction]:
@@ -92,7 +89,11 @@ def in_parts(*gambles: Gamble) -> tuple[list[Sequence[int]], int]:
 
         return list(map(values_of, gambles)), 1
     unit = lcm(*(gamble.denominator for gamble in gambles))
-    return [(gamble * unit).numerators for gamble in gambles], unit
+    return [_times(gamble.numerators, unit // gamble.denominator) for gamble in gambles], unit
+
+
+def _times(values: Sequence[int], factor: int) -> Sequence[int]:
+    return values if factor == 1 else [factor * value for value in values]
 
 
 def from_parts(space: Space, parts: Sequence[int], unit: int) -> Gamble:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
+from itertools import repeat
 from typing import TypeAlias
 
 from exact.capacities.forms.chains import ChainForm
 from exact.capacities.forms.closed_form import ClosedForm, Restatement, ascending
 from exact.core.assessments import LOWER, Bound
 from exact.core.errors import LimitError
-from exact.core.gambles import Event, Gamble, MassFunction
+from exact.core.gambles import Gamble, MassFunction
+from exact.core.set_functions import event_at
 from exact.core.spaces import MAX_OUTCOMES, Space
 from exact.models import OutcomeMap
 from exact.previsions.programs import Stakes
@@ -42,9 +44,6 @@ class FocalForm(ClosedForm):
         self.weights = {focal: weights[focal] // common for focal in focals}
         self.unit = sum(self.weights.values())
 
-    def event(self, focal: Focal) -> Event:
-        return Event.sparse(self.space, dict.fromkeys(focal, 1))
-
     def _unions(self, most: int) -> list[Focal] | None:
         """The unions of overlapping focal sets short of the space, unless there are more than
         `most`. The belief of any event is the sum of theirs over its largest such parts."""
@@ -70,11 +69,12 @@ class FocalForm(ClosedForm):
             )
         return {union: number for number, union in enumerate(unions)}
 
-    def list_bounds(self) -> Sequence[Bound]:
+    @cached_property
+    def bounds(self) -> Sequence[Bound]:
         def belief(union: Focal) -> Fraction:
             return Fraction(sum(w for x, w in self.weights.items() if x <= union), self.unit)
 
-        return tuple(Bound(self.event(x), None, LOWER, belief(x)) for x in self._numbered)
+        return tuple(Bound(event_at(self.space, x), None, LOWER, belief(x)) for x in self._numbered)
 
     def minimiser(self, gamble: Gamble) -> MassFunction:
         order = ascending(gamble.numerators)
@@ -116,11 +116,12 @@ class FocalForm(ClosedForm):
         blocks = list(self.weights.items())
         if uncovered:
             blocks.append((uncovered, 0))
-        outcomes, positions, floors, ceilings, total = [], [], [0], [0], 0
+        outcomes: list[tuple[str, Hashable]] = []
+        positions, floors, ceilings, total = [], [0], [0], 0
         for number, (focal, weight) in enumerate(blocks, start=1):
             inside = sorted(focal)
             positions += inside
-            outcomes += [(f"F{number}", self.space.outcome(position)) for position in inside]
+            outcomes += zip(repeat(f"F{number}"), map(self.space.outcome, inside))
             floors += [total] * (len(focal) - 1) + [total + weight]
             total += weight
             ceilings += [total] * len(focal)

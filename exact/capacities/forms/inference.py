@@ -56,8 +56,8 @@ class ClosedProgram:
     def extend(self, gamble: Gamble) -> Extension | SureLoss:
         if self.form.sure_loss:
             return self.form.sure_loss
-        mass = self.form.least_favourable(gamble)
-        return Extension(mass.dot(gamble), self.form.stakes(gamble), mass)
+        mass, stakes = self.form.witnesses(gamble)
+        return Extension(mass.dot(gamble), stakes, mass)
 
     def extend_each(self, gambles: Sequence[Gamble]) -> Iterator[Extension | SureLoss]:
         return map(self.extend, gambles)

@@ -25,6 +25,14 @@ class Side(NamedTuple):
     assessed: Sequence[int]
 
 
+class Parts(NamedTuple):
+    """The lower and the upper bound of each outcome, as `in_parts` gives them."""
+
+    lows: Sequence[int]
+    highs: Sequence[int]
+    unit: int
+
+
 class IntervalForm(ClosedForm):
     """Each outcome has from `lows` to `highs`, as assessed at the positions `below` and `above`."""
 
@@ -34,25 +42,27 @@ class IntervalForm(ClosedForm):
         self.highs, self.above = upper
 
     @cached_property
-    def table(self) -> tuple[Sequence[int], Sequence[int], int]:
+    def table(self) -> Parts:
         """Both sides as parts of one unit."""
         (lows, highs), unit = in_parts(self.lows, self.highs)
-        return lows, highs, unit
+        return Parts(lows, highs, unit)
 
-    def list_bounds(self) -> Sequence[Bound]:
+    @cached_property
+    def bounds(self) -> Sequence[Bound]:
         return LazySequence(self._bound, range(len(self.below) + len(self.above)))
 
     def _bound(self, number: int) -> Bound:
         if number < len(self.below):
-            sign, position, side = LOWER, self.below[number], self.table[0]
+            sign, position, side = LOWER, self.below[number], self.table.lows
         else:
-            sign, position, side = UPPER, self.above[number - len(self.below)], self.table[1]
-        price = share(side[position], self.table[2])
+            sign, position, side = UPPER, self.above[number - len(self.below)], self.table.highs
+        price = share(side[position], self.table.unit)
         return Bound(Event.sparse(self.space, {position: 1}), None, sign, price)
 
     @cached_property
     def sure_loss(self) -> SureLoss | None:
-        count, below = len(self.bounds), len(self.below)
+        below = len(self.below)
+        count = below + len(self.above)
         for excess, numbers in [
             (self.lows.total() - 1, range(below)),
             (1 - self.highs.total(), range(below, count)),
@@ -77,7 +87,7 @@ class IntervalForm(ClosedForm):
         return masses, values[position]
 
     def minimiser(self, gamble: Gamble) -> MassFunction:
-        return from_parts(self.space, self.fill(gamble.numerators)[0], self.table[2]).as_masses()
+        return from_parts(self.space, self.fill(gamble.numerators)[0], self.table.unit).as_masses()
 
     def lowest(self, gamble: Gamble) -> Fraction:
         """The outcomes where a sparse gamble is zero count as one, so only the others take time."""
@@ -102,8 +112,17 @@ class IntervalForm(ClosedForm):
         return sum(lows), sum(highs)
 
     def stakes(self, gamble: Gamble) -> Stakes:
+        return self._stakes(gamble, self.fill(gamble.numerators)[1])
+
+    def witnesses(self, gamble: Gamble) -> tuple[MassFunction, Stakes]:
+        masses, level = self.fill(gamble.numerators)
+        return from_parts(self.space, masses, self.table.unit).as_masses(), self._stakes(
+            gamble, level
+        )
+
+    def _stakes(self, gamble: Gamble, level: int) -> Stakes:
+        """On the lower bounds of the values above a level, and the upper bounds of those below."""
         values = gamble.numerators
-        level = self.fill(values)[1]
         gaps = [values[i] - level for i in self.below] + [level - values[i] for i in self.above]
         stakes = {number: gap for number, gap in enumerate(gaps) if gap > 0}
         return SparseVector(stakes, gamble.denominator, len(gaps))
@@ -123,4 +142,4 @@ class IntervalForm(ClosedForm):
             for lows, highs in (self.table[:2], self.reachable())
         )
         for number in compress(range(len(stated)), map(ne, stated, implied)):
-            yield Correction(self._bound(number), share(implied[number], self.table[2]))
+            yield Correction(self._bound(number), share(implied[number], self.table.unit))

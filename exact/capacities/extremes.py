@@ -40,8 +40,8 @@ MAX_OUTCOMES, MAX_SYMMETRIC_OUTCOMES, MAX_GAMBLES = 5, 16, 64
 class Extremes(Immutable, Displayable, Sequence[T]):
     """The extreme points of a polytope of models, which are enumerated when first read.
 
-    There is a coordinate for each of the `labels`. Each of the `inequalities` is a constant and
-    coefficients, whose sum is not negative.
+    The `labels` name the events or gambles, and each of the `points` has a value for each label. A
+    row (c, a1, …, an) of the `inequalities` says that c + a1·x1 + … + an·xn >= 0.
 
     >>> extremes = extreme_lower_probabilities(Space(["a", "b", "c"]))
     >>> len(extremes), len(extremes.inequalities)

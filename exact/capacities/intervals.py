@@ -232,10 +232,11 @@ def _side(space: Space, bounds: Bounds, trivial: int, name: str) -> Side:
     role, everywhere = f"the {name} probability", range(space.size)
     if bounds is None:
         return Side(space.constant(trivial), ())
-    if is_keyed(bounds) and not is_frame(bounds):
-        bounds = list(map(values_by_position(space, bounds).get, everywhere))
-    elif is_array(bounds) and not is_frame(bounds):
-        bounds = values_in_order(space, bounds)
+    if not isinstance(bounds, list | tuple) and not is_frame(bounds):
+        if is_keyed(bounds):
+            bounds = list(map(values_by_position(space, bounds).get, everywhere))
+        elif is_array(bounds):
+            bounds = values_in_order(space, bounds)
     if isinstance(bounds, list | tuple):
         chosen = [position for position, bound in enumerate(bounds) if bound is not None]
         filled = [trivial if x is None else x for x in bounds]

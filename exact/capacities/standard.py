@@ -26,7 +26,8 @@ class StandardModel(LowerPrevision):
     """A lower prevision with a closed form. Besides the natural and the regular rule of
     conditioning it has `rule="dempster"` and `rule="geometric"`.
 
-    Each kind checks its parameters, and turns them into a closed `form`.
+    Each kind checks its parameters, and turns them into a closed `form`. It refuses numbers outside
+    [0, 1], masses that do not sum to 1, and a lower bound above its upper one.
 
     >>> from exact import LinearVacuous
     >>> urn = LinearVacuous(Space(["a", "b", "c"]), ["1/2", "1/4", "1/4"], "1/5")
@@ -58,6 +59,10 @@ class StandardModel(LowerPrevision):
     @cached_property
     def explicit(self) -> Greedy:
         return Greedy(self.form)
+
+    def require_no_loss(self) -> None:
+        if self.form.sure_loss:
+            self.explicit.require_no_loss()
 
     def natural_extension(self) -> LowerPrevision:
         return self
@@ -116,7 +121,8 @@ def listable(space: SpaceLike) -> Space:
 def probabilities(space: Space, values: GambleLike, role: str) -> Gamble:
     """Numbers from 0 to 1, one for each outcome, given as a gamble is."""
     vector = space.gamble(values)
-    if vector.min() < 0 or vector.max() > 1:
+    levels, one = (list(vector), 1) if vector.is_unscaled else (vector.levels, vector.denominator)
+    if min(levels) < 0 or max(levels) > one:
         outcome, value = next(item for item in vector.nonzero_items() if not 0 <= item[1] <= 1)
         raise InputError(
             f"{role} of {space.quoted(outcome)} is {shorten(spell(value))}, not between 0 and 1"

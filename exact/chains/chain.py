@@ -16,7 +16,7 @@ from exact.chains.rows import Row, row_of
 from exact.core.assessments import LOWER, UPPER
 from exact.core.batches import in_order
 from exact.core.certificates import Certificate
-from exact.core.display import MOST_SHOWN, Block, Displayable, Paragraph, counted
+from exact.core.display import Block, Displayable, Paragraph, counted, most_shown
 from exact.core.errors import InputError, LossError
 from exact.core.gambles import Event
 from exact.core.immutable import Immutable
@@ -130,10 +130,12 @@ class MarkovChain(Immutable, Displayable):
 
     def describe(self) -> Iterable[Block]:
         yield Paragraph(["Markov chain on ", self.space.formula(), "."])
-        for state, model in zip(self.space, self._models[: MOST_SHOWN // 2]):
+        most = most_shown()
+        count = self.space.size if most is None else max(most // 2, 1)  # each takes several lines
+        for state, model in zip(self.space, self._models[:count]):
             yield Paragraph(["From ", self.space.mention(state), ":"])
             yield from model.describe()
-        if self.space.size > MOST_SHOWN // 2:
+        if self.space.size > count:
             yield Paragraph(["And so on, for ", counted(self.space.size, "state"), " in all."])
 
     def __eq__(self, other: object) -> bool:
@@ -207,4 +209,4 @@ def _naming(space: Space, state: Hashable) -> Iterator[None]:
             f"from the state {space.quoted(state)}: {error}", error.certificate
         ) from None
     except InputError as error:
-        raise InputError(f"from the state {space.quoted(state)}: {error}") from None
+        raise type(error)(f"from the state {space.quoted(state)}: {error}") from None

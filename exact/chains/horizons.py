@@ -48,7 +48,7 @@ def lowest_after(graph: Graph, gamble: Gamble, steps: int) -> list[Fraction]:
 
 def _require_short(growth: int, step: int, steps: int, unit: int) -> None:
     """Refuse if the denominator has kept growing, at a rate that will take it past the limit."""
-    is_growing = growth > (step - STRIDE) // 2 * min(1, unit - 1)
+    is_growing = unit > 1 and growth > (step - STRIDE) // 2
     if is_growing and growth * steps > MOST_BITS * step:
         raise LimitError(
             f"after so many steps the exact bounds would have more than {MAX_DIGITS:,} digits"

@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from exact.capacities.intervals import ProbabilityIntervals
 from exact.core.errors import InputError
+from exact.core.vectors import Vector
 from exact.models import Model
 from exact.previsions.lower_previsions import LowerPrevision
 
@@ -108,15 +109,25 @@ def row_of(model: Model, states: Sequence[int]) -> Row:
     intervals = _intervals(model)
     if intervals is not None:
         intervals.require_no_loss()
-        lows, highs, scale = intervals.form.table
+        # The form's own table holds fractions if the bounds have very many denominators.
+        sides = intervals.lows, intervals.highs
+        scale = lcm(*(side.denominator for side in sides))
+        lows, highs = (_whole(side, scale) for side in sides)
         kept = sorted((k for k, high in enumerate(highs) if high), key=states.__getitem__)
         successors, least, most = ([column[k] for k in kept] for column in (states, lows, highs))
         return IntervalRow(successors, least, most, scale)
     points = model.credal_set().generators()
     scale = lcm(*(point.denominator for point in points))
     kept = sorted({k for point in points for k in point.entries()}, key=states.__getitem__)
-    vertices = {tuple([x.numerators[k] * (scale // x.denominator) for k in kept]) for x in points}
+    whole = (_whole(point, scale) for point in points)
+    vertices = {tuple([masses[k] for k in kept]) for masses in whole}
     return VertexRow([states[k] for k in kept], sorted(vertices), scale)
+
+
+def _whole(vector: Vector, scale: int) -> list[int]:
+    """The values times a multiple of their denominator."""
+    factor = scale // vector.denominator
+    return [factor * numerator for numerator in vector.numerators]
 
 
 def _intervals(model: Model) -> ProbabilityIntervals | None:

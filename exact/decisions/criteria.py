@@ -34,11 +34,14 @@ Score: TypeAlias = dict[int, Fraction]
 
 
 class Criterion(NamedTuple):
+    """The name of a criterion; Hurwicz's has a weight too."""
+
     name: str
     pessimism: Fraction | None = None
 
     @classmethod
     def named(cls, name: str, pessimism: object = None) -> Criterion:
+        """A user's criterion, checked."""
         if not isinstance(name, str) or name not in CRITERIA:
             close = [x for x in CRITERIA if isinstance(name, str) and name in x]
             raise unknown("criterion", name, close or CRITERIA)
@@ -70,6 +73,7 @@ class Criterion(NamedTuple):
         return sorted({sign for score in self.scores() or () for sign in score}, reverse=True)
 
     def judge(self, oracle: Oracle) -> Sequence[Finding]:
+        """A finding for each of the oracle's options."""
         if scores := self.scores():
             return _by_scores(oracle, self.signs(), *scores)
         findings, members = _by_maximality(oracle)
@@ -129,9 +133,8 @@ def _by_maximality(oracle: Oracle) -> tuple[list[Finding], list[Member]]:
     """
     options = range(len(oracle.options))
     members: list[Member] = []
-    records: list[list[Fraction | int]] = [
-        [] for _ in options
-    ]  # each option's expectations under those
+    # Each option's expectations under those members.
+    records: list[list[Fraction | int]] = [[] for _ in options]
 
     def note(member: Member | None) -> None:
         if member is not None:
@@ -151,10 +154,11 @@ def _by_maximality(oracle: Oracle) -> tuple[list[Finding], list[Member]]:
 
     note(oracle.member())
     kept: list[int] = []
-    order = progress(
-        sorted(options, key=records.__getitem__, reverse=True), "options", len(options)
-    )
-    findings = {option: judge(option, kept if members else options) for option in order}
+    order = sorted(options, key=records.__getitem__, reverse=True)
+    findings = {
+        option: judge(option, kept if members else options)
+        for option in progress(order, "options", len(order))
+    }
     return [findings[option] for option in options], members
 
 

@@ -21,11 +21,10 @@ from exact.core.display import (
     joined,
 )
 from exact.core.errors import InputError, unknown
-from exact.core.gambles import Event
+from exact.core.gambles import Event, Symbolic
 from exact.core.immutable import Immutable
 from exact.core.inputs import EventLike, GambleLike, named_rows, several
 from exact.core.spaces import Space
-from exact.core.terms import Symbolic
 from exact.core.vectors import Vector
 from exact.decisions.criteria import (
     E_ADMISSIBILITY,
@@ -41,7 +40,7 @@ from exact.decisions.criteria import (
 )
 from exact.decisions.evidence import Evidence
 from exact.decisions.oracles import PolytopeOracle, oracle_for
-from exact.models import Model
+from exact.models import Definition, Model
 from exact.models.model import rereadable
 from polyhedra.arrays import is_frame, is_keyed, is_numbering, keyed_items
 from polyhedra.numbers import NumberLike, excerpt
@@ -64,7 +63,7 @@ def optimal(
     given: EventLike | None = None,
     rule: str | None = None,
     pessimism: NumberLike | None = None,
-) -> list[Any]:
+) -> list[Hashable]:
     """The positions of the optimal gambles, or their keys if the options are a mapping.
 
     The criteria are `"gamma-maximin"`, `"gamma-maximax"`, `"hurwicz"`, `"interval-dominance"`,
@@ -138,17 +137,24 @@ class Decision(Immutable, Displayable):
                 gambles.append(model.domain.gamble(option))
         given = rereadable(given)
         queries = [model.domain.query(LOWER, f, given, rule) for f in model.domain.align(gambles)]
+        self.model, self.space = model, model.space
         self.criterion = criterion
         self.given = queries[0].given
         self.keys = tuple(keyed)
         is_named = isinstance(options, Mapping) or not is_numbering(self.keys)
         self._labels = [_label(key, gamble.name, is_named) for key, gamble in zip(keyed, gambles)]
-        self._identity = criterion, self.keys, tuple(queries), model
+        self._queries = tuple(queries)
         self._oracle = oracle_for(model.engine, queries)
         self._findings = criterion.judge(self._oracle)
 
+    def definition(self) -> Definition:
+        """What was asked, which is what `save` writes. The options are pairs with their labels."""
+        options = [(label, query.gamble) for label, query in zip(self._labels, self._queries)]
+        asked = {"criterion": self.criterion, "given": self.given, "rule": self._queries[0].rule}
+        return Definition("decision", {"model": self.model, "options": options, **asked})
+
     @property
-    def optimal(self) -> list[Any]:
+    def optimal(self) -> list[Hashable]:
         """The keys of the options that the criterion keeps, in the order in which they came."""
         return [key for key, finding in zip(self.keys, self._findings) if finding.is_kept]
 
@@ -174,10 +180,12 @@ class Decision(Immutable, Displayable):
         return iter(self.keys)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Decision) and self._identity == other._identity
+        if not isinstance(other, Decision):
+            return NotImplemented
+        return self._problem() == other._problem() and self.model == other.model
 
     def __hash__(self) -> int:
-        return hash(self._identity[:-1])
+        return hash(self._problem())
 
     def reasons(self) -> Iterator[Inline]:
         """For each option in turn, a sentence that says why it is kept or dropped."""
@@ -188,6 +196,9 @@ class Decision(Immutable, Displayable):
         title = heading(self.criterion, self.given)
         yield Paragraph([title, ": ", joined(abridged(kept, str)), "."])
         yield Items(abridged(self.reasons(), lambda reason: reason))
+
+    def _problem(self) -> Hashable:
+        return self.criterion, self.keys, self._queries
 
     @cached_property
     def _positions(self) -> dict[Hashable, int]:
@@ -204,7 +215,7 @@ class Decision(Immutable, Displayable):
             return found
         return Certificate(found.claim, found.evidence, self._labels)
 
-    def _reason(self, option: int) -> tuple[Inline, Any]:
+    def _reason(self, option: int) -> tuple[Inline, object]:
         match finding := self._findings[option]:
             case Scored():
                 why, witness = self._scored(finding)
@@ -215,7 +226,7 @@ class Decision(Immutable, Displayable):
         fate = " is kept: " if finding.is_kept else " is dropped: "
         return [self._labels[option], fate, why, "."], witness
 
-    def _scored(self, finding: Scored) -> tuple[Inline, Any]:
+    def _scored(self, finding: Scored) -> tuple[Inline, object]:
         own, rival = SCORE_NAMES[self.criterion.name]
         score: Inline = [f"its {own} is ", finding.score]
         if finding.is_kept:
@@ -223,7 +234,7 @@ class Decision(Immutable, Displayable):
         leader = [self._labels[finding.leader], f" has the {rival} ", finding.bar]
         return [score, ", and ", leader], {self.keys[finding.leader]: Fraction(1)}
 
-    def _beaten(self, option: int, finding: Beaten) -> tuple[Inline, Any]:
+    def _beaten(self, option: int, finding: Beaten) -> tuple[Inline, object]:
         mixture, oracle = finding.mixture, self._oracle
         if not mixture:
             return "under each listed member some other option is better", {}
@@ -235,7 +246,7 @@ class Decision(Immutable, Displayable):
         witness = {self.keys[k]: weight for k, weight in mixture.items()}
         return [winner, " beats it by at least ", margin], witness
 
-    def _defended(self, option: int, finding: Defended) -> tuple[Inline, Any]:
+    def _defended(self, option: int, finding: Defended) -> tuple[Inline, object]:
         oracle = self._oracle
         if not isinstance(oracle, PolytopeOracle):
             if self.criterion.name == E_ADMISSIBILITY:
@@ -267,6 +278,7 @@ def keyed_options(options: Options, space: Space | None = None) -> dict[Hashable
 
 @contextmanager
 def naming_option(key: Hashable) -> Iterator[None]:
+    """Put an option's key before the message of any `InputError`."""
     try:
         yield
     except InputError as error:
@@ -274,6 +286,7 @@ def naming_option(key: Hashable) -> Iterator[None]:
 
 
 def heading(criterion: Criterion, given: Event | None) -> Inline:
+    """The words that stand before a list of optimal options."""
     weight = criterion.pessimism
     return [
         f"Optimal by {criterion.name}",
@@ -286,7 +299,7 @@ def _label(key: Hashable, name: str, is_named: bool) -> str:
     return str(key) if is_named else name or f"option {key}"
 
 
-def _has_parameter(option: Any) -> bool:
-    values = option.values() if isinstance(option, Mapping) else option
-    parts = values if isinstance(option, Mapping | list | tuple) else [option]
+def _has_parameter(option: object) -> bool:
+    values = list(option.values()) if isinstance(option, Mapping) else option
+    parts = values if isinstance(values, list | tuple) else [values]
     return any(issubclass(kind, Symbolic) for kind in set(map(type, parts)))

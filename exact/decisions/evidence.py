@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
 
 from exact.core.assessments import LOWER, SIDES
-from exact.core.certificates import Certificate, conjunction
-from exact.core.errors import ExactError, OutOfTime, Undecided
+from exact.core.certificates import Certificate, conjunction, if_any
+from exact.core.errors import ExactError
 from exact.core.immutable import Immutable
 from exact.decisions.criteria import E_ADMISSIBILITY, Beaten, Criterion, Defended, Finding
 from exact.decisions.oracles import Member, Mixture, Oracle, PolytopeOracle
@@ -29,21 +28,18 @@ class Evidence(Immutable):
         """A certificate of the verdicts on these options."""
         oracle, criterion = self._oracle, self._criterion
         if not isinstance(oracle, PolytopeOracle):
-            try:
-                return self._from_bounds(options)
-            except OutOfTime:
-                raise
-            except Undecided:  # a bound has only irrational witnesses
-                return None
+            return if_any(partial(self._from_bounds, options))
         kept = [k for k in options if self._findings[k].is_kept]
         dropped = [k for k in options if not self._findings[k].is_kept]
         claim = {key: x for key, x in self._sample.claim.items() if key not in ("gamble", "value")}
         claim |= {"kind": "decision", "options": oracle.options, "criterion": criterion.name}
         if criterion.pessimism is not None:
             claim["pessimism"] = criterion.pessimism
-        evidence: dict[str, Any] = {
-            SIDES[sign]: list(map(_valued, bounds)) for sign, bounds in self._bounds.items()
-        } or {"beaten": list(map(self._defeat, dropped)), **self._members(oracle, kept)}
+        evidence: dict[str, object]
+        if self._bounds:
+            evidence = {SIDES[sign]: list(map(_valued, x)) for sign, x in self._bounds.items()}
+        else:
+            evidence = {"beaten": list(map(self._defeat, dropped)), **self._members(oracle, kept)}
         return Certificate(claim | {"kept": kept, "dropped": dropped}, evidence)
 
     def defence(self, option: int) -> list[Member]:
@@ -77,13 +73,13 @@ class Evidence(Immutable):
         """Any one bound states the model and the condition, and has the layers that all share."""
         return self._oracle.certify(LOWER, self._oracle.options[0])
 
-    def _defeat(self, option: int) -> dict[str, Any]:
+    def _defeat(self, option: int) -> dict[str, object]:
         mixture = self._mixture(option)
         numerators, denominator = over_one_denominator(mixture.values())
         weights = SparseVector(dict(zip(mixture, numerators)), denominator, len(self._findings))
         return {"by": weights, **_valued(self._exchange(option, mixture))}
 
-    def _members(self, oracle: PolytopeOracle, kept: Sequence[int]) -> dict[str, Any]:
+    def _members(self, oracle: PolytopeOracle, kept: Sequence[int]) -> dict[str, object]:
         if not kept:
             return {}
         members = (member for option in kept for member in self.defence(option))
@@ -96,9 +92,10 @@ class Evidence(Immutable):
 
     def _from_bounds(self, options: Sequence[int]) -> Certificate | None:
         """For a model that names no members: the bounds from which the verdicts follow."""
-        bounds = [bound for side in self._bounds.values() for bound in side]
-        everyone = range(len(self._findings))
-        for option in options if not bounds else ():
+        if self._bounds:
+            return conjunction(bound for side in self._bounds.values() for bound in side)
+        bounds, everyone = [], range(len(self._findings))
+        for option in options:
             if mixture := self._mixture(option):
                 bounds.append(self._exchange(option, mixture))
             elif self._criterion.name == E_ADMISSIBILITY:
@@ -115,5 +112,5 @@ class Evidence(Immutable):
         return self._oracle.certify(LOWER, self._oracle.exchange(option, mixture))
 
 
-def _valued(bound: Certificate) -> dict[str, Any]:
+def _valued(bound: Certificate) -> dict[str, object]:
     return {"value": bound.value, **bound.evidence}

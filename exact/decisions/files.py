@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from exact.capacities.rules import ALL_RULES
 from exact.core.display import Items, Paragraph, joined, plain
@@ -20,6 +21,7 @@ from exact.documents.questions import FileModel
 from exact.documents.reports import Finding, Status
 from exact.documents.subjects import Assessed, Derived
 from exact.documents.values import read_list, read_table, read_text
+from exact.documents.writer import Writer
 from exact.models import NATURAL
 from polyhedra.errors import shorten
 
@@ -56,7 +58,12 @@ class Problem(NamedTuple):
 def _decision(model: FileModel, problem: Problem) -> Finding:
     decision = Decision(model, *problem)
     reasons = list(decision.reasons())
-    title = [heading(problem.criterion, problem.given), ": ", joined(decision.optimal), "."]
+    title = [
+        heading(problem.criterion, problem.given),
+        ": ",
+        joined(map(str, decision.optimal)),
+        ".",
+    ]
     data = {"optimal": decision.optimal, "reasons": dict(zip(decision, map(plain, reasons)))}
     return Finding([Paragraph(title), Items(reasons)], data, [decision.certificate])
 
@@ -131,8 +138,33 @@ def _criterion(data: object) -> Criterion:
     return Criterion.named(read_text(data, "the name of a criterion"))
 
 
-SETTINGS = Field(_read_settings).optional(Settings())
+def _write_options(writer: Writer, options: Sequence[tuple[str, Gamble]]) -> object:
+    table = {name: writer.expression(gamble) for name, gamble in options}
+    if len(table) < len(options):
+        raise InputError("two options are written alike")
+    for name in table.keys() & writer.reserved:
+        raise InputError(f"a file cannot give an option the name {name!r}")
+    return table
+
+
+def _write_settings(writer: Writer, settings: Settings) -> object:
+    (criterion,), given, rule = settings
+    table: dict[str, object] = {"criteria": [criterion.name]}
+    if criterion.pessimism is not None:
+        table["pessimism"] = criterion.pessimism
+    return table if given is None else table | {"given": writer.expression(given), "rule": rule}
+
+
+def saved(key: str, result: FileModel) -> tuple[FileModel, Mapping[str, object]]:
+    """The model of a decision to save, and its `options` or `tree` with the settings."""
+    fields = result.definition().fields
+    settings = Settings([fields["criterion"]], fields["given"], fields["rule"])
+    return fields["model"], {key: fields[key], "decision": settings}
+
+
+SETTINGS = Field(_read_settings, _write_settings).optional(Settings())
 OPTIONS = Step(
-    {"options": Field(_read_options), "decision": SETTINGS},
+    {"options": Field[Any](_read_options, _write_options), "decision": SETTINGS},
     Decided,
+    partial(saved, "options"),
 )

@@ -52,6 +52,7 @@ class Oracle(Immutable):
         return self._values(sign, self.options)
 
     def certify(self, sign: int, gamble: Gamble) -> Certificate:
+        """The certificate of a lower (`sign` 1) or upper (-1) prevision."""
         return self.route.engine.certify(self._query(sign, gamble))
 
     def exchange(self, option: int, mixture: Mixture) -> Gamble:

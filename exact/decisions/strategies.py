@@ -15,6 +15,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import cast
 
 from exact.core.certificates import Certificate, conjunction
 from exact.core.display import (
@@ -34,9 +35,8 @@ from exact.core.inputs import EventLike
 from exact.decisions.criteria import E_ADMISSIBILITY, INTERVAL_DOMINANCE, MAXIMALITY, Criterion
 from exact.decisions.decision import Decision, heading
 from exact.decisions.trees import Path, Plan, TreeLike, checked_tree, plans, require_few
-from exact.models import Model
+from exact.models import RULES, Definition, Model
 from exact.models.model import rereadable
-from exact.models.queries import RULES
 from polyhedra.numbers import NumberLike, excerpt
 
 BACKWARD_INDUCTION, NORMAL_FORM = "backward induction", "normal form"
@@ -65,7 +65,8 @@ def optimal_strategies(
 class Strategy(Immutable, Displayable, Mapping[Path, Hashable]):
     """The option to take at each decision node that it can reach, by the path to that node.
 
-    Its `gamble` is what it earns.
+    A path is the tuple of the options taken and the events observed, so `strategy[()]` is the
+    choice at the root. Its `gamble` is what it earns.
     """
 
     def __init__(self, plan: Plan) -> None:
@@ -115,7 +116,7 @@ class Strategies(Immutable, Displayable, Sequence[Strategy]):
     ) -> None:
         if not isinstance(model, Model):
             raise InputError(f"expected a model of uncertainty, but got {excerpt(model)}")
-        self.criterion = criterion
+        self.space, self.criterion = model.space, criterion
         self._root = checked_tree(tree, model.domain)
         self.total = self._root.strategy_count()
         given = rereadable(given)
@@ -132,12 +133,17 @@ class Strategies(Immutable, Displayable, Sequence[Strategy]):
                 return parts
             step = Decision(model, [part.gamble for part in parts], local, given, rule)
             self._steps.append(step)
-            return [parts[position] for position in step.optimal]
+            return [parts[position] for position in cast("list[int]", step.optimal)]
 
         self._candidates = list(map(Strategy, plans(self._root, pruned)))
         options = {strategy: strategy.gamble for strategy in self._candidates}
         self.decision = Decision(model, options, criterion, given, rule)
-        self._optimal: list[Strategy] = self.decision.optimal
+        self._optimal = cast("list[Strategy]", self.decision.optimal)
+
+    def definition(self) -> Definition:
+        """What was asked, which is what `save` writes. The tree has its rewards at the leaves."""
+        asked = {key: x for key, x in self.decision.definition().fields.items() if key != "options"}
+        return Definition("strategies", {**asked, "tree": self._root})
 
     @cached_property
     def certificate(self) -> Certificate | None:

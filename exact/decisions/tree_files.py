@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
 from exact.core.display import Items, Paragraph, plain
 from exact.core.errors import InputError
 from exact.core.gambles import Gamble
-from exact.decisions.files import SETTINGS, Decided, Problem, Settings
+from exact.decisions.files import SETTINGS, Decided, Problem, Settings, saved
 from exact.decisions.strategies import Strategies
-from exact.decisions.trees import Chance, Choice, TreeLike, checked_tree
+from exact.decisions.trees import Chance, Choice, Node, TreeLike, checked_tree
 from exact.documents.document import Document
 from exact.documents.errors import located
 from exact.documents.fields import Field
@@ -18,6 +19,7 @@ from exact.documents.questions import FileModel
 from exact.documents.reports import Finding
 from exact.documents.subjects import Subject
 from exact.documents.values import read_table
+from exact.documents.writer import Writer
 from exact.models import Domain
 from polyhedra.numbers import excerpt
 
@@ -57,6 +59,23 @@ def _read_reward(document: Document, data: object) -> Gamble:
     return document.space.constant(document.constant(data))
 
 
+def _write_tree(writer: Writer, root: Node) -> object:
+    def written(node: Node) -> object:
+        if not node.branches:
+            value = node.reward.min()
+            is_whole = value == node.reward.max() and value.denominator == 1
+            return int(value) if is_whole else writer.expression(node.reward)
+        branches = {
+            str(label) if event is None else writer.expression(event): written(then)
+            for label, event, then in node.branches
+        }
+        return {"choose" if node.is_choice else "observe": branches}
+
+    if not root.branches:
+        raise InputError("a tree that is saved starts with a Choice or a Chance")
+    return written(root)
+
+
 def _solved(tree: TreeLike, model: FileModel, problem: Problem) -> Finding:
     found = Strategies(model, tree, problem.criterion, problem.given, problem.rule)
     listed = [strategy.formula() for strategy in found]
@@ -70,7 +89,8 @@ def _decided(document: Document, source: Subject, tree: TreeLike, decision: Sett
 
 
 TREE = Step(
-    {"tree": Field(_read_tree), "decision": SETTINGS},
+    {"tree": Field[Any](_read_tree, _write_tree), "decision": SETTINGS},
     _decided,
+    partial(saved, "tree"),
     excludes=("options", "decision", "parameter", "parameters"),
 )

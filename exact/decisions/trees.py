@@ -191,7 +191,7 @@ def _at(path: Path) -> Iterator[None]:
         yield
     except InputError as error:
         place = f"after {', '.join(map(str, path))}" if path else "at the root"
-        raise InputError(f"in the tree, {place}: {error}") from None
+        raise type(error)(f"in the tree, {place}: {error}") from None
 
 
 class Plan(NamedTuple):

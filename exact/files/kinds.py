@@ -77,8 +77,8 @@ KINDS: list[Entry[Kind]] = [
 STEPS: list[Entry[Step]] = [
     Entry("previsions.files.steps:THEN", "then", "image, conditioned, regular gambles, credal set"),
     Entry("extended.files.discoveries:ACTUAL", "actual", "extended credal set"),
-    Entry("decisions.tree_files:TREE", "tree"),
-    Entry("decisions.files:OPTIONS", "options decision"),
+    Entry("decisions.tree_files:TREE", "tree", "strategies"),
+    Entry("decisions.files:OPTIONS", "options decision", "decision"),
     Entry("parametric.files:PARAMETERS", "parameter parameters", "parametric"),
 ]
 """Those that a file matches are applied in this order."""

@@ -41,7 +41,8 @@ def save(
     """Write a model, with any queries, to a file from which `load` returns an equal model.
 
     The file is TOML, unless its suffix is that of a table. It is replaced in one step. `names`
-    are events and gambles that it defines, for the queries to use.
+    are events and gambles that it defines, for the queries to use. A result of `decide` or
+    `optimal_strategies` is saved as its model, with the question for `solve` to answer again.
 
     >>> from exact import load
     >>> path = getfixture("tmp_path") / "model.toml"

@@ -6,12 +6,12 @@ from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from exact.core.assessments import SIDES
 from exact.core.certificates import Certificate, Verdict
 from exact.core.errors import OutOfTime
 from exact.core.gambles import Event, MassFunction
+from exact.core.immutable import Immutable
 from exact.core.products import ProductSpace
 from exact.elimination.orders import Scope
 from exact.models import Engine, Model
@@ -28,7 +28,7 @@ class Bracketed(OutOfTime):
     certificate: Certificate | None = None
 
 
-class Graph:
+class Graph(Immutable):
     """The variables, their parents and their local models, whose vertices are found on demand."""
 
     def __init__(
@@ -40,8 +40,6 @@ class Graph:
     ) -> None:
         self.space, self.parents, self.rows, self.memory = space, parents, rows, memory
         self.sizes = dict(zip(space.names, space.sizes))
-        self._vertices: dict[int, Sequence[MassFunction]] = {}
-        self._factors: dict[str, Factor] = {}
 
     @cached_property
     def order(self) -> list[str]:
@@ -66,6 +64,15 @@ class Graph:
         """The factors that a sum over these variables needs, with the evidence put in."""
         needed = ancestral(self.parents, [*variables, *evidence])
         return {name: self.factor(name).observed(evidence, self.sizes) for name in needed}
+
+    @cached_property
+    def _vertices(self) -> dict[int, Sequence[MassFunction]]:
+        """By the `id` of a local model, which means nothing after pickling."""
+        return {}
+
+    @cached_property
+    def _factors(self) -> dict[str, Factor]:
+        return {}
 
 
 class NetworkEngine(Engine):
@@ -98,11 +105,11 @@ class NetworkEngine(Engine):
     def is_coherent(self) -> Verdict:
         return self._always("is coherent")
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         return {"model": self._stated}
 
     def about(
-        self, total: Sum, evidence: dict[str, Any], low: Fraction, high: Fraction
+        self, total: Sum, evidence: dict[str, object], low: Fraction, high: Fraction
     ) -> Certificate:
         """The certificate that the lower prevision of the objective is between these numbers."""
         sign = total.query.sign

@@ -18,7 +18,7 @@ import numpy as np
 from exact.elimination.orders import Scope, Sizes
 from exact.elimination.tables import Array, spelt
 from exact.networks.cones import cover
-from exact.networks.factors import Factor, Label, Member, by_variable
+from exact.networks.factors import Factor, Label, Member, ancestral, by_variable
 from exact.networks.recursion import FREE, Pass, Plan, Rows
 from polyhedra.cones import Vector, primitive
 from polyhedra.time_limits import check_time
@@ -122,7 +122,8 @@ class Folding:
         self.could_improve = False
         """Whether more effort might fold more, or leave fewer rays."""
         self._mentions = by_variable(factors)
-        self._upstream = _upstream(factors, goal)
+        parents = {str(label): factor.parents for label, factor in factors.items()}
+        self._upstream = set(ancestral(parents, goal))
         pending = deque(self._mentions)
         while pending:
             variable = pending.popleft()
@@ -192,14 +193,3 @@ class Folding:
 
 def _combinations(factors: Sequence[Factor]) -> int:
     return prod(count for factor in factors for count in factor.counts.tolist())
-
-
-def _upstream(factors: Mapping[Label, Factor], goal: Scope) -> set[str]:
-    """The variables of the goal, and their ancestors."""
-    found, pending = set(), list(goal)
-    while pending:
-        variable = pending.pop()
-        if variable not in found:
-            found.add(variable)
-            pending += factors[variable].parents
-    return found

@@ -64,10 +64,8 @@ class Planner:
         tied = [bucket for bucket in plan.buckets if bucket.scope]
         if tied:
             bucket = chance.choice(tied)
-            early, late = (
-                order.index(str(bucket.variable)),
-                order.index(chance.choice(bucket.scope)),
-            )
+            early = order.index(str(bucket.variable))
+            late = order.index(chance.choice(bucket.scope))
             source, target = (early, late) if chance.random() < 0.5 else (late, early)
             order.insert(target, order.pop(source))
         return order

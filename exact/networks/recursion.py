@@ -108,9 +108,9 @@ class Plan:
     def _work(self, step: Step) -> int:
         """About how many numbers the step makes for one case."""
         cells = prod(self.rows.sizes[x] for x in step.whole)
-        _, vertices, size = (
-            (0, 0, 1) if step.own is None else self.rows.factors[step.own].vertices.shape
-        )
+        vertices, size = 0, 1
+        if step.own is not None:
+            _, vertices, size = self.rows.factors[step.own].vertices.shape
         ends = 2 if step.signed is None else 1
         return ends * cells * (1 + len(step.positive) + max(min(vertices, 8), vertices // size))
 

@@ -172,9 +172,8 @@ class Search:
             scores = np.where(least > 0, least + most.max(initial=0), most)
         else:
             scores = np.maximum(least, 0) ** 0.9 * np.maximum(most, 0) ** 0.1
-        return np.where(is_free, scores, -1), np.where(
-            cases == FREE, self.rows.best(regrets, count), cases
-        )
+        members = np.where(cases == FREE, self.rows.best(regrets, count), cases)
+        return np.where(is_free, scores, -1), members
 
     def _split(self, numbers: Array, cases: Array, rows: Array) -> None:
         counts = self.rows.counts[rows]

@@ -7,7 +7,7 @@ from contextvars import Context
 from fractions import Fraction
 from functools import cached_property, lru_cache, partial
 from math import ceil, floor, inf, prod
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -35,6 +35,8 @@ NETWORK_SECONDS = 60
 """The CPU time for one bound, unless the user sets a limit."""
 QUICK_WORK = 20_000_000
 """A search that takes more starts again, after more careful folding."""
+PARTS_KEPT = 8
+"""How many pairs of a scope and evidence keep their work for later queries."""
 
 
 class Finding(NamedTuple):
@@ -50,10 +52,6 @@ class StrongExtension(NetworkEngine):
     """Branch and bound over the vertices of the rows."""
 
     independence = "strong"
-
-    def __init__(self, graph: Graph) -> None:
-        super().__init__(graph)
-        self._parts = lru_cache(maxsize=8)(partial(_Part, graph))
 
     @cached_property
     def joint(self) -> CredalSet:
@@ -80,15 +78,19 @@ class StrongExtension(NetworkEngine):
         return bayesian_network(self.graph, choices)
 
     def is_likely(self, given: Event) -> bool:
-        total = Sum(self.graph.space, Query(LOWER, self.graph.space.everything(), given))
+        total = self._certainty(given)
         with default_time_limit(NETWORK_SECONDS, cpu=True):
             part = self._part(total)
             return part.is_positive or part.zero_search(total).ratio.member is None
 
     def is_possible(self, given: Event) -> bool:
-        total = Sum(self.graph.space, Query(LOWER, self.graph.space.everything(), given))
+        total = self._certainty(given)
         with default_time_limit(NETWORK_SECONDS, cpu=True):
             return self._part(total).possible_member(total) is not None
+
+    def _certainty(self, given: Event) -> Sum:
+        """A query that is about nothing but its condition."""
+        return Sum(self.graph.space, Query(LOWER, self.graph.space.everything(), given))
 
     def _solved(self, total: Sum, width: Fraction = Fraction(0)) -> Finding:
         solver = None
@@ -113,11 +115,15 @@ class StrongExtension(NetworkEngine):
 
     def _certificate(self, total: Sum, found: Finding) -> Certificate:
         part, member = self._part(total), found.member()
-        evidence: dict[str, Any] = {
+        evidence: dict[str, object] = {
             "order": part.planner.narrowest.order,
             "member": [member[label] for label in part.factors],
         }
         return self.about(total, evidence | found.proof(), found.low, found.high)
+
+    @cached_property
+    def _parts(self) -> Callable[[Scope, tuple[tuple[str, int], ...]], _Part]:
+        return lru_cache(PARTS_KEPT)(partial(_Part, self.graph))
 
     def _part(self, total: Sum) -> _Part:
         return self._parts(total.scope, tuple(total.evidence.items()))

@@ -37,7 +37,7 @@ class ClosedInference(Inference):
         return ClosedConditioning(self.form, weights, regular)
 
 
-class ClosedProgram:
+class ClosedProgram(Program):
     """Stands in for a `CredalProgram`."""
 
     def __init__(self, form: ClosedForm) -> None:
@@ -63,7 +63,7 @@ class ClosedProgram:
         return map(self.extend, gambles)
 
 
-class ClosedConditioning:
+class ClosedConditioning(ConditionalProgram):
     """Stands in for a `Conditioning`.
 
     Natural extension is vacuous if some member gives the weights expectation zero. Otherwise the

@@ -48,6 +48,11 @@ class IntervalForm(ClosedForm):
         return Parts(lows, highs, unit)
 
     @cached_property
+    def totals(self) -> tuple[int, int]:
+        """The sum of each side of the table."""
+        return sum(self.table.lows), sum(self.table.highs)
+
+    @cached_property
     def bounds(self) -> Sequence[Bound]:
         return LazySequence(self._bound, range(len(self.below) + len(self.above)))
 
@@ -63,19 +68,19 @@ class IntervalForm(ClosedForm):
     def sure_loss(self) -> SureLoss | None:
         below = len(self.below)
         count = below + len(self.above)
-        for excess, numbers in [
-            (self.lows.total() - 1, range(below)),
-            (1 - self.highs.total(), range(below, count)),
-        ]:
+        least, most = self.totals
+        unit = self.table.unit
+        for excess, numbers in (least - unit, range(below)), (unit - most, range(below, count)):
             if excess > 0:
-                return SureLoss(SparseVector(dict.fromkeys(numbers, 1), 1, count), excess)
+                stakes = SparseVector(dict.fromkeys(numbers, 1), 1, count)
+                return SureLoss(stakes, share(excess, unit))
         return None
 
     def fill(self, values: Sequence[int]) -> tuple[list[int], int]:
         """Start at the lower bounds, and give the rest to the worst outcomes as far as they take
         it. Returns the masses, and the value at which the rest ran out."""
         lows, highs, unit = self.table
-        masses, rest = list(lows), unit - sum(lows)
+        masses, rest = list(lows), unit - self.totals[0]
         worst = values.index(min(values))
         for position in [worst] if highs[worst] - lows[worst] >= rest else ascending(values):
             room = highs[position] - lows[position]
@@ -97,7 +102,7 @@ class IntervalForm(ClosedForm):
         if not isinstance(entries, Mapping):
             return super().lowest(gamble)
         lows, highs, unit = self.table
-        all_lows, all_highs = self._totals
+        all_lows, all_highs = self.totals
         rooms = [(value, highs[k] - lows[k]) for k, value in entries.items()]
         rooms.append((0, all_highs - all_lows - sum(room for _, room in rooms)))
         expectation, rest = sum(value * lows[k] for k, value in entries.items()), unit - all_lows
@@ -105,11 +110,6 @@ class IntervalForm(ClosedForm):
             taken = min(room, rest)
             expectation, rest = expectation + value * taken, rest - taken
         return share(expectation, unit) / gamble.denominator
-
-    @cached_property
-    def _totals(self) -> tuple[int, int]:
-        lows, highs, _ = self.table
-        return sum(lows), sum(highs)
 
     def stakes(self, gamble: Gamble) -> Stakes:
         return self._stakes(gamble, self.fill(gamble.numerators)[1])
@@ -130,7 +130,8 @@ class IntervalForm(ClosedForm):
     def reachable(self) -> tuple[Sequence[int], Sequence[int]]:
         """The bounds that are attained: an outcome gets what the others cannot take or leave."""
         lows, highs, unit = self.table
-        shortfall, spare = unit - sum(highs), unit - sum(lows)
+        least, most = self.totals
+        shortfall, spare = unit - most, unit - least
         return (
             [max(low, high + shortfall) for low, high in zip(lows, highs)],
             [min(high, low + spare) for low, high in zip(lows, highs)],

@@ -9,6 +9,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cached_property
 from operator import sub
 
 from gmpy2 import mpq
@@ -23,12 +24,16 @@ from polyhedra.time_limits import check_time
 class UnscaledIntervalForm(IntervalForm):
     """Intervals whose `table` holds fractions. A running sum of those would take quadratic time."""
 
+    @cached_property
+    def totals(self) -> tuple[int, int]:
+        return total(self.table.lows), total(self.table.highs)
+
     def fill(self, values: Sequence[int]) -> tuple[list[int], int]:
         """As for integers, but the place where the rest runs out is found by halving."""
         lows, highs, _ = self.table
         order = ascending(values)
         rooms = [highs[position] - lows[position] for position in order]
-        rest, start, end = 1 - total(lows), 0, len(order)
+        rest, start, end = 1 - self.totals[0], 0, len(order)
         while end - start > 1:
             middle = (start + end) // 2
             room = total(rooms[start:middle])
@@ -44,7 +49,8 @@ class UnscaledIntervalForm(IntervalForm):
 
     def reachable(self) -> tuple[Sequence[int], Sequence[int]]:
         lows, highs, _ = self.table
-        excess, spare = total(highs) - 1, 1 - total(lows)
+        least, most = self.totals
+        excess, spare = most - 1, 1 - least
         if max(map(sub, highs, lows)) <= min(excess, spare):
             return lows, highs
         return (

@@ -64,7 +64,8 @@ class NetworkBounds(Bounds):
             data = {"undecided": str(error), "bracket": error.bracket}
             words = Paragraph([self.text, " is undecided: ", str(error)])
             return Finding([words], data, [error.certificate], Status.UNDECIDED)
-        if self.given is None or found.data.get(REGULAR, ()) is not None:
+        is_impossible = REGULAR in found.data and found.data[REGULAR] is None
+        if self.given is None or not is_impossible:
             return found
         remark = f"The observation {plain(self.given.formula())} is impossible in this network."
         return replace(found, blocks=[*found.blocks, Paragraph(remark)])

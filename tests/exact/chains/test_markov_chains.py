@@ -247,3 +247,20 @@ def test_bad_files(old, new, complaint, tmp_path):
     )
     with pytest.raises(InputError, match=complaint):
         solve(tmp_path / "chain.toml")
+
+
+def test_a_row_with_very_many_denominators():
+    size = 3000
+    lower = [Fraction(1, 10 * size + k) for k in range(size)]
+    row = ProbabilityIntervals(range(size), lower)
+    assert row.lows.is_unscaled
+    chain = MarkovChain(range(size), [row, *({k: 1} for k in range(1, size))])
+    # The least chance leaves all the spare mass to other absorbing states.
+    assert chain.hitting_probability([1])[0].lower == lower[1] / (1 - lower[0])
+
+
+def test_a_page_shows_every_state_unless_it_is_abridged():
+    chain = MarkovChain(range(15), [{0: 1}] * 15)
+    assert chain.to_markdown().count("From ") == 15
+    assert chain.to_markdown(most=4).count("From ") == 2
+    assert repr(chain).endswith("And so on, for 15 states in all.")

@@ -222,3 +222,14 @@ def test_the_figure_has_every_variable():
     assert all(text in picture.to_tikz() for text in ("season", "sprinkler", "grass = wet"))
     with pytest.raises(InputError, match="given values of variables"):
         exact.plot(network, given="grass = wet or sky = sun")
+
+
+@pytest.mark.parametrize("independence", ["strong", "epistemic"])
+def test_a_decision_on_a_network_comes_back_from_a_pickle(independence):
+    fair, biased = (LinearVacuous([0, 1], [p, 1 - p], "1/10") for p in (Fraction(1, 2), 1))
+    models = {"a": fair, "b": {0: biased, 1: fair}}
+    network = CredalNetwork(models, {"b": ["a"]}, independence=independence)
+    decision = exact.decide(network, [network.space.where(a=1), network.space.where(b=1)])
+    copy = pickle.loads(pickle.dumps(decision))
+    assert copy == decision
+    assert copy.certificate.to_json() == decision.certificate.to_json()

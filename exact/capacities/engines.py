@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.capacities.forms.closed_form import ClosedForm
 from exact.capacities.forms.inference import ClosedConditioning, ClosedInference
@@ -98,7 +98,7 @@ class StandardView(View):
     def lowest(self, space: Space, rows: Iterable[tuple[int, ...]]) -> Iterator[Fraction]:
         return self._greedy.lowest(space, rows)
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         return self._greedy.statement()
 
     def avoids_sure_loss(self) -> Verdict:

@@ -189,6 +189,7 @@ class StrongProduct(Hull):
 
     @cached_property
     def points(self) -> Sequence[MassFunction]:  # type: ignore[override]
+        """The products of one vertex from each factor."""
         vertices = [factor.vertices() for factor in self.factors.values()]
         require_joint_room(self.space.size * prod(map(len, vertices)))
         products: list[Sequence[int]] = [(1,)]

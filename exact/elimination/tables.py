@@ -70,7 +70,9 @@ def spelt(values: Array) -> list[str]:
     return [spell(int(value)) for value in values.flat]
 
 
-def least_sum(tables: Sequence[Table], steps: Sequence[Bucket]) -> tuple[Any, dict[str, int]]:
+def least_sum(
+    tables: Sequence[Table], steps: Sequence[Bucket]
+) -> tuple[int | float, dict[str, int]]:
     """The least value of a sum of tables, in their own kind of number, and where it is taken.
 
     The steps are the `buckets` of the tables' scopes, for an order of all their variables.

@@ -1,12 +1,14 @@
 """The lift to many count vectors, as a matrix product in NumPy."""
 
 from collections.abc import Iterator, Sequence
-from math import comb
-from typing import Any
+from math import comb, prod
+from typing import cast
 
 import numpy as np
 
-from exact.exchangeability.operators import ways
+from exact.core.gambles import Gamble
+from exact.core.products import CountSpace
+from polyhedra.linear.matrices import Array
 from polyhedra.progress import progress
 
 BLOCK = 1 << 17
@@ -15,13 +17,14 @@ PRODUCT = 1 << 18
 """A matrix product of more terms wakes the threads of BLAS, which costs more than it gains."""
 
 
-def lift_together(gambles: Sequence[Any], length: int) -> Any:
+def lift_together(gambles: Sequence[Gamble], length: int) -> Array:
     """The numerators of the lifts of gambles on one count space, as the rows of an array.
 
-    All the `ways` of an urn sum to C(length, own), which bounds every partial sum. Doubles and
-    machine integers are used only where that bound makes them exact.
+    The ways to draw each sample from an urn sum to C(length, own), which bounds every partial sum.
+    Doubles and machine integers are used only where that bound makes them exact.
     """
-    space, own = gambles[0].space, gambles[0].space.length
+    space = cast(CountSpace, gambles[0].space)
+    own = space.length
     entries = [gamble.entries() for gamble in gambles]
     support = sorted(set().union(*entries))
     samples = [space.outcome(position) for position in support]
@@ -44,40 +47,39 @@ def lift_together(gambles: Sequence[Any], length: int) -> Any:
         columns = [_Column(table, counts) for counts in urns]
         weights = np.empty((len(samples), len(columns[0].counts)), kind)
         for row, sample in zip(weights, samples):
-            drawn = [(column, count) for column, count in zip(columns, sample) if count]
-            row[:] = ways(*zip(*drawn), _Column.__getitem__) if drawn else 1  # type: ignore[call-arg]
+            row[:] = prod(column[count] for column, count in zip(columns, sample) if count)
         block = rows[:, start : start + width]
         for first in range(0, block.shape[1], stride):
             block[:, first : first + stride] = values @ weights[:, first : first + stride]
     return rows
 
 
-class _Column(dict[int, Any]):
+class _Column(dict[int, Array]):
     """The binomial coefficients of one category's counts, each looked up once."""
 
-    def __init__(self, table: Any, counts: Any) -> None:
+    def __init__(self, table: Array, counts: Array) -> None:
         self.table, self.counts = table, counts
 
-    def __missing__(self, drawn: int) -> Any:
+    def __missing__(self, drawn: int) -> Array:
         self[drawn] = self.table[drawn].take(self.counts)
         return self[drawn]
 
 
-def _binomials(length: int, own: int, kind: Any) -> Any:
+def _binomials(length: int, own: int, kind: type) -> Array:
     """C(i, j) at [j, i]."""
-    table = np.zeros((own + 1, length + 1), kind)
+    table: Array = np.zeros((own + 1, length + 1), kind)
     table[0] = 1
     for drawn in range(1, own + 1):
         np.cumsum(table[drawn - 1, :-1], out=table[drawn, 1:])
     return table
 
 
-def _count_vectors(positions: Any, starts: Sequence[Any], length: int) -> Iterator[Any]:
+def _count_vectors(positions: Array, starts: Sequence[Array], length: int) -> Iterator[Array]:
     """The counts of each of two or more categories in turn, at these positions of the count space.
 
     For each but the last two, `starts` says where the later ones begin to have each total.
     """
-    left = length
+    left: int | Array = length
     for below in starts:
         rest = below.searchsorted(positions, "right") - 1
         positions = positions - below.take(rest)

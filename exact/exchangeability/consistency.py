@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import chain, pairwise
-from typing import Any
+from typing import cast
 
 from exact.core.certificates import Verdict, conjunction
 from exact.core.errors import InputError, LimitError
@@ -15,6 +15,7 @@ from exact.exchangeability.draws import length_in_words
 from exact.exchangeability.marginals import certify_consistency, if_possible, outline_of
 from exact.exchangeability.models import Exchangeable
 from exact.exchangeability.operators import count_multinomial, hypergeometric_mean, on_sequences
+from exact.models import Real
 from exact.polynomials.counts import atom_size
 from polyhedra.progress import progress
 
@@ -73,9 +74,9 @@ def signed_mixture(masses: MassFunction) -> dict[MassFunction, Fraction]:
 
     if not isinstance(masses, MassFunction):
         raise InputError("expected a mass function on space.counts(n) or on space ** n")
-    counted: Any = masses if isinstance(masses.space, CountSpace) else _counted(masses)
-    space = counted.space
-    if not space.length > 0 or space.size > MAX_SIGNED_POINTS:
+    counted = masses if isinstance(masses.space, CountSpace) else _counted(masses)
+    space = cast(CountSpace, counted.space)
+    if space.length == 0 or space.size > MAX_SIGNED_POINTS:
         raise LimitError(
             f"a signed mixture needs at least one draw and at most {MAX_SIGNED_POINTS} count"
             f" vectors, and here are {space.size:,}"
@@ -99,7 +100,7 @@ def _counted(masses: MassFunction) -> Gamble:
     return mean * mean.space.gamble(atom_size)
 
 
-def _disagreement(gamble: Gamble, *sides: tuple[Exchangeable, Any]) -> Verdict:
+def _disagreement(gamble: Gamble, *sides: tuple[Exchangeable, Real]) -> Verdict:
     first, second = ([x, " at ", length_in_words(model.length)] for model, x in sides)
     reason = ["Not time consistent: the lower prevision of ", gamble.formula(), " is "]
     certificate = None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, cast
 
 from exact.core.assessments import Assessment, Bound
 from exact.core.errors import InputError
@@ -37,6 +37,7 @@ class Sequences(Domain):
 
     @property
     def draws(self) -> Draws:
+        """What moves gambles between sequences and counts."""
         return Draws(self.space)
 
     @property
@@ -74,7 +75,7 @@ class Sequences(Domain):
         self.require_room(self.draws.length(asked))
         return asked
 
-    def polynomial(self, gamble: Any) -> Polynomial | None:
+    def polynomial(self, gamble: object) -> Polynomial | None:
         """A `Polynomial` or a SymPy expression as the former; None for anything else."""
         if hasattr(gamble, "free_symbols"):
             from exact.polynomials.polynomial import Polynomial
@@ -82,8 +83,9 @@ class Sequences(Domain):
             return Polynomial.from_sympy(self.space, gamble)
         if not hasattr(gamble, "bernstein_approximation"):
             return None
-        self.space.require_same(gamble.space)
-        return gamble  # type: ignore[no-any-return]
+        polynomial = cast("Polynomial", gamble)
+        self.space.require_same(polynomial.space)
+        return polynomial
 
     def condition(self, given: EventLike | None) -> Event | None:
         event = self._event(given)
@@ -141,7 +143,7 @@ class Sequences(Domain):
             raise InputError("this series may hold values or counts: give a list, or a mapping")
         return entries
 
-    def _counted(self, values: Any) -> Counts:
+    def _counted(self, values: object) -> Counts:
         if is_frame(values):
             raise InputError("expected observations, but got a data frame: take one of its columns")
         if is_array(values):

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from operator import add, mul
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from exact.core.assessments import SIDES, Bound
 from exact.core.cylinders import Cylinder
@@ -21,6 +21,7 @@ from exact.exchangeability.operators import (
     hypergeometric_mean,
     lift,
     on_sequences,
+    shape,
 )
 from exact.models import Query
 from exact.polynomials.counts import SPARSE, Counts, atom_size, count_space, terms
@@ -56,9 +57,10 @@ class Draws(NamedTuple):
         )
 
     def is_on_counts(self, gamble: Gamble) -> bool:
+        """Whether a gamble is on count vectors, and those are not themselves the categories."""
         return isinstance(gamble.space, CountSpace) and gamble.space != self.categories
 
-    def described(self, gamble: Gamble) -> list[Any]:
+    def described(self, gamble: Gamble) -> list[object]:
         """The space of a gamble, as a certificate states it."""
         return ["counts" if self.is_on_counts(gamble) else "sequences", self.length(gamble)]
 
@@ -148,13 +150,13 @@ class Draws(NamedTuple):
         weighted, weights = self.called_off(gamble, given), self.called_off(None, given)
         return after(observed, weighted), after(observed, weights)
 
-    def statement(self, length: Length, bounds: Sequence[Bound]) -> dict[str, Any]:
+    def statement(self, length: Length, bounds: Sequence[Bound]) -> dict[str, object]:
         """The keys by which a certificate states the natural extension of some bounds."""
         stated = [self._stated(x.gamble, x.given) | {SIDES[x.sign]: x.price} for x in bounds]
         written = "infinite" if is_infinite(length) else length
         return {"outcomes": self.categories, "length": written, "assessments": stated}
 
-    def stated_query(self, query: Query) -> dict[str, Any]:
+    def stated_query(self, query: Query) -> dict[str, object]:
         """The keys by which it states a query."""
         if query.given is None:
             data = self._stated(query.gamble, None)
@@ -164,7 +166,7 @@ class Draws(NamedTuple):
             data["observed"] = query.observed
         return data | ({"rule": query.rule} if query.is_conditional() else {})
 
-    def _stated(self, gamble: Gamble, given: Gamble | None) -> dict[str, Any]:
+    def _stated(self, gamble: Gamble, given: Gamble | None) -> dict[str, object]:
         if given is None:
             space, (gamble,) = self._listed([gamble])
             return {"on": space, "gamble": gamble}
@@ -174,7 +176,7 @@ class Draws(NamedTuple):
         space, (given,) = self._listed([given])
         return self._stated(gamble, None) | {"given on": space, "given": given}
 
-    def _listed(self, gambles: list[Gamble]) -> tuple[list[Any], list[Gamble]]:
+    def _listed(self, gambles: list[Gamble]) -> tuple[list[object], list[Gamble]]:
         """The space of some gambles as a certificate states it, and the values that it lists."""
         space = self.described(gambles[0])
         if not any(gamble.is_cylinder for gamble in gambles):
@@ -186,14 +188,17 @@ class Draws(NamedTuple):
 
 
 def is_infinite(length: object) -> bool:
+    """Whether a length is `math.inf`."""
     return isinstance(length, float) and length == math.inf
 
 
 def length_in_words(length: Length) -> Inline:
+    """As in "a model of length 5"."""
     return "infinite length" if is_infinite(length) else ["length ", length]
 
 
 def impossible_condition() -> InputError:
+    """The error of regular extension given what no member allows."""
     return InputError(
         "regular extension is undefined, because what is given has upper probability zero;"
         " natural extension is defined"
@@ -204,7 +209,7 @@ def after(observed: Counts, gamble: Gamble) -> Gamble:
     """A gamble on the counts of the next draws, called off unless a given sequence comes first."""
     if not any(observed):
         return gamble
-    space = gamble.space.categories.counts(length_of(gamble) + sum(observed))  # type: ignore[attr-defined]
+    space = _counts_like(gamble, length_of(gamble) + sum(observed))
     values = {}
     for counts, numerator in terms(gamble):
         whole = tuple(map(add, counts, observed))
@@ -214,9 +219,14 @@ def after(observed: Counts, gamble: Gamble) -> Gamble:
     return Gamble.sparse(space, numerators, common * gamble.denominator)
 
 
-def length_of(gamble: Any) -> int:
+def length_of(gamble: Gamble) -> int:
     """The length of a gamble on counts."""
-    return int(gamble.space.length)
+    return cast(CountSpace, gamble.space).length
+
+
+def _counts_like(gamble: Gamble, length: int) -> CountSpace:
+    """The count vectors of another length, on the categories of a gamble on counts."""
+    return CountSpace(cast(CountSpace, gamble.space).categories, length)
 
 
 def lifted(gamble: Gamble, length: int) -> Gamble:
@@ -224,23 +234,24 @@ def lifted(gamble: Gamble, length: int) -> Gamble:
     if length_of(gamble) == length:
         return gamble
     row, scale = next(lifted_rows([gamble], length))
-    space = gamble.space.categories.counts(length)  # type: ignore[attr-defined]
+    space = _counts_like(gamble, length)
     if isinstance(row, dict):
         return Gamble.sparse(space, row, scale)
     return Gamble(space, tuple(row.tolist() if hasattr(row, "tolist") else row), scale)
 
 
-def lifted_rows(gambles: Sequence[Any], length: int) -> Iterator[tuple[Row, int]]:
+def lifted_rows(gambles: Sequence[Gamble], length: int) -> Iterator[tuple[Row, int]]:
     """The lift of each gamble on counts, as a row of integers and their denominator."""
     wide: dict[int, list[int]] = {}
     rows: dict[int, tuple[Row, int]] = {}
     supports = [gamble.support_size() for gamble in gambles]
-    rests = [count_space(x.space.categories, length - length_of(x)).size for x in gambles]
+    rests = [count_space(shape(x.space)[0], length - length_of(x)).size for x in gambles]
     is_light = sum(map(mul, supports, rests)) <= LIGHT_WORK
     for k, (gamble, support, rest) in enumerate(zip(gambles, supports, rests)):
-        own, size = length_of(gamble), gamble.space.categories.counts(length).size
-        is_sparse = SPARSE * support * rest < size or own > MOST_ARRAY_LENGTH > support
-        if is_light or is_sparse or rest == 1:
+        own, size = length_of(gamble), _counts_like(gamble, length).size
+        is_sparse = SPARSE * support * rest < size
+        has_few_long_terms = own > MOST_ARRAY_LENGTH and support < MOST_ARRAY_LENGTH
+        if is_light or is_sparse or has_few_long_terms or rest == 1:
             result = lift(gamble, length)
         elif own > MOST_ARRAY_LENGTH or support > MOST_ARRAY_TERMS:
             from exact.polynomials.polynomial import Polynomial

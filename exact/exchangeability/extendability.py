@@ -105,11 +105,8 @@ def _extension(
             bets = [-stake * gain for stake, gain in zip(verdict.witness, gains)]
             gamble = sum(bets[1:], bets[0])
             reason = [
-                [
-                    "The model is not",
-                    longer_one,
-                    ": each of those gives a positive expectation to ",
-                ],
+                ["The model is not", longer_one],
+                ": each of those gives a positive expectation to ",
                 [gamble.formula(), ", on the counts of the first ", model.length],
                 [", whose lower prevision here is ", model.lower(gamble), "."],
             ]
@@ -119,6 +116,5 @@ def _extension(
         raise doubt
     certificates = [proof.certificate for proof in proofs if proof.certificate]
     certificate = conjunction(certificates) if len(certificates) == len(proofs) else None
-    return Verdict(
-        True, ["The model is", longer_one, "."], certificate, [x.witness for x in proofs]
-    )
+    members = [proof.witness for proof in proofs]
+    return Verdict(True, ["The model is", longer_one, "."], certificate, members)

@@ -130,14 +130,8 @@ class DirichletMixture(Family):
 
     def describe(self) -> Iterable[Block]:
         def shown(urns: Urns) -> Inline:
-            return [
-                urns.weight,
-                " ",
-                TIMES,
-                " Dirichlet(",
-                joined(abridged(urns.vertices[0], Fraction)),
-                ")",
-            ]
+            parameters = joined(abridged(urns.vertices[0], Fraction))
+            return [urns.weight, " ", TIMES, " Dirichlet(", parameters, ")"]
 
         yield Paragraph(["Dirichlet mixture on ", self.space.formula(), ", of"])
         yield Items(abridged(self.priors[0], shown))
@@ -164,7 +158,9 @@ class ImpreciseDirichlet(Family):
             raise InputError("the strength s of the imprecise Dirichlet model is positive")
         self.counts = self.domain.observed([observed])
         vertices = tuple(
-            tuple(count + self.s * (x == y) for y, count in enumerate(self.counts))
+            tuple(
+                count + self.s if x == y else Fraction(count) for y, count in enumerate(self.counts)
+            )
             for x in range(space.size)
         )
         self.priors = [[Urns(DIRICHLET, vertices)]]
@@ -199,6 +195,5 @@ def _triangulation(credal: CredalSet) -> Iterator[list[MassFunction]]:
         for facet in sorted((facet for facet in facets if apex not in facet), key=sorted):
             yield from ([apex, *simplex] for simplex in simplices(facet))
 
-    return (
-        [vertices[k] for k in simplex] for simplex in simplices(frozenset(range(len(vertices))))
-    )
+    whole = frozenset(range(len(vertices)))
+    return ([vertices[k] for k in simplex] for simplex in simplices(whole))

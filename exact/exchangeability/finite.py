@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from exact.core.assessments import SIDES, Bound, Pair
 from exact.core.certificates import Certificate
 from exact.core.gambles import Gamble, MassFunction
 from exact.core.products import CountSpace
 from exact.exchangeability.draws import Draws, after, impossible_condition, lifted, lifted_rows
-from exact.exchangeability.operators import marginalise
+from exact.exchangeability.operators import marginalise, shape
 from exact.models import Query
 from exact.polynomials.counts import Counts, atom_size, terms
 from exact.previsions.inference import Inference
@@ -27,6 +27,7 @@ class CountInference(Inference):
     items: Sequence[Bound]
 
     def lift(self, gamble: Gamble) -> Gamble:
+        """A gamble on the first few draws, as one on the counts of all."""
         return Draws(self.space.categories).lifted(gamble, self.space.length)
 
     @cached_property
@@ -61,7 +62,7 @@ class Counting(Linear):
         self.length = counts.length
         self.draws = Draws(counts.categories)
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         return self.draws.statement(self.length, self.inference.items)
 
     def lift(self, gamble: Gamble) -> Gamble:
@@ -82,7 +83,7 @@ class Counting(Linear):
         return marginalise(masses, max(map(self.draws.length, about)))
 
     def bound_certificate(
-        self, query: Query, lowest: Fraction, evidence: dict[str, Any]
+        self, query: Query, lowest: Fraction, evidence: dict[str, object]
     ) -> Certificate:
         asked = self.draws.stated_query(query)
         return self.certificate(SIDES[query.sign], evidence, **asked, value=query.sign * lowest)
@@ -92,9 +93,10 @@ class Counting(Linear):
         raise impossible_condition()
 
 
-def _remaining(masses: Any, observed: Counts) -> MassFunction:
+def _remaining(masses: MassFunction, observed: Counts) -> MassFunction:
     """Bayes' rule: the distribution of what is left in the urn after the observed draws."""
-    space = masses.space.categories.counts(masses.space.length - sum(observed))
+    categories, length = shape(masses.space)
+    space = categories.counts(length - sum(observed))
     weights = {}
     for urn, mass in terms(masses):
         left = tuple(count - drawn for count, drawn in zip(urn, observed))

@@ -6,9 +6,9 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
-from exact.core.assessments import Assessment, Bound, staked, tightest
+from exact.core.assessments import LOWER, Assessment, Bound, staked, tightest
 from exact.core.certificates import Certificate, Verdict, conjunction
 from exact.core.display import Inline, abridged, enumerated, joined, plain
 from exact.core.errors import LossError, OutOfTime, Undecided
@@ -40,6 +40,7 @@ class Implied(NamedTuple):
     is_exact: bool
 
     def rational(self) -> Fraction | None:
+        """The price, if it is exact and rational."""
         return self.price if self.is_exact and isinstance(self.price, Fraction) else None
 
 
@@ -55,13 +56,14 @@ class Moments(Represented):
 
     @cached_property
     def mixtures(self) -> Mixtures:
+        """The measures on the chances that meet the bounds."""
         return Mixtures(self.space, self.gains)
 
     @property
     def pieces(self) -> Sequence[Piece]:
         return [Piece(self.mixtures, lambda polynomial: polynomial)]
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         return self.draws.statement(math.inf, self.items)
 
     def avoids_sure_loss(self) -> Verdict:
@@ -152,10 +154,10 @@ class Moments(Represented):
         return [self.polynomial(event) for event in events]
 
     @cached_property
-    def _inner_member(self) -> Any:
+    def _inner_member(self) -> Mixture:
         """A member under which the condition of every assessment may happen, which rules out
         partial loss."""
-        member: Any = self.mixtures.member
+        member = cast(Mixture, self.mixtures.member)
         members = [member]
         for condition in (x for x in self._conditions if not integral(x, member)):
             question = LeastRatio(
@@ -177,7 +179,7 @@ class Moments(Represented):
             for weight, point in mixture
         ]
 
-        def shown(part: Any) -> Inline:
+        def shown(part: tuple[Real, Sequence[Real]]) -> Inline:
             return [part[0], " on (", joined(part[1]), ")"]
 
         parts = joined(abridged(witness, shown))
@@ -199,7 +201,8 @@ class Moments(Represented):
     def _extended(self, bound: Bound, rule: str) -> Implied:
         query, found = Query(bound.sign, bound.gamble, bound.given, rule), None
         try:
-            near, far = self.bracket(query, rational(WIDTH))[:: bound.sign]
+            low, high = self.bracket(query, rational(WIDTH))
+            near, far = (low, high) if bound.sign == LOWER else (high, low)
             if bound.sign * far <= bound.sign * bound.price:
                 return Implied(bound.price, True)
             if bound.sign * near > bound.sign * bound.price:
@@ -232,5 +235,5 @@ class Moments(Represented):
                 " the conditional assessments then imply by the natural rule; try the regular one"
             )
 
-    def consistency(self) -> dict[str, Any]:
+    def consistency(self) -> dict[str, object]:
         return {"consistency": stated(self._inner_member)} if self._conditions else {}

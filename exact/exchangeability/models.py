@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
 from exact.core.assessments import Assessment, AssessmentsLike, Bound
 from exact.core.certificates import Verdict
@@ -84,12 +84,10 @@ class Exchangeable(Model):
         if not isinstance(space, CountSpace) or not isinstance(distribution, Model | MassFunction):
             raise InputError("expected a credal set or a mass function on space.counts(n)")
         if isinstance(distribution, Model):
-            return Exchangeable(
-                space.categories, space.length, distribution.credal_set().assessments
-            )
-        return Exchangeable(
-            space.categories, space.length, precise_assessments(space, distribution)
-        )
+            assessments = distribution.credal_set().assessments
+        else:
+            assessments = precise_assessments(space, distribution)
+        return Exchangeable(space.categories, space.length, assessments)
 
     def natural_extension(self) -> Exchangeable:
         """The coherent model with the same consequences; one without assessments is its own."""
@@ -293,12 +291,12 @@ def _scope(categories: Space, length: Length) -> Scope:
     return DrawScope(categories, length)
 
 
-def _checked_length(space: Space, length: Any) -> Length:
+def _checked_length(space: Space, length: Length) -> Length:
     if is_infinite(length):
         return float(length)
     if not hasattr(length, "__index__"):
         raise InputError(f"the length is a whole number or math.inf, not {excerpt(length)}")
-    whole = count_space(space, length).length
+    whole = count_space(space, cast(int, length)).length
     if not whole:
         raise InputError("the length is at least 1")
     return whole

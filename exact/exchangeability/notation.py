@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any, cast
 
 from exact.core.assessments import LOWER
 from exact.core.errors import InputError
@@ -15,10 +15,15 @@ from exact.core.products import CountSpace
 from exact.core.spaces import Space
 from exact.core.terms import Term
 from exact.exchangeability.domain import Sequences
-from exact.exchangeability.draws import Draws, is_infinite
+from exact.exchangeability.draws import Draws, Length, is_infinite
 from exact.language import Scope, arithmetic, tree
+from exact.language.arithmetic import Quantity
 from exact.language.labels import Labels
+from exact.language.scope import Value
 from exact.polynomials.counts import count_space
+
+if TYPE_CHECKING:
+    from exact.polynomials.polynomial import Polynomial
 
 VARIABLE = re.compile(r"X([1-9][0-9]{0,5})")
 COMBINATIONS = tree.Chain, tree.And, tree.Or, tree.Implies, tree.Iff
@@ -30,23 +35,24 @@ class DrawScope(Scope):
     Each part is about as few variables as it names, and parts move to one space when they meet.
     """
 
-    def __init__(self, categories: Space, length: Any) -> None:
+    def __init__(self, categories: Space, length: Length) -> None:
         super().__init__(categories)
         self.draws, self.length = Draws(categories), length
         self.remaining = length  # what count(a) is about; an observation shortens it for queries
         self.functions |= {"count": self.count, "theta": self.chance}
-        self._ready: dict[int, Any] = {}
+        self._ready: dict[int, Value] = {}
         self._reach = 0
 
-    def define(self, name: str, value: Any) -> None:
+    def define(self, name: str, value: object) -> None:
         if self._index(name):
             raise InputError(f"the name {name!r} is taken by a variable")
         super().define(name, value)
 
     def is_free(self, name: str) -> bool:
+        """Whether no gamble, category or variable has this name."""
         return not (name in self.names or name in self.labels.positions or self._index(name))
 
-    def value(self, node: tree.Node) -> Any:
+    def value(self, node: tree.Node) -> Value:
         if id(node) in self._ready:
             return self._ready[id(node)]
         if isinstance(node, tree.Comparison) and any(map(self.values_of, node.operands)):
@@ -70,21 +76,21 @@ class DrawScope(Scope):
     def values_of(self, node: tree.Node) -> Labels | None:
         return self.labels if isinstance(node, tree.Name) and self._index(node.name) else None
 
-    def takes(self, variable: str, label: str) -> Any:
-        return self._variable(variable, self.labels.singleton(label))
+    def takes(self, variable: str, label: str) -> Event:
+        return cast(Event, self._variable(variable, self.labels.singleton(label)))
 
-    def lookup(self, name: str) -> Any:
+    def lookup(self, name: str) -> Quantity:
         if not self._index(name):
             return super().lookup(name)
         return self._variable(name, Scope(self.space**1).gamble(tree.Name("X1")))
 
-    def outcome(self, node: tree.Node) -> Any:
+    def outcome(self, node: tree.Node) -> Event:
         """A tuple gives the values of the first variables, unless it is itself a category."""
         if not isinstance(node, tree.Tuple) or all(isinstance(x, tuple) for x in self.space):
             return super().outcome(node)
         return Scope(self.sequences(len(node.items))).outcome(node)
 
-    def term(self, subject: Any, given: Any) -> Any:
+    def term(self, subject: Gamble, given: Event | None) -> Term:
         if all(
             isinstance(x, Event) and x.space == self.space and x.support_size() == 1
             for x in (subject, given)
@@ -98,15 +104,18 @@ class DrawScope(Scope):
 
     def count(self, call: tree.Call) -> Gamble:
         """`count(a)` in all the variables, or `count(a, n)` in the first n; `a` is any event."""
-        if call.given or not 1 + is_infinite(self.length) <= len(call.arguments) <= 2:
+        fewest = 2 if is_infinite(self.length) else 1
+        if call.given or not fewest <= len(call.arguments) <= 2:
             raise InputError("write count(a, n) for the first n variables, or count(a) for all")
         inside = self.space.event(self.event(call.arguments[0])).numerators
         draws = (
-            whole_number(self.number(call.arguments[1])) if call.arguments[1:] else self.remaining
+            whole_number(self.number(call.arguments[1]))
+            if call.arguments[1:]
+            else int(self.remaining)
         )
         return self.counts(draws).gamble(lambda m: sum(x for x, kept in zip(m, inside) if kept))
 
-    def chance(self, call: tree.Call) -> Any:
+    def chance(self, call: tree.Call) -> Polynomial:
         """`theta(a)`, the chance of an event, as a polynomial."""
         from exact.polynomials import Polynomial
 
@@ -114,11 +123,13 @@ class DrawScope(Scope):
             raise InputError("theta takes one category or event, as in theta(a)")
         return Polynomial(self.draws.counts(self.space.event(self.event(call.arguments[0]))))
 
-    def sequences(self, draws: int) -> Any:
+    def sequences(self, draws: int) -> Space:
+        """The space of the first few variables, if the model has so many."""
         self._domain.require_room(natural_number(draws, "the number of variables"))
         return self.space**draws
 
     def counts(self, draws: int) -> CountSpace:
+        """The space of their counts."""
         self._domain.require_room(natural_number(draws, "the number of variables"))
         return count_space(self.space, draws)
 
@@ -173,6 +184,7 @@ class DrawScope(Scope):
 
 
 def whole_number(number: Fraction) -> int:
+    """A number in a statement, checked to be whole and not negative."""
     if number.denominator != 1 or number < 0:
         raise InputError("expected a whole number from 0 up")
     return int(number)

@@ -8,12 +8,12 @@ previsions. Each only adds values and multiplies them by integers, and divides o
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache, partial
 from math import comb, lcm, prod
 from operator import add, getitem
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from exact.core.cylinders import Cylinder, as_cylinder
 from exact.core.display import plain
@@ -23,7 +23,7 @@ from exact.core.inputs import natural_number
 from exact.core.products import CountSpace, ProductSpace
 from exact.core.spaces import Space
 from exact.core.vectors import widths
-from exact.exchangeability.symbolic import SymbolicGamble, divided
+from exact.exchangeability.symbolic import SymbolicGamble, Value, divided
 from exact.polynomials.counts import (
     SPARSE,
     Counts,
@@ -43,7 +43,8 @@ if TYPE_CHECKING:
 
 FEW_SEQUENCES = 5_000
 """Up to this many, the counts of every sequence are kept for later calls."""
-
+LONG_BITS = 1_000
+"""With numbers of this length, a lift is worth the import of GMP."""
 
 G = TypeVar("G", bound=Gamble | SymbolicGamble)
 
@@ -139,9 +140,10 @@ def hypergeometric_mean(gamble: G) -> G:
     1/2*"1,1"
     """
     categories, length = _sequence_shape(gamble)
-    if isinstance(gamble, Gamble) and (usual := _usual_value(gamble)):
+    usual = _usual_value(gamble) if isinstance(gamble, Gamble) else 0
+    if usual:
         return cast(G, hypergeometric_mean(gamble - usual) + usual)
-    space, totals = categories.counts(length), dict[int, Any]()
+    space, totals = categories.counts(length), dict[int, Value]()
     entries = gamble.entries()
     is_listed = gamble.space.size <= max(FEW_SEQUENCES, SPARSE * len(entries))
     atoms = _atom_positions(categories.size, length) if is_listed else ()
@@ -165,28 +167,47 @@ def lift(gamble: G, length: int) -> G:
     space = count_space(categories, _at_least(own, length))
     if own == length:
         return gamble
-    rests, samples = positions(categories.size, length - own), terms(gamble)
-    totals: dict[int, Any] = {}
-    place_of = locator(space, len(rests) * len(samples))
-    column = cache(partial(_binomials, most=length - own))
+    all_ways = comb(length, own)
+    if isinstance(gamble, Gamble) and all_ways.bit_length() > LONG_BITS:
+        return cast(G, _long_lift(gamble, space, all_ways))
+    return _like(gamble, space, _sample_totals(gamble, space, 1), all_ways)
+
+
+def _long_lift(gamble: Gamble, space: CountSpace, all_ways: int) -> Gamble:
+    """GMP multiplies long numbers, and cancels their common factor, far sooner than Python."""
+    from gmpy2 import divexact, gcd, mpz
+
+    totals, denominator = _sample_totals(gamble, space, mpz(1)), gamble.denominator * all_ways
+    common = gcd(denominator, *totals.values())
+    numerators = {place: int(divexact(total, common)) for place, total in totals.items()}
+    return Gamble.sparse(space, numerators, int(denominator // common))
+
+
+def _sample_totals(gamble: G, urns: CountSpace, one: int) -> dict[int, Value]:
+    """For each urn, the sum of the numerators over all the ways to draw a sample from it."""
+    left = urns.length - shape(gamble.space)[1]
+    rests, samples = positions(urns.categories.size, left), terms(gamble)
+    totals: dict[int, Value] = {}
+    place_of = locator(urns, len(rests) * len(samples))
+    column = cache(partial(_binomials, most=left, one=one))
     for counts, value in progress(samples, "count vectors"):
         columns = list(map(column, counts))
         for rest in rests:
             place = place_of(tuple(map(add, counts, rest)))
-            term = value * prod(map(getitem, columns, rest))  # these are the `ways`
+            term = value * prod(map(getitem, columns, rest))
             totals[place] = totals[place] + term if place in totals else term
-    return _like(gamble, space, totals, comb(length, own))
+    return totals
 
 
-def _binomials(drawn: int, most: int) -> list[int]:
-    """C(drawn + rest, drawn) for each rest up to `most`, each from the one before."""
-    column = [1]
+def _binomials(drawn: int, most: int, one: int) -> list[int]:
+    """C(drawn + rest, drawn) for each rest up to `most`, in the kind of integer that `one` is."""
+    column = [one]
     for rest in range(1, most + 1):
         column.append(column[-1] * (drawn + rest) // rest)
     return column
 
 
-def ways(urn: Sequence[Any], counts: Counts, choose: Any = comb) -> Any:
+def ways(urn: Sequence[Value], counts: Counts, choose: Callable[..., Value] = comb) -> Value:
     """The number of samples with these counts that an urn holds."""
     return prod(map(choose, urn, counts))
 
@@ -236,7 +257,7 @@ def count_multinomial(
     return divided(total, gamble.denominator)
 
 
-def _like(gamble: G, space: Space, numerators: Mapping[int, Any], denominator: int = 1) -> G:
+def _like(gamble: G, space: Space, numerators: Mapping[int, Value], denominator: int = 1) -> G:
     """A gamble of the same kind; `numerators` are in the units of its own."""
     if isinstance(gamble, Gamble):
         return cast(G, Gamble.sparse(space, numerators, gamble.denominator * denominator))
@@ -270,9 +291,8 @@ def _counts_at(position: int, size: int, length: int) -> Counts:
 
 def _atom_positions(size: int, length: int) -> Sequence[int]:
     """For each sequence in turn, the position of its count vector."""
-    return (_listed_atoms if size**length <= FEW_SEQUENCES else _listed_atoms.__wrapped__)(
-        size, length
-    )
+    is_kept = size**length <= FEW_SEQUENCES
+    return (_listed_atoms if is_kept else _listed_atoms.__wrapped__)(size, length)
 
 
 @lru_cache(64)
@@ -287,16 +307,17 @@ def _listed_atoms(size: int, length: int) -> Sequence[int]:
     return [place for m in _atom_positions(size, length - 1) for place in following[m]]
 
 
-def _sequence_shape(gamble: Any) -> tuple[Space, int]:
+def _sequence_shape(gamble: object) -> tuple[Space, int]:
     if not isinstance(gamble, Gamble | SymbolicGamble) or isinstance(gamble.space, CountSpace):
         raise InputError("expected a gamble on sequences, such as one on coin ** 2")
     return shape(gamble.space)
 
 
-def _count_shape(gamble: Any) -> tuple[Space, int]:
-    if not isinstance(getattr(gamble, "space", None), CountSpace):
+def _count_shape(gamble: object) -> tuple[Space, int]:
+    space = getattr(gamble, "space", None)
+    if not isinstance(space, CountSpace):
         raise InputError("expected values on count vectors, such as those of coin.counts(2)")
-    return shape(gamble.space)
+    return shape(space)
 
 
 def _at_least(own: int, length: int) -> int:
@@ -307,7 +328,7 @@ def _at_least(own: int, length: int) -> int:
     return length
 
 
-def _chances(categories: Space, chances: Iterable[Any]) -> list[Any]:
+def _chances(categories: Space, chances: Iterable[Value]) -> list[Value]:
     theta = list(chances)
     if len(theta) != categories.size:
         raise InputError(f"expected {categories.size} chances, but got {len(theta)}")

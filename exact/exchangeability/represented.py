@@ -6,7 +6,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import NamedTuple, cast
 
 from exact.core.assessments import LOWER, SIDES
 from exact.core.certificates import Certificate
@@ -63,7 +63,8 @@ class Represented(Engine):
 
     @property
     @abstractmethod
-    def pieces(self) -> Sequence[Piece]: ...
+    def pieces(self) -> Sequence[Piece]:
+        """The parts of the model."""
 
     def polynomial(self, gamble: Gamble) -> Polynomial:
         """Mn(f|·), whose lower prevision is that of the gamble."""
@@ -104,6 +105,8 @@ class Represented(Engine):
     def witnessed(
         self, query: Query, width: Fraction | None, known: Fraction | None = None
     ) -> Certificate:
+        """A certificate of a bracket of this width or, for None, of the value itself."""
+
         def solve(ratio: LeastRatio) -> Bounds:
             if ratio.mixtures.gains and not ratio.points:
                 raise no_certificate()
@@ -111,7 +114,7 @@ class Represented(Engine):
 
         least, plan, each = self._least(query, solve)
         position = min(each, key=lambda k: Algebraic.of(each[k].high))
-        evidence: dict[str, Any] = {
+        evidence: dict[str, object] = {
             "forcing": [forcing(bounds) for bounds in each.values()],
             "mixture": stated(each[position].mixture, position),
         }
@@ -155,15 +158,10 @@ class Represented(Engine):
             raise _undecided(query, failure, Bounds(low, high))
         return Bounds(low, high), plan, each
 
-    def _plan(
-        self,
-        weighted: Polynomial,
-        weights: Polynomial,
-        query: Query,
-    ) -> Plan:
+    def _plan(self, weighted: Polynomial, weights: Polynomial, query: Query) -> Plan:
         is_plain, ratios, positive = not query.is_conditional(), {}, []
         for position, (mixtures, pulled) in enumerate(self.pieces):
-            member: Any = mixtures.member
+            member = cast(Mixture, mixtures.member)
             chance, points = pulled(weights), rational_points(member)
             if not is_plain:
                 side = -1 if query.rule == REGULAR else 1
@@ -192,7 +190,7 @@ class Represented(Engine):
     def require_vacuous(self, null: Mixture) -> None:
         """Refuse if an assessment may still speak, although this member misses the condition."""
 
-    def consistency(self) -> dict[str, Any]:
+    def consistency(self) -> dict[str, object]:
         """Any further evidence that the model avoids partial loss."""
         return {}
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from exact.core.display import Block, Displayable, abridged_table
 from exact.core.errors import InputError
@@ -14,6 +14,9 @@ from polyhedra.numbers import NumberLike
 
 if TYPE_CHECKING:
     from sympy import Expr
+
+Value: TypeAlias = Any
+"""An element of some ring over the rationals; those of SymPy and FLINT share no type."""
 
 
 class SymbolicGamble(Symbolic, Displayable):
@@ -36,19 +39,20 @@ class SymbolicGamble(Symbolic, Displayable):
         if len(self.values) != space.size:
             raise InputError(f"expected one value for each outcome, but got {len(self.values)}")
 
-    def entries(self) -> dict[int, Any]:
+    def entries(self) -> dict[int, Value]:
+        """All the values by position, since none is tested for zero."""
         return dict(enumerate(self.values))
 
-    def __getitem__(self, outcome: Hashable) -> Any:
+    def __getitem__(self, outcome: Hashable) -> Value:
         return self.values[self.space.index(outcome)]
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[Value]:
         return iter(self.values)
 
-    def __add__(self, other: Any) -> SymbolicGamble:
+    def __add__(self, other: Value) -> SymbolicGamble:
         return self._pointwise(_shifted, other)
 
-    def __mul__(self, other: Any) -> SymbolicGamble:
+    def __mul__(self, other: Value) -> SymbolicGamble:
         return self._pointwise(_scaled, other)
 
     __radd__ = __add__
@@ -57,16 +61,18 @@ class SymbolicGamble(Symbolic, Displayable):
     def __neg__(self) -> SymbolicGamble:
         return SymbolicGamble(self.space, (-value for value in self))
 
-    def __sub__(self, other: Any) -> SymbolicGamble:
+    def __sub__(self, other: Value) -> SymbolicGamble:
         return self.__add__(-other)
 
-    def __rsub__(self, other: Any) -> SymbolicGamble:
+    def __rsub__(self, other: Value) -> SymbolicGamble:
         return (-self).__add__(other)
 
-    def __truediv__(self, number: Any) -> SymbolicGamble:
+    def __truediv__(self, number: NumberLike) -> SymbolicGamble:
         return self.__mul__(reciprocal(number))
 
-    def _pointwise(self, operation: Any, other: Any) -> SymbolicGamble:
+    def _pointwise(
+        self, operation: Callable[[Value, Value], Value], other: Value
+    ) -> SymbolicGamble:
         if not isinstance(other, Gamble | SymbolicGamble):
             return SymbolicGamble(self.space, (operation(value, other) for value in self))
         self.space.require_same(other.space)
@@ -77,13 +83,14 @@ class SymbolicGamble(Symbolic, Displayable):
         yield abridged_table(["outcome", "value"], rows)
 
 
-def divided(value: Any, divisor: int) -> Any:
+def divided(value: Value, divisor: int) -> Value:
+    """The exact quotient of a value of any ring, where an integer gives a Fraction."""
     if isinstance(value, int):
         return Fraction(value, divisor)
     return value if divisor == 1 else value / divisor
 
 
-def _shifted(value: Any, other: Any) -> Any:
+def _shifted(value: Value, other: Value) -> Value:
     """The sum, in a way that also suits FLINT's values, which do not mix with Fractions."""
     if isinstance(value, Fraction):
         value, other = other, value
@@ -92,7 +99,7 @@ def _shifted(value: Any, other: Any) -> Any:
     return divided(value * other.denominator + other.numerator, other.denominator)
 
 
-def _scaled(value: Any, other: Any) -> Any:
+def _scaled(value: Value, other: Value) -> Value:
     if isinstance(value, Fraction):
         value, other = other, value
     if not isinstance(other, Fraction):

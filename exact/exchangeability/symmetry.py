@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import NamedTuple, TypeAlias, cast
 
 from exact.core.assessments import Assessment, Bound, assessments_in, tightest
 from exact.core.certificates import Verdict, conjunction
 from exact.core.display import joined
 from exact.core.errors import InputError, LimitError
-from exact.core.gambles import Gamble, MassFunction
+from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.products import CountSpace
 from exact.core.spaces import Space, as_space
 from exact.core.terms import E
 from exact.exchangeability.domain import Sequences
 from exact.exchangeability.draws import Draws
-from exact.exchangeability.operators import (
-    count_vector,
-    on_sequences,
-    permute,
-    shape,
-)
+from exact.exchangeability.operators import count_vector, on_sequences, permute, shape
 from exact.models import Model
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.lower_previsions import LowerPrevision
@@ -28,6 +24,9 @@ from polyhedra.progress import progress
 
 MAX_SEQUENCES = 4_096
 MAX_SYMMETRISED_VALUES = 2_000_000
+
+Outcome: TypeAlias = tuple[Hashable, ...]
+"""A sequence of categories."""
 
 
 class Asymmetry(NamedTuple):
@@ -58,14 +57,10 @@ def is_exchangeable(model: Model | MassFunction) -> Verdict:
         proof = model.certify_lower(permute(gamble, permutation) - gamble)
         proofs.append(proof)
         if proof.value < 0:
+            order = joined(f"X{k + 1}" for k in permutation)
             reason = [
-                ["Not exchangeable: for f = ", gamble.formula(), " and πf = f("],
-                [
-                    joined(f"X{k + 1}" for k in permutation),
-                    "), the lower prevision of πf - f is ",
-                    proof.value,
-                    ".",
-                ],
+                ["Not exchangeable: for f = ", gamble.formula(), " and πf = f(", order, ")"],
+                [", the lower prevision of πf - f is ", proof.value, "."],
             ]
             return Verdict(False, reason, proof, Asymmetry(gamble, permutation))
     words = "Exchangeable: sequences with the same counts have the same probability."
@@ -87,20 +82,18 @@ def symmetrised(space: Space, length: int, assessments: Iterable[Assessment]) ->
     sequences = _few(space**length)
     stated = Sequences(space, length=length).bounds(assessments_in(assessments))
 
-    def extended(gamble: Gamble) -> Any:
-        return Draws(space).extended(gamble, length)
+    def extended(bound: Bound) -> Bound:
+        return _mapped(bound, lambda gamble: Draws(space).extended(gamble, length))
 
-    bounds = [
-        b._replace(gamble=extended(b.gamble), given=None if b.given is None else extended(b.given))
-        for b in stated
-    ]
+    bounds = map(extended, stated)
     best = tightest(image for bound in bounds for image in _orbit(bound, length))
     return LowerPrevision(sequences, [bound.assessment() for bound in best.values()])
 
 
-def spread(distribution: Any) -> CredalSet:
+def spread(distribution: CredalSet) -> CredalSet:
     """The credal set on sequences that spreads the mass of each count vector over its atom."""
-    space = _few(distribution.space.categories**distribution.space.length)
+    categories, length = shape(distribution.space)
+    space = _few(categories**length)
     even = [E(space.gamble({x: 1, y: -1})) >= 0 for x, y in _neighbours(space)]
     counted = [
         Assessment(on_sequences(a.gamble), None, a.lower, a.upper, a.name)
@@ -109,11 +102,11 @@ def spread(distribution: Any) -> CredalSet:
     return CredalSet(space, [*counted, *even])
 
 
-def _neighbours(space: Space) -> Iterator[tuple[Any, Any]]:
+def _neighbours(space: Space) -> Iterator[tuple[Outcome, Outcome]]:
     """Pairs of sequences that form a cycle through each atom with several."""
     categories, length = shape(_few(space))
-    atoms: dict[Hashable, list[Hashable]] = {}
-    for sequence in space if length > 1 else ():
+    atoms: dict[Hashable, list[Outcome]] = {}
+    for sequence in cast("Iterable[Outcome]", space if length > 1 else ()):
         atoms.setdefault(count_vector(categories, sequence), []).append(sequence)
     for members in atoms.values():
         if len(members) > 1:
@@ -134,10 +127,10 @@ def _orbit(bound: Bound, length: int) -> list[Bound]:
     orbit, seen = [bound], {(bound.gamble, bound.given)}
     for member in orbit:
         for move in moves:
-            gamble, given = _moved(member.gamble, move), _moved(member.given, move)
-            if (gamble, given) not in seen:
-                seen.add((gamble, given))
-                orbit.append(member._replace(gamble=gamble, given=given))
+            image = _mapped(member, partial(_permuted, move))
+            if (image.gamble, image.given) not in seen:
+                seen.add((image.gamble, image.given))
+                orbit.append(image)
         if len(orbit) * bound.gamble.space.size > MAX_SYMMETRISED_VALUES:
             raise LimitError(
                 f"the permutations of an assessment have more than {MAX_SYMMETRISED_VALUES:,}"
@@ -146,9 +139,13 @@ def _orbit(bound: Bound, length: int) -> list[Bound]:
     return orbit
 
 
-def _moved(gamble: Gamble | None, permutation: Sequence[int]) -> Any:
-    if gamble is None:
-        return None
+def _mapped(bound: Bound, move: Callable[[Gamble], Gamble]) -> Bound:
+    """The bound with its gamble and its condition moved; an event stays one."""
+    given = None if bound.given is None else cast(Event, move(bound.given))
+    return bound._replace(gamble=move(bound.gamble), given=given)
+
+
+def _permuted(permutation: Sequence[int], gamble: Gamble) -> Gamble:
     image = permute(gamble, permutation)
     return image.space.event(image) if image.is_indicator() else image
 

@@ -13,7 +13,7 @@ from fractions import Fraction
 from functools import cached_property, partial
 from itertools import accumulate, pairwise, zip_longest
 from operator import add, mul, truediv
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from gmpy2 import mpq, mpz
 
@@ -77,7 +77,8 @@ class Urns(NamedTuple):
         parts = (x * atom_size(counts) * mpq(self.chance(counts)) for counts, x in terms(gamble))
         return mpq(self.weight) * sum(parts) / gamble.denominator
 
-    def as_data(self) -> dict[str, Any]:
+    def as_data(self) -> dict[str, object]:
+        """As a certificate states it."""
         draws = "Dirichlet" if self.step else "independent"
         return {"weight": self.weight, "draws": draws, "vertices": self.vertices}
 
@@ -104,16 +105,15 @@ class Priors(Represented):
     def is_coherent(self) -> Verdict:
         return self._always("avoids partial loss", "is coherent")
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         priors = [[urns.as_data() for urns in prior] for prior in self.priors]
         return {"outcomes": self.space, "length": "infinite", "priors": priors}
 
     def _always(self, kind: str, words: str) -> Verdict:
         """Any member is the evidence, such as the first vertex of the first prior."""
-        corner = tuple(int(not k) for k in range(len(self.priors[0][0].vertices)))
-        certificate = self.certificate(
-            f"infinite {kind}", {"mixture": stated([(Fraction(1), corner)])}
-        )
+        corner = (1,) + (0,) * (len(self.priors[0][0].vertices) - 1)
+        mixture = stated([(Fraction(1), corner)])
+        certificate = self.certificate(f"infinite {kind}", {"mixture": mixture})
         return Verdict(True, f"The model {words}: it is a lower envelope of mixtures.", certificate)
 
     def value(self, query: Query) -> Real:

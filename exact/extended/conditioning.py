@@ -41,6 +41,7 @@ class Lowest(NamedTuple):
     stakes: Stakes
 
     def dot(self, gamble: Gamble) -> Fraction:
+        """The expectation under the prior."""
         return self.prior.dot(gamble)
 
 

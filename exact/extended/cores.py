@@ -45,6 +45,7 @@ class Core(Immutable, Displayable):
         self.pieces = tuple(pieces)
 
     def is_empty(self) -> bool:
+        """Whether no extended probability lies in the core."""
         return not self.pieces
 
     def is_convex(self) -> bool:
@@ -61,9 +62,11 @@ class Core(Immutable, Displayable):
         return min(piece.lower(gamble) for piece in self._some_pieces())
 
     def upper(self, gamble: GambleLike) -> Fraction:
+        """The greatest value of an event or gamble in the core."""
         return max(piece.upper(gamble) for piece in self._some_pieces())
 
     def interval(self, gamble: GambleLike) -> Interval:
+        """The least and the greatest value."""
         return Interval(self.lower(gamble), self.upper(gamble))
 
     def lower_probability(self) -> ExtendedSetFunction:
@@ -130,6 +133,7 @@ def _lies_in(support: tuple[int, int], other: tuple[int, int]) -> bool:
 
 
 def require_small_core(space: Space) -> None:
+    """Refuse a space with too many vectors of signs."""
     if space.size > MAX_CORE_OUTCOMES:
         raise LimitError(f"a core is computed for at most {MAX_CORE_OUTCOMES} outcomes")
 
@@ -150,9 +154,8 @@ def _pieces(
     for actual in progress(range(full + 1), "signs", full + 1):
         if actual & forced != forced or actual & barred:
             continue
-        if max(least, low[actual], 1 + low[full - actual]) > min(
-            most, high[actual], 1 + high[full - actual]
-        ):
+        latent = full - actual
+        if max(least, low[actual], 1 + low[latent]) > min(most, high[actual], 1 + high[latent]):
             continue
         try:
             priors = CredalSet(space, _assessments(space, actual, floor, ceiling))

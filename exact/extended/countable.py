@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Self
+from typing import Self, TypeAlias
 
 from exact.core.display import Block, Displayable, Paragraph, plain
 from exact.core.errors import InputError, unknown
@@ -18,12 +18,14 @@ from exact.extended.models import ExtendedProbability
 from exact.extended.naturals import NATURALS, CountableEvent, CountablePrior, Naturals
 from exact.models import RULES
 
+Seen: TypeAlias = "tuple[CountableEvent, Seen] | None"
+"""The latest observation and those before it, or None for none."""
+
 
 class CountableModel(Immutable, Displayable):
     """A discovery on 1, 2, …. Observations are merged only when a query needs them."""
 
-    _seen: tuple[CountableEvent, Any]
-    """The latest observation, and a like pair for the earlier ones or else None."""
+    _seen: Seen
 
     @cached_property
     def actual(self) -> CountableEvent:
@@ -55,7 +57,7 @@ class CountableModel(Immutable, Displayable):
         """Those of these outcomes that are not yet actual."""
         return CountableEvent.of(discovered) & self.latent
 
-    def __getstate__(self) -> dict[str, Any]:
+    def __getstate__(self) -> dict[str, object]:
         return super().__getstate__() | {"_seen": (self.actual, None)}
 
     def __eq__(self, other: object) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import count
-from typing import Any
+from typing import Any, TypeAlias
 
 from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble
@@ -17,6 +17,9 @@ LEAF, BRANCH = (1 << LEAF_BITS) - 1, (1 << BRANCH_BITS) - 1
 NO_BRANCHES = (0,) * (BRANCH + 1)
 SEVERAL = Event, list, set
 
+Trie: TypeAlias = Any
+"""A tuple of branches or, at the last level, a bit mask. An empty one is 0 at any level."""
+
 
 class Order(Immutable):
     """The positions that a trajectory discovers, in turn."""
@@ -26,6 +29,7 @@ class Order(Immutable):
 
     @cached_property
     def ranks(self) -> dict[int, int]:
+        """How many discoveries come before that of each position."""
         return dict(zip(self.positions, count()))
 
 
@@ -39,7 +43,7 @@ class Discovered:
     __slots__ = ("_event", "found", "initial", "order", "top", "trie")
 
     def __init__(
-        self, initial: Event, order: Order, found: int = 0, trie: Any = 0, top: int = 0
+        self, initial: Event, order: Order, found: int = 0, trie: Trie = 0, top: int = 0
     ) -> None:
         self.initial, self.order, self.found, self.trie = initial, order, found, trie
         self._event = None if trie or found else initial
@@ -49,12 +53,11 @@ class Discovered:
     def adding(self, position: int) -> Discovered | None:
         """The same with one more position, or None if it is there already."""
         found = self.found
-        if self.initial.numerator_at(position) or (
-            found and self.order.ranks.get(position, found) < found
-        ):
+        is_in_order = found > 0 and self.order.ranks.get(position, found) < found
+        if is_in_order or self.initial.numerator_at(position):
             return None
         trie = _inserted(self.trie, position, self.top)
-        return trie and Discovered(self.initial, self.order, found, trie, self.top)
+        return None if trie is None else Discovered(self.initial, self.order, found, trie, self.top)
 
     def changes(self, other: Discovered) -> list[int]:
         """Where two states with the same `order` differ; a position listed twice does not."""
@@ -111,6 +114,7 @@ def observed_outcomes(space: Space, observation: object) -> Collection[Hashable]
 
 
 def positions_of(space: Space, observed: Iterable[Hashable]) -> list[int]:
+    """The positions of observed outcomes, with advice for one that the space lacks."""
     try:
         return list(map(space.index, observed))
     except InputError as error:
@@ -120,17 +124,17 @@ def positions_of(space: Space, observed: Iterable[Hashable]) -> list[int]:
         ) from None
 
 
-def _inserted(node: Any, position: int, shift: int) -> Any:
+def _inserted(node: Trie, position: int, shift: int) -> Trie | None:
     """A trie with one more position, or None if it is there already."""
     if shift < LEAF_BITS:
         bit = 1 << (position & LEAF)
         return None if node & bit else node | bit
     branches, branch = list(node or NO_BRANCHES), position >> shift & BRANCH
     branches[branch] = child = _inserted(branches[branch], position, shift - BRANCH_BITS)
-    return child and tuple(branches)
+    return None if child is None else tuple(branches)
 
 
-def _compare(positions: list[int], one: Any, other: Any, start: int, shift: int) -> None:
+def _compare(positions: list[int], one: Trie, other: Trie, start: int, shift: int) -> None:
     """Append the positions that are in just one of two tries, skipping the nodes they share."""
     if shift >= LEAF_BITS:
         for branch, (mine, theirs) in enumerate(zip(one or NO_BRANCHES, other or NO_BRANCHES)):

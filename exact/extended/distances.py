@@ -34,6 +34,7 @@ MAX_BRANCHES = 20_000
 
 
 def hausdorff_distance(first: Discovering, second: Discovering) -> Fraction:
+    """The greatest distance from a member of either set to the other set."""
     if first.is_precise and second.is_precise:
         return _generators(first)[0].distance(_generators(second)[0])
     least, most = quick_bounds(first, second)
@@ -105,7 +106,7 @@ def _separating_program(target: Discovering) -> LinearProgram:
     else:  # z covers g - b plus the gains from some stakes, at every outcome
         gains = [item.pair().gamble.numerators for item in credal.items]
         rows = [
-            [*(-sign * (j == i) for j in range(size)), sign, 1, *(-gain[i] for gain in gains)]
+            [*(-sign if j == i else 0 for j in range(size)), sign, 1, *(-gain[i] for gain in gains)]
             for i, sign in enumerate(target.signs.numerators)
         ]
     limits = dict.fromkeys(range(size + 1), 1)

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from exact.core.assessments import LOWER, Assessment
 from exact.core.certificates import Certificate, Verdict
@@ -46,6 +46,7 @@ class Bet(NamedTuple):
     price: Fraction
 
     def formula(self) -> Inline:
+        """The bet in words."""
         return [self.stake, " on ", braced(self.event), " at the price ", self.price]
 
 
@@ -62,11 +63,13 @@ class DutchBook(NamedTuple):
     bets: tuple[Bet, ...]
 
     def payoff(self) -> Gamble:
+        """What the bets gain together at each outcome."""
         gains = [bet.stake * (bet.event - bet.price) for bet in self.bets]
         return sum(gains[1:], gains[0])
 
 
 def coherence(model: ExtendedProbability, events: OpenEvents) -> Verdict:
+    """Whether no stakes of either sign, at the values of the open events, lose everywhere."""
     space, events = model.space, _reading(model.space, events)
     found: MassFunction | DutchBook = model.prior
     if not isinstance(events, str):
@@ -92,6 +95,7 @@ def envelope_avoids_sure_loss(model: Discovering, events: OpenEvents) -> Verdict
 
 
 def table_avoids_sure_loss(table: SignedValues, events: OpenEvents, actual: Event) -> Verdict:
+    """Whether no stakes of at least zero, at the values in the table, lose everywhere."""
     space, events = table.space, _reading(table.space, events)
     masks = _masks(table, events, actual) if isinstance(events, str) else map(mask_of, events)
     priced = [mask for mask in masks if table.numerators[mask] > 0]  # a free bet cannot lose
@@ -133,7 +137,7 @@ def _search(space: Space, prices: Sequence[Assessment]) -> MassFunction | DutchB
 
 
 def _verdict(
-    statement: Mapping[str, Any], events: OpenEvents, found: MassFunction | DutchBook
+    statement: Mapping[str, object], events: OpenEvents, found: MassFunction | DutchBook
 ) -> Verdict:
     claim = {**statement, "events": events}
     if isinstance(found, MassFunction):

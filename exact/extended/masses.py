@@ -37,12 +37,14 @@ class SignedMasses(Gamble):
 
     @classmethod
     def of(cls, vector: Vector) -> SignedMasses:
+        """The values of any gamble or mass function, as signed masses."""
         return cls(vector.space, vector.levels, vector.denominator, vector.ends)
 
     def __call__(self, gamble: GambleLike) -> Fraction:
         return self.dot(self.space.gamble(gamble))
 
     def absolute(self) -> Gamble:
+        """The absolute value of each mass."""
         return Gamble(self.space, tuple(map(abs, self.levels)), self.denominator, self.ends)
 
     def negative(self) -> Event:

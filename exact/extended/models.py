@@ -20,14 +20,13 @@ from exact.core.gambles import Event, MassFunction
 from exact.core.inputs import EventLike, GambleLike
 from exact.core.set_functions import SetFunction, braced
 from exact.core.spaces import Space, SpaceLike, as_space
-from exact.core.vectors import Vector
 from exact.extended.cores import Core, core_pieces, require_small_core
 from exact.extended.discovering import Discovering
 from exact.extended.discovery import Discovered, SignedRows
 from exact.extended.dutch_books import OpenEvents, coherence
 from exact.extended.errors import zero_condition
 from exact.extended.masses import SignedMasses, priors_and_actual, restricted
-from exact.extended.priors import PriorList
+from exact.extended.priors import PriorList, as_priors
 from exact.extended.set_functions import SignedValues, envelope, geometric_rule
 from exact.extended.signed import OneMember, Signed
 from exact.models import REGULAR, Definition, Interval, Model, OutcomeMap
@@ -72,6 +71,10 @@ class ExtendedModel(Discovering):
     def upper_probability(self) -> ExtendedSetFunction:
         """The upper value of every event: the supremum, and not the conjugate in equation (16)."""
         return ExtendedSetFunction(self.space, *envelope(self, -1))
+
+    def _condition(self, given: EventLike | None) -> Event:
+        """A user's condition, checked. None stands for the whole space."""
+        return self.space.condition(self.domain.condition(given))
 
 
 class ExtendedProbability(ExtendedModel):
@@ -128,7 +131,7 @@ class ExtendedProbability(ExtendedModel):
         can lie outside [-1, 1] unless that event is wholly actual or wholly latent."""
         gamble = self.domain.gamble(gamble)
         if given is not None:
-            event = self.space.condition(self.domain.condition(given))
+            event = self._condition(given)
             return self(gamble * event) / self._divisor(event)
         if len(self.prior.levels) < self.space.size and len(gamble.levels) < self.space.size:
             return self.masses.dot(gamble)
@@ -147,7 +150,7 @@ class ExtendedProbability(ExtendedModel):
         (2, -1)
         """
         self.domain.rule(rule)  # the rules agree on a single member
-        given = self.space.condition(self.domain.condition(event))
+        given = self._condition(event)
         return SignedMasses.of(self.masses * given / self._divisor(given))
 
     def independent(self, first: EventLike, second: EventLike) -> Verdict:
@@ -186,7 +189,7 @@ class ExtendedProbability(ExtendedModel):
         return ExtendedProbability(space, prior, self.actual_in(space))
 
     def bettable(self) -> Event:
-        """The outcomes that lie in no event of negative value; see `ExtendedModel.bettable`."""
+        """The outcomes that lie in no event of negative value; Remark 6 opens those to bets."""
         masses, latent = self.masses, self.prior.denominator - self._actual_weight
         levels = tuple([int(max(x, 0) >= latent) for x in masses.levels])
         return Event(self.space, levels, 1, masses.ends)
@@ -258,12 +261,7 @@ class ExtendedCredalSet(ExtendedModel):
     """
 
     def __init__(self, priors: Model | Iterable[GambleLike], actual: EventLike) -> None:
-        if isinstance(priors, PriorList):
-            super().__init__(priors, actual)
-        elif isinstance(priors, Model):
-            super().__init__(priors.credal_set(), actual)
-        else:
-            super().__init__(_listed(priors, actual), actual)
+        super().__init__(as_priors(priors, actual), actual)
 
     def definition(self) -> Definition:
         return Definition("extended credal set", {"priors": self.priors, "actual": self.actual})
@@ -315,8 +313,8 @@ class ExtendedCredalSet(ExtendedModel):
         [0, 2]
         """
         outcomes = [Event.sparse(self.space, {i: 1}) for i in self.domain.event(event).entries()]
-        lower, negated = self.lower_each(outcomes), self.lower_each([-x for x in outcomes])
-        return Interval(sum(lower, Fraction(0)), -sum(negated, Fraction(0)))
+        lower, upper = self.lower_each(outcomes), self.upper_each(outcomes)
+        return Interval(sum(lower, Fraction(0)), sum(upper, Fraction(0)))
 
     def geometric_rule(self, event: EventLike, given: EventLike) -> Fraction:
         """The lower value of both events over that of the condition, equation (22).
@@ -328,9 +326,7 @@ class ExtendedCredalSet(ExtendedModel):
         >>> two.geometric_rule("a", ["a", "b"]), two.conditional_envelope([1, 0, 0], ["a", "b"])
         (Fraction(1, 2), [1/4, 1/2])
         """
-        return geometric_rule(
-            self.lower, self.domain.event(event), self.space.condition(self.domain.condition(given))
-        )
+        return geometric_rule(self.lower, self.domain.event(event), self._condition(given))
 
     def conditional_envelope(self, gamble: GambleLike, given: EventLike) -> Interval:
         """The infimum and supremum of the conditional values, over the members that give the
@@ -340,7 +336,7 @@ class ExtendedCredalSet(ExtendedModel):
         >>> vacuous.conditional_envelope([1, 0], given=["a", "b"])
         [-inf, inf]
         """
-        return self.interval(gamble, self.space.condition(self.domain.condition(given)), REGULAR)
+        return self.interval(gamble, self._condition(given), REGULAR)
 
     def induced(self) -> CredalSet | PriorList:
         """The ordinary probabilities on the actual outcomes, one for each member that gives those
@@ -389,16 +385,3 @@ class ExtendedCredalSet(ExtendedModel):
         masses = self.space.gamble(cast(GambleLike, getattr(member, "masses", member)))
         prior = SignedMasses.of(masses * self.signs)
         return prior.is_probability() and MassFunction.proportional_to(prior) in self.priors
-
-
-def _listed(priors: Iterable[GambleLike], actual: EventLike) -> PriorList:
-    """A list of priors, on the space that one of them or the actual event carries."""
-    if isinstance(priors, Iterable):
-        priors = list(priors)
-        for item in (*priors, actual):
-            if isinstance(item, Vector):
-                return PriorList(item.space, priors)
-    raise InputError(
-        "expected a credal set or a list of mass functions; for plain lists of numbers,"
-        " use ExtendedCredalSet.from_priors(space, priors, actual)"
-    )

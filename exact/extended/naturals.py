@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import pairwise
-from typing import Any, TypeAlias
+from numbers import Integral
+from typing import TypeAlias
 
 from exact.core.display import DOTS, Block, Displayable, Inline, Paragraph, abridged, joined
 from exact.core.errors import InputError, LimitError
@@ -59,6 +60,7 @@ class CountableEvent(Displayable):
 
     @property
     def outcomes(self) -> tuple[int, ...]:
+        """The outcomes of a finite event, in ascending order."""
         if not self.is_finite():
             raise InputError("a cofinite event has infinitely many outcomes")
         runs = list(zip(self.cuts[::2], self.cuts[1::2]))
@@ -67,15 +69,19 @@ class CountableEvent(Displayable):
         return tuple(k + 1 for start, end in runs for k in range(start, end))
 
     def is_finite(self) -> bool:
+        """Whether the event is finite, and not cofinite."""
         return len(self.cuts) % 2 == 0
 
     def is_empty(self) -> bool:
+        """Whether the event has no outcome."""
         return not self.cuts
 
     def union(self, *others: Naturals) -> CountableEvent:
+        """The event that this or any of the others occurs."""
         return _covered([self, *map(CountableEvent.of, others)], 1)
 
     def formula(self) -> Inline:
+        """The runs of outcomes, in braces."""
         return ["{", joined(abridged(range(0, len(self.cuts), 2), self._run)), "}"]
 
     def describe(self) -> Iterable[Block]:
@@ -87,7 +93,7 @@ class CountableEvent(Displayable):
             return joined(range(first, last[0] + 1))
         return joined([first, DOTS, *last])
 
-    def __and__(self, other: Any) -> CountableEvent:
+    def __and__(self, other: Naturals) -> CountableEvent:
         return _covered([self, CountableEvent.of(other)], 2)
 
     def __invert__(self) -> CountableEvent:
@@ -187,8 +193,8 @@ def _covered(events: Iterable[CountableEvent], times: int) -> CountableEvent:
     return CountableEvent(tuple(cuts))
 
 
-def _outcome(item: Any) -> int:
-    if isinstance(item, bool) or is_iterable(item) or not hasattr(item, "__index__") or item < 1:
+def _outcome(item: object) -> int:
+    if isinstance(item, bool) or not isinstance(item, Integral) or int(item) < 1:
         raise InputError(
             f"{excerpt(item)} lies outside the space 1, 2, …: number the outcomes of a"
             " larger space from 1, and restart on that"

@@ -8,10 +8,11 @@ moves away from the persuader's.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import starmap
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from exact.core.certificates import Verdict
-from exact.core.display import Block, Displayable, abridged_table
+from exact.core.display import Block, Displayable, Inline, abridged_table
 from exact.core.errors import InputError, LimitError
 from exact.core.gambles import Event, Gamble
 from exact.core.immutable import Immutable
@@ -109,14 +110,15 @@ class Pooling(Immutable, Displayable, Sequence[SignedMasses]):
         space = self[0].space
         shown = space.outcomes if space.size <= MOST_COLUMNS else ()
         header = ["time", *map(space.label, shown), "total", "total variation"]
-        rows = (
-            [time, *(x[k] for k in shown), x.total(), size, "yes" if size == 1 else "no"]
-            for time, x in enumerate(self)
-            for size in [x.total_variation()]
-        )
+
+        def row(time: int, opinion: SignedMasses) -> list[Inline]:
+            masses, size = [opinion[outcome] for outcome in shown], opinion.total_variation()
+            return [time, *masses, opinion.total(), size, "yes" if size == 1 else "no"]
+
+        rows = starmap(row, enumerate(self))
         yield abridged_table([*header, "extended probability"], rows)
 
-    def __getitem__(self, time: Any) -> Any:
+    def __getitem__(self, time: int) -> SignedMasses:  # type: ignore[override]
         return self.opinions[time]
 
     def __len__(self) -> int:
@@ -158,7 +160,7 @@ def pooling_formula(opinion: Opinion, persuader: GambleLike, weights: Weights) -
 
 
 def _constant(
-    opinion: Opinion, persuader: GambleLike, weights: Any
+    opinion: Opinion, persuader: GambleLike, weights: Weights
 ) -> tuple[Gamble, Gamble, Gamble]:
     masses = _masses(opinion)
     space = masses.space
@@ -179,11 +181,11 @@ def _masses(opinion: Opinion) -> SignedMasses:
     return SignedMasses.of(masses)
 
 
-def _is_by_time(weights: Any) -> bool:
-    return type(weights) in (list, tuple) and bool(weights) and _is_by_outcome(weights[0])
+def _is_by_time(weights: object) -> bool:
+    return isinstance(weights, list | tuple) and bool(weights) and _is_by_outcome(weights[0])
 
 
-def _is_by_outcome(weights: Any) -> bool:
+def _is_by_outcome(weights: object) -> bool:
     return isinstance(weights, Iterable) and not isinstance(weights, str)
 
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from exact.core.display import Block, Items, Paragraph, abridged, counted
+from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble, MassFunction
-from exact.core.inputs import GambleLike
+from exact.core.inputs import EventLike, GambleLike
 from exact.core.spaces import Space
+from exact.core.vectors import Vector
 from exact.models import NATURAL, Definition, Engine, Model, Polytope, Query
 from exact.previsions.credal_sets import CredalSet, Hull
 from exact.previsions.hulls import Envelope
@@ -46,7 +47,7 @@ class PriorList(Model, Sequence[MassFunction]):
         """The convex hull."""
         return self._hull
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         return {"outcomes": self.space, "priors": self._hull.points}
 
     def describe(self) -> Iterable[Block]:
@@ -54,11 +55,26 @@ class PriorList(Model, Sequence[MassFunction]):
         yield Paragraph(["A list of ", size, " on ", self.space.formula()])
         yield Items(abridged(self, MassFunction.formula))
 
-    def __getitem__(self, index: Any) -> Any:
+    def __getitem__(self, index: int) -> MassFunction:  # type: ignore[override]
         return self._hull.points[index]
 
     def __len__(self) -> int:
         return len(self._hull.points)
+
+
+def as_priors(priors: Model | Iterable[GambleLike], actual: EventLike) -> CredalSet | PriorList:
+    """A user's priors. A list is on the space that one of them, or the actual event, carries."""
+    if isinstance(priors, Model):
+        return priors if isinstance(priors, PriorList) else priors.credal_set()
+    if isinstance(priors, Iterable):
+        priors = list(priors)
+        for item in (*priors, actual):
+            if isinstance(item, Vector):
+                return PriorList(item.space, priors)
+    raise InputError(
+        "expected a credal set or a list of mass functions; for plain lists of numbers,"
+        " use ExtendedCredalSet.from_priors(space, priors, actual)"
+    )
 
 
 class Unmixed(Envelope):

@@ -6,11 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from math import inf
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from flint import fmpq_poly
 
 from exact.core.display import Block, Displayable, Inline, Paragraph
+from exact.models import Real
 from exact.polynomials.algebraic import to_fmpq
 from exact.polynomials.rational_functions import RationalFunction
 
@@ -29,11 +30,12 @@ class Extremum(Displayable):
     1/6, not attained: the limit as p tends to 0
     """
 
-    value: Any
+    value: Real | float
     attained: bool
-    at: Any
+    at: Real
 
     def formula(self) -> Inline:
+        """The value, and where it is attained or approached."""
         where = (
             ", attained at p = " if self.attained else ", not attained: the limit as p tends to "
         )

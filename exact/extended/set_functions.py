@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from math import lcm
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from exact.core.certificates import Certificate, Verdict
 from exact.core.display import Inline, plain
@@ -45,6 +45,7 @@ class Failure(NamedTuple):
     values: tuple[Fraction, ...]
 
     def formula(self) -> Inline:
+        """The failure in words."""
         events, values = list(map(braced, self.events)), self.values
         whole = [events[-1], " has the value ", values[-1]]
         if len(events) == 1:
@@ -52,13 +53,8 @@ class Failure(NamedTuple):
             return [self.axiom, " fails, as ", whole, wanted]
         parts = [values[0], " and ", values[1], " of its parts ", events[0], " and ", events[1]]
         if self.axiom.startswith("EC3"):
-            return [
-                self.axiom,
-                " fails, as ",
-                whole,
-                ", nearer to 0 than the first of the values ",
-                parts,
-            ]
+            nearer = [", nearer to 0 than the first of the values ", parts]
+            return [self.axiom, " fails, as ", whole, nearer]
         relation = ", less" if values[2] < values[0] + values[1] else ", more"
         return [whole, relation, " than the sum of the values ", parts]
 
@@ -168,7 +164,7 @@ class SignedValues(SetFunction):
             actual = [outcome for outcome in self.space if self([outcome]) >= 0]
         return table_avoids_sure_loss(self, events, self.space.event(actual))
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         """The keys by which a certificate's claim states this function."""
         return {"outcomes": self.space, "values": list(self.values())}
 
@@ -207,6 +203,7 @@ Table = tuple[Sequence[Fraction | int], int]
 
 
 def geometric_rule(lower: Callable[[Event], Fraction], event: Event, given: Event) -> Fraction:
+    """The lower value of both events over that of the condition, which must not be zero."""
     weight = lower(given)
     if weight == 0:
         raise InputError(

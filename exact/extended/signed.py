@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
-from typing import Any
 
 from exact.core.assessments import SIDES, query_data
 from exact.core.certificates import Certificate
@@ -35,6 +34,7 @@ class Signed(Engine):
 
     @cached_property
     def signs(self) -> Gamble:
+        """1 on the actual outcomes and -1 on the latent ones."""
         return self.state.signs()
 
     @property
@@ -42,7 +42,7 @@ class Signed(Engine):
         """The engine of the priors' hull, whose certificates speak of it and not of its source."""
         return self.priors.credal_set().explicit
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         priors = self.priors if isinstance(self.priors, PriorList) else self.explicit
         return {**priors.statement(), "actual": self.state.event()}
 

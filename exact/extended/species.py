@@ -179,6 +179,7 @@ class InducedFamily(Family[GambleLike]):
         return InducedFamily(weights, self.low, self.high)
 
     def member(self, p: NumberLike) -> MassFunction:
+        """The mass function for the parameter `p`."""
         q = 1 - self._parameter(p)
         weights = self.likelihood * self.space.gamble(lambda k: q ** (k - 1))
         if weights.is_zero():

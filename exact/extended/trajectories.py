@@ -9,7 +9,7 @@ from functools import cached_property, partial
 from itertools import accumulate
 from math import lcm
 from operator import mul, sub
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Generic, TypeVar, cast
 
 from exact.core.display import Block, Displayable, Inline, abridged_table, joined
 from exact.core.errors import InputError
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from exact.extended.discovering import Discovering
     from exact.extended.models import ExtendedProbability
 
+T = TypeVar("T")
 State = TypeVar("State", bound="Discovering")
 
 MOST_COLUMNS = 8
@@ -71,6 +72,7 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
 
     @cached_property
     def limit(self) -> State:
+        """The state after all the observations."""
         return self._state(len(self._order.positions))
 
     @cached_property
@@ -112,17 +114,16 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
         yield abridged_table([*header, "distance to limit"], self._rows())
 
     def _rows(self) -> Iterator[list[Inline]]:
-        space, state = self.start.space, self.start
-        for time in range(len(self)):
-            outcomes = list(observed_outcomes(space, self.observations[time - 1]) if time else ())
-            state = state.observe(outcomes)
+        space = self.start.space
+        for time, state in enumerate(self):
+            outcomes = observed_outcomes(space, self.observations[time - 1]) if time else ()
             masses = [state.lower(space.event([outcome])) for outcome in self._columns]
             figures = self.totals[time], self.distance_or_bounds(time)
             shown = [x.formula() if isinstance(x, Interval) else x for x in figures]
             yield [time, joined(map(space.label, outcomes)), *masses, *shown]
 
     @property
-    def _columns(self) -> Sequence[Any]:
+    def _columns(self) -> Sequence[Hashable]:
         is_small = self.start.space.size <= MOST_COLUMNS
         return self.start.space.outcomes if is_small and self.start.is_precise else ()
 
@@ -132,9 +133,8 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
         if not self.start.is_precise:
             return self.start.knowing(discovered)
         weight = (self._totals[0][count] + self._scale) // 2
-        return cast(
-            "State", cast("ExtendedProbability", self.start).knowing_total(discovered, weight)
-        )
+        precise = cast("ExtendedProbability", self.start)
+        return cast("State", precise.knowing_total(discovered, weight))
 
     @cached_property
     def _scale(self) -> int:
@@ -169,13 +169,13 @@ class Trajectory(Immutable, Displayable, Sequence[State], Generic[State]):
         norms = accumulate(steps, sub, initial=sum(map(abs, map(sub, p, q))) + sum(steps))
         return [norm + abs(total - end) for norm, total in zip(norms, self._totals[i])]
 
-    def _lazily(self, by_discovery: Any) -> Sequence[Any]:
+    def _lazily(self, by_discovery: Callable[[int], T]) -> Sequence[T]:
         return LazySequence(by_discovery, self._counts)
 
     def __len__(self) -> int:
         return len(self._counts)
 
-    def __getitem__(self, time: Any) -> Any:
+    def __getitem__(self, time: int) -> State:  # type: ignore[override]
         return self._lazily(self._state)[time]
 
     def __eq__(self, other: object) -> bool:
@@ -201,8 +201,8 @@ def _total(state: Discovering) -> Interval:
 
 
 def _once(
-    ask: Callable[[Any], Any], state: Callable[[int], Any], known: dict[int, Any], count: int
-) -> Any:
+    ask: Callable[[State], T], state: Callable[[int], State], known: dict[int, T], count: int
+) -> T:
     """The answer about the state after so many discoveries, which repeated observations share."""
     if count not in known:
         known[count] = ask(state(count))

@@ -113,3 +113,13 @@ def test_bad_input():
     ):
         with pytest.raises(InputError):
             attempt()
+
+
+def test_a_lift_of_long_numbers_gives_the_hypergeometric_means():
+    coin, own, length = Space(["H", "T"]), 600, 1300
+    values = {(300, 300): Fraction(2, 3), (301, 299): Fraction(-5, 7)}
+    lifted = lift(coin.counts(own).gamble(values), length)
+    for heads in 0, 300, 301, 650, 1000, 1001, 1002:
+        tails = length - heads
+        total = sum(x * comb(heads, h) * comb(tails, t) for (h, t), x in values.items())
+        assert lifted[heads, tails] == total / comb(length, own)

@@ -27,6 +27,7 @@ ADVICE = {
 }
 """By the character at which the parser stopped."""
 
+_ESCAPED = re.compile(r'[\x00-\x1f\x7f"\\]')
 _DIGIT_LIMIT = Lock()
 
 
@@ -125,21 +126,24 @@ def _are_numbers(items: list[object]) -> bool:
 
 
 def _key(key: str) -> str:
-    return key if re.fullmatch(r"[A-Za-z0-9_-]{1,100}", key) else _value(key)
+    return key if re.fullmatch(r"[A-Za-z0-9_-]{1,100}", key) else _quoted(key)
+
+
+def _quoted(text: str) -> str:
+    if '"' in text and "'" not in text and text.isprintable():
+        return f"'{text}'"
+    return '"' + _ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04x}", text) + '"'
 
 
 def _value(value: object) -> str:
     match value:
+        case str():
+            return _quoted(value)
         case bool():
             return str(value).lower()
         case int() | Fraction():
             is_plain = value.denominator == 1 and abs(value.numerator) < 2**63
             return spell(value) if is_plain else f'"{spell(value)}"'
-        case str():
-            if '"' in value and "'" not in value and value.isprintable():
-                return f"'{value}'"
-            escaped = re.sub(r'[\x00-\x1f\x7f"\\]', lambda x: f"\\u{ord(x[0]):04x}", value)
-            return f'"{escaped}"'
         case Mapping():
             return "{ " + ", ".join(f"{_key(k)} = {_value(v)}" for k, v in value.items()) + " }"
         case Iterable():

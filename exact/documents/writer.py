@@ -137,8 +137,8 @@ def space_data(labels: Labels) -> object:
         return {name: space_data(Labels(values)) for name, values in space.variables.items()}
     if isinstance(space, CountSpace):
         return {"categories": space_data(Labels(space.categories)), "draws": space.length}
-    positions = labels.positions  # which refuses outcomes that are written alike
-    return [_outcome(space.outcome(position)) for position in positions.values()]
+    # Making the positions refuses outcomes that are written alike.
+    return [_outcome(outcome) for outcome, _ in zip(space, labels.positions)]
 
 
 def _outcome(outcome: object) -> object:

@@ -102,7 +102,7 @@ def _binding(node: tree.Node) -> int:
             return _BINDING[tree.Product]
         if node.value < 0:
             return _BINDING[tree.Negative]
-    if node == tree.Not(tree.Certain()):
+    if isinstance(node, tree.Not) and isinstance(node.operand, tree.Certain):
         return len(_BINDING)
     return _BINDING.get(type(node), len(_BINDING))
 

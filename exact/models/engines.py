@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Generic, NamedTuple, TypeVar
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from exact.core.assessments import LOWER, SIDES, UPPER, query_data
 from exact.core.certificates import Certificate, Verdict
@@ -169,9 +169,8 @@ class View(Engine):
     def resolve(self, query: Query) -> Route:
         first = self.route(query)
         rest = first.engine.resolve(first.query(query))
-        return rest._replace(
-            pull=_Composition(first.pull, rest.pull), push=_Composition(rest.push, first.push)
-        )
+        pull, push = partial(_both, first.pull, rest.pull), partial(_both, rest.push, first.push)
+        return rest._replace(pull=pull, push=push)
 
     def avoids_sure_loss(self) -> Verdict:
         return self.source.avoids_sure_loss()
@@ -193,15 +192,9 @@ class View(Engine):
         self.source.require_no_loss()
 
 
-@dataclass(frozen=True)
-class _Composition(Generic[T]):
-    """One function and then another, in a form that can be pickled."""
-
-    first: Callable[[T], T]
-    second: Callable[[T], T]
-
-    def __call__(self, item: T) -> T:
-        return self.second(self.first(item))
+def _both(first: Callable[[T], T], second: Callable[[T], T], item: T) -> T:
+    """One function and then another; unlike a lambda, this can be pickled."""
+    return second(first(item))
 
 
 def lacks(what: str) -> InputError:

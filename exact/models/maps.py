@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import NamedTuple, TypeAlias, TypeVar, cast
 
 from exact.core.errors import InputError
 from exact.core.gambles import Gamble, MassFunction
 from exact.core.inputs import applied, framed, natural_number, values_by_position
 from exact.core.products import ProductSpace, names_in
-from exact.core.spaces import Space, as_space
+from exact.core.spaces import Outcome, Space, SpaceLike, as_space
 from polyhedra.arrays import Frame, is_array, is_frame, is_keyed, unpacked
 
 AnyGamble = TypeVar("AnyGamble", bound=Gamble)
 
-MapLike: TypeAlias = Callable[[Any], Hashable] | Mapping[Any, Any] | Iterable[Hashable]
+MapLike: TypeAlias = Callable[[Outcome], Hashable] | Mapping[Outcome, Outcome] | Iterable[Hashable]
 """A function of the outcome, a mapping or series by outcome, a list of values, or a gamble."""
 
 Variables: TypeAlias = str | Iterable[str] | int
@@ -44,8 +44,7 @@ class Projection(Sequence[int]):
         return self.space.size
 
 
-@dataclass(frozen=True)
-class OutcomeMap:
+class OutcomeMap(NamedTuple):
     """It sends the outcome of `source` at position i to that of `target` at `positions[i]`."""
 
     source: Space
@@ -53,9 +52,7 @@ class OutcomeMap:
     positions: Sequence[int]
 
     @staticmethod
-    def of(
-        function: MapLike, source: Space, target: Space | Iterable[Hashable] | None = None
-    ) -> OutcomeMap:
+    def of(function: MapLike, source: Space, target: SpaceLike | None = None) -> OutcomeMap:
         """A user's map, by default onto the values that it takes."""
         values = values_of(function, source)
         try:
@@ -105,7 +102,7 @@ class OutcomeMap:
         return MassFunction.sparse(self.target, totals, totals.total())
 
 
-def values_of(function: MapLike, space: Space) -> list[Any]:
+def values_of(function: MapLike, space: Space) -> list[Outcome]:
     """What a mapping, a gamble or a function gives on each outcome in turn."""
     if isinstance(function, Gamble):
         return list(space.gamble(function))

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import chain
+from itertools import chain, islice
+from operator import eq
 from typing import Any
 
 from exact.core.assessments import query_data
@@ -19,6 +20,7 @@ from exact.models import REGULAR, Definition, Engine, Query
 from exact.models.queries import no_regular_extension
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.desirability import DesirableSet, called_off, membership_kind
+from polyhedra.time_limits import check_time
 
 
 class Lexicographic(DesirableSet):
@@ -85,25 +87,31 @@ class Lexicographic(DesirableSet):
         """Two orders with the same layers may still differ, which `==` decides."""
         return "lexicographic", self.layers
 
-    @cached_property
-    def _orthogonal_vectors(self) -> Hashable:
-        """Gram-Schmidt, scaled: the same for all lists of vectors that give the same set."""
-        basis: list[Gamble] = []
-        for vector in (*self.vectors, *self.space.singletons()):
-            for earlier in basis:
-                vector -= earlier * (vector.dot(earlier) / earlier.dot(earlier))
+    def _reduced_vectors(self) -> Iterator[Gamble]:
+        """Each vector and then each outcome, less multiples of those before it, and scaled.
+
+        Neither step changes the order, and all lists that give one order come out the same.
+        """
+        pivots: dict[Hashable, Gamble] = {}
+        for vector in chain(self.vectors, self.space.singletons()):
+            check_time()
+            for outcome, earlier in pivots.items():
+                vector -= earlier * (vector[outcome] / earlier[outcome])
             if not vector.is_zero():
-                basis.append(vector / max(vector.max(), -vector.min()))
-        return tuple(basis)
+                outcome, value = next(vector.nonzero_items())
+                pivots[outcome] = vector / abs(value)
+                yield pivots[outcome]
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Lexicographic):
             return NotImplemented
         if self.identity() != other.identity():
             return False
-        return (
-            self.vectors == other.vectors or self._orthogonal_vectors == other._orthogonal_vectors
-        )
+        if self.vectors == other.vectors:
+            return True
+        # Past their own vectors, two orders that agree so far break their ties alike.
+        count = max(len(self.vectors), len(other.vectors))
+        return all(islice(map(eq, self._reduced_vectors(), other._reduced_vectors()), count))
 
     __hash__ = DesirableSet.__hash__
 

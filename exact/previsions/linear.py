@@ -16,7 +16,6 @@ from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.spaces import Space
 from exact.models import REGULAR, Polytope, Query
 from exact.models.queries import no_regular_extension
-from exact.previsions.coherence import coherence
 from exact.previsions.explicit import Explicit
 from exact.previsions.inference import Inference, Item
 from exact.previsions.programs import CredalProgram, Extension, Stakes, SureLoss
@@ -142,6 +141,8 @@ class Linear(Explicit):
         return self._loss("partial loss", stakes, " never gains, even at slightly better prices.")
 
     def is_coherent(self) -> Verdict:
+        from exact.previsions.coherence import coherence
+
         return coherence(self)
 
     def require_no_loss(self) -> None:

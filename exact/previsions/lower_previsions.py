@@ -15,7 +15,6 @@ from exact.core.spaces import Space, SpaceLike, as_space
 from exact.models import Definition, Domain, Engine, Model, OutcomeMap
 from exact.models.maps import Projection
 from exact.previsions.assessed import bounds_on, described, is_listed, prices
-from exact.previsions.coherence import corrected, implied_prices
 from exact.previsions.inference import Inference
 from exact.previsions.linear import Linear, linear
 
@@ -87,6 +86,8 @@ class LowerPrevision(Model):
           P(a) >= 2/5
           0 <= P(b) <= 3/5
         """
+        from exact.previsions.coherence import corrected, implied_prices
+
         engine = self.engine
         implied = cast("Local", engine).prices if engine.is_local else implied_prices(self.explicit)
         return LowerPrevision(self.space, corrected(implied, self.assessments))

@@ -2,7 +2,7 @@
 
 import random
 from fractions import Fraction
-from itertools import pairwise
+from itertools import combinations, pairwise, product
 
 import pytest
 
@@ -206,3 +206,16 @@ def test_two_maximal_sets_share_a_fair_coin():
 def test_bad_input(mistake, cause):
     with pytest.raises(InputError, match=cause):
         mistake()
+
+
+def test_two_orders_are_equal_exactly_if_they_accept_the_same_gambles():
+    rng, space = random.Random(5), Space(["a", "b", "c"])
+    gambles = [space.gamble(list(values)) for values in product(range(-3, 4), repeat=3)]
+
+    def order():
+        later = [[rng.randint(-1, 1) for _ in space] for _ in range(rng.randint(0, 2))]
+        return Lexicographic(space, [[rng.randint(1, 2)] * 3, *later])
+
+    orders = [(x, [f in x for f in gambles]) for x in (order() for _ in range(30))]
+    answers = {(x == y, mine == theirs) for (x, mine), (y, theirs) in combinations(orders, 2)}
+    assert answers == {(True, True), (False, False)}

@@ -137,6 +137,8 @@ def matrices(*tables: object) -> list[list[list[object]]]:
     def cells(row: object) -> list[object]:
         if type(row) is list:
             return row
+        if type(row) is tuple:
+            return list(row)
         if not is_keyed(row):
             return _ordered(row, "a row, as a list of numbers")
         by_label = dict(keyed_items(row))

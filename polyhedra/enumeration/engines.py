@@ -41,7 +41,7 @@ _GMP_BITS = 1500  # of a cofactor; from here GMP's arithmetic repays its import
 
 def check_settings(engine: str, memory: int | None) -> None:
     """Refuse an unknown engine, or a budget that is no number of bytes."""
-    if engine not in ENGINES:
+    if not isinstance(engine, str) or engine not in ENGINES:
         raise InputError(f"the engine is 'auto', 'tuned' or 'cdd', not {excerpt(engine)}")
     if memory is not None and (type(memory) not in (int, float) or not 1 <= memory < 2**63):
         raise InputError("the memory budget must be a positive number of bytes")
@@ -70,12 +70,16 @@ def extreme_rays(
 
 
 def generators(cone: Cone, memory: int) -> Run[Cone]:
-    """The rays and the lines in no order, as one part of a longer run."""
+    """The rays and the lines, as one part of a longer run.
+
+    They are sorted, so that what the run does next does not show which method found them.
+    """
     problem = _Problem(cone, memory)
     if problem.is_solved():
-        return Cone(problem.rays(), problem.lines, cone.width)
+        return Cone(sorted(problem.rays()), problem.lines, cone.width)
     found = yield from problem.race()
-    return Cone([*map(primitive, found.vectors(range(len(found))))], problem.lines, cone.width)
+    rays = map(primitive, found.vectors(range(len(found))))
+    return Cone(sorted(rays), problem.lines, cone.width)
 
 
 def _columns(cone: Cone, memory: int) -> Run[Array]:
@@ -130,7 +134,6 @@ class _Problem:
         from polyhedra.enumeration.degenerate import as_given, degenerate_rays, most_cutting
         from polyhedra.enumeration.orbits import symmetric_rays
         from polyhedra.enumeration.perturbed import perturbed_rays
-        from polyhedra.enumeration.symmetry import MOST_ROWS
 
         cone, plain, memory = self.pointed(), self._plain, self._memory
         height = len(cone.rows) / cone.width
@@ -142,11 +145,11 @@ class _Problem:
         yield Entrant(degenerate_rays(plain, orders[0]), easy if starts_perturbed else 0)
         yield Entrant(degenerate_rays(plain, orders[1]), 1.5 * easy, handicap=1.3)
         # Behind many rows, even a simple cone may swell far beyond its final size.
-        handicap = 8 if is_tall else 1
-        yield Entrant(perturbed_rays(cone, memory), 0 if starts_perturbed else easy, handicap)
-        if len(cone.rows) <= MOST_ROWS:
-            smaller = partial(_columns, memory=memory)
-            yield Entrant(symmetric_rays(cone, self.start, smaller), 2 * easy)
+        handicap = 1 / 2 if is_tall else 1 / 16
+        yield Entrant(perturbed_rays(cone, memory, handicap), 0 if starts_perturbed else easy)
+        # Where there is no symmetry, that shows in a small part of the time of an easy input.
+        smaller = partial(_columns, memory=memory)
+        yield Entrant(symmetric_rays(cone, self.start, smaller), 2 * EASY_SECONDS + easy / 8)
         if is_tall:
             yield Entrant(self._probed(), 2 * easy)
 

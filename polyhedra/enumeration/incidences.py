@@ -8,7 +8,7 @@ the bits of an integer, and `adjacency` explains the test for an edge.
 import math
 from collections.abc import Callable, Iterator, Sequence
 
-from polyhedra.cones import Cone, Simplex, Vector, bit_length, primitive, products
+from polyhedra.cones import Cone, Simplex, Vector, primitive, products
 from polyhedra.enumeration.budget import integer_size, require
 from polyhedra.time_limits import check_time
 
@@ -47,7 +47,7 @@ class Incidences:
         bit, self.inserted = 1 << self.inserted, self.inserted + 1
         new_rays = [ray for ray, value in zip(rays, values) if value >= 0]
         new_tight = [t if value else t | bit for t, value in zip(tight, values) if value >= 0]
-        size = self._ray_size(row)
+        size = self._ray_size(len(row), min(values).bit_length())
         fewer, more = (above, below) if len(above) < len(below) else (below, above)
         for i, near in self._neighbours(fewer, more):
             require((len(below) + len(new_rays) + len(near)) * size, self._memory)
@@ -73,10 +73,12 @@ class Incidences:
                 near = [i for i in near if _is_maximal(own & tight[i], shared)]
             yield first, near
 
-    def _ray_size(self, row: Vector) -> int:
-        """The bytes of a new ray, with its share of the lists and of the final sort."""
-        entry = integer_size(bit_length((self.rays[-1],)) + bit_length((row,)))
-        return 300 + self.inserted // 2 + len(row) * (2 * entry + 32)
+    def _ray_size(self, width: int, bits: int) -> int:
+        """The bytes of a new ray, with its share of the lists and of the final sort.
+
+        Its entries have about as many bits as the row's values at the old rays.
+        """
+        return 300 + self.inserted // 2 + width * (2 * integer_size(bits) + 32)
 
 
 def _is_maximal(rows: int, largest_first: Sequence[int]) -> bool:

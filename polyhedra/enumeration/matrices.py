@@ -1,6 +1,7 @@
 """Exact integer matrices: int64 while a guard shows that nothing overflows, and objects beyond."""
 
 from collections.abc import Sequence
+from operator import methodcaller
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from polyhedra.linear.matrices import Array, largest
 
 LIMIT = 2**62
 """Entries of int64 matrices stay below this in size."""
+
+_bit_lengths = np.frompyfunc(methodcaller("bit_length"), 1, 1)
 
 
 def matrix(rows: Sequence[Sequence[int]] | Array) -> Array:
@@ -62,12 +65,14 @@ def combination(a: Array, first: Array, b: Array, second: Array) -> Array:
 def rough(columns: Array) -> Array:
     """Doubles of at most 1 in size: each column over about its largest entry.
 
-    An entry is right to 2**-51 of itself, unless it is so small that it underflows.
+    An entry is right to 2**-51 of itself, give or take 2**-998. Long integers are shifted and never
+    divided: GMP's would give floats of whatever precision the user has set.
     """
     try:
         doubles = columns.astype(float)
     except OverflowError:
-        return np.asarray(columns / np.abs(columns).max(axis=0), float)
+        shifts = np.maximum(_bit_lengths(columns).astype(np.int64).max(axis=0) - 1000, 0)
+        doubles = (columns >> shifts.astype(object)).astype(float)
     with np.errstate(under="ignore"):
         scaled: Array = doubles / np.abs(doubles).max(axis=0, initial=1)
     return scaled
@@ -83,13 +88,13 @@ def signs(row: Array, columns: Array, directions: Array) -> Array:
     """The signs of the row's products with long columns, whose `rough` form settles most.
 
     With n entries, the product of the rough forms is off by less than (n + 9)·2**-53 of the sum of
-    its terms' sizes, and by what underflows. The margin is twice that.
+    its terms' sizes, and by n·2**-996. The margin is at least twice that.
     """
     weights = rough(row[:, None])[:, 0]
     with np.errstate(under="ignore"):
         values = np.einsum("i,ij->j", weights, directions)
         sizes = np.einsum("i,ij->j", np.abs(weights), np.abs(directions))
-        doubtful = (np.abs(values) <= (len(row) + 9) * 2.0**-52 * sizes + 2.0**-1000).nonzero()[0]
+        doubtful = (np.abs(values) <= (len(row) + 9) * 2.0**-52 * sizes + 2.0**-950).nonzero()[0]
     found: Array = np.sign(values).astype(np.int64)
     found[doubtful] = np.sign(product(row, columns.take(doubtful, axis=1)))
     return found

@@ -17,7 +17,7 @@ import numpy as np
 from polyhedra.cones import Cone, Simplex, separating_shift, unit
 from polyhedra.enumeration.budget import integer_size
 from polyhedra.enumeration.columns import Columns
-from polyhedra.enumeration.matrices import combination, matrix, product
+from polyhedra.enumeration.matrices import combination, distinct, matrix, product
 from polyhedra.enumeration.race import Run, Status, as_part
 from polyhedra.enumeration.symmetry import symmetries
 from polyhedra.linear import LinearProgram, Optimal
@@ -91,8 +91,7 @@ class _Orbits:
 
     def coordinates(self) -> Array:
         """The slacks of all the rays at the rows of the basis, as columns."""
-        found = np.concatenate(self._found).T
-        return found if found.dtype == object else found.astype(np.int64)
+        return np.concatenate(self._found).T
 
     def status(self) -> Status:
         """The orbits that are done, those that are known to be left, and the memory of all."""
@@ -104,18 +103,18 @@ class _Orbits:
 
     def _spread(self, slacks: Array) -> Run[None]:
         """Apply the generators until nothing new comes."""
-        top = largest(slacks)
-        narrow = slacks.astype(np.min_scalar_type(-top - 1))
-        entry = narrow.itemsize + (integer_size(top.bit_length()) if narrow.dtype == object else 0)
-        size = 150 + len(slacks) * (entry + 1) + 32 * len(self._basis)
-        self._ray_size = max(self._ray_size, size)
-        pending, step = [narrow[None]], _BLOCK // (len(slacks) * len(self._group)) + 1
+        # Only the places of the slacks among their different values are permuted. Zero is first.
+        levels = distinct(np.append(slacks, 0))
+        ranks = levels.searchsorted(slacks).astype(np.min_scalar_type(len(levels)))
+        entry = integer_size(largest(levels).bit_length()) if levels.dtype == object else 32
+        self._ray_size = max(self._ray_size, 150 + 3 * len(slacks) + entry * len(self._basis))
+        pending, step = [ranks[None]], _BLOCK // (len(slacks) * len(self._group)) + 1
         while pending:
             block = pending.pop()
             if len(block) > step:
                 pending.append(block[step:])
                 block = block[:step]
-            self._found.append(block.take(self._basis, axis=1))
+            self._found.append(levels[block.take(self._basis, axis=1)])
             images = np.concatenate([block.take(p, axis=1) for p in self._group])
             places = {key: k for k, key in enumerate(_keys(images)) if key not in self._seen}
             if places:

@@ -20,7 +20,7 @@ _SAMPLE = 200
 _CANDIDATES = 128
 
 
-def perturbed_rays(cone: Cone, memory: int) -> Run[Columns | None]:
+def perturbed_rays(cone: Cone, memory: int, least_handicap: float = 1) -> Run[Columns | None]:
     """The extreme rays, for dimensions from 3; None if their copies fill the memory."""
     cone, factor = _with_one_denominator(cone)
     rows = sorted(cone.rows, key=lambda row: (row[0] != 0, -row.count(0)))  # a plain start
@@ -41,7 +41,7 @@ def perturbed_rays(cone: Cone, memory: int) -> Run[Columns | None]:
             return None  # another method has no copies
         # Without copies or long integers, no method does less work for each ray.
         copies = graph.size / graph.distinct
-        handicap = copies if coordinates.is_long() else copies**2 / 16
+        handicap = copies if coordinates.is_long() else copies**2 * least_handicap
         status = Status(done, left, needed, handicap)
         yield status
         slots = graph.allocate(count)

@@ -1,9 +1,10 @@
 """The permutations of a cone's rows that linear maps bring about.
 
 They are the permutations that keep the matrix A(AᵀA)⁻¹Aᵀ (Bremner, Dutour Sikirić, Pasechnik, Rehn
-and Schürmann, "Computing symmetry groups of polyhedra"). They are found on hashes of its entries,
-by individualising rows and refining colours (McKay and Piperno, "Practical graph isomorphism, II").
-That search only proposes: each permutation is then confirmed in integers.
+and Schürmann, "Computing symmetry groups of polyhedra"). They are found by individualising rows
+(McKay and Piperno, "Practical graph isomorphism, II"): each row is coloured by a hash of its
+entries against the rows that are fixed so far. A basis tells all rows apart, so few lines of that
+matrix are ever needed. The hashes only propose: each permutation is confirmed in integers.
 """
 
 from collections.abc import Sequence
@@ -14,12 +15,12 @@ from polyhedra.enumeration.matrices import product
 from polyhedra.enumeration.race import Run, Status
 from polyhedra.linear.matrices import Array
 
-MOST_ROWS = 4000
-PRIME = 33_554_393  # below 2**25, so that int64 holds a sum of 8,192 products
+PRIME = 33_554_393
+_TERMS = 8192  # so many products of residues fit in int64
 
 
 def symmetries(rows: Array, basis: Sequence[int]) -> Run[tuple[list[Array], int]]:
-    """Generators of a group of symmetries, and about its order.
+    """Generators of a group of symmetries, and its order.
 
     The rows at the places of the `basis` are one positive multiple of the identity matrix.
 
@@ -29,28 +30,25 @@ def symmetries(rows: Array, basis: Sequence[int]) -> Run[tuple[list[Array], int]
     8
     """
     residues = (rows % PRIME).astype(np.int64)
-    solved = _solved(residues.T @ residues % PRIME, residues.T)
-    if solved is None or _distinct(np.einsum("ij,ji->i", residues, solved) % PRIME) == len(rows):
+    blocks = np.array_split(residues, 1 + len(rows) // _TERMS)
+    solved = _solved(np.sum([x.T @ x % PRIME for x in blocks], axis=0) % PRIME, residues.T)
+    if solved is None:
         return [], 1
-    status = Status(0, 0, 32 * len(rows) ** 2, handicap=2)
-    yield status
-    search = _Search(_mixed((residues @ solved % PRIME).astype(np.uint64)), status)
-    proposals, order = yield from search.generators()
-    scaled = rows.astype(object) * int(rows[basis[0], 0])
-    return [p for p in proposals if (product(rows, rows[p[basis]]) == scaled[p]).all()], order
+    return (yield from _Search(rows, basis, residues, solved).generators())
 
 
 class _Search:
-    """The automorphisms of a complete graph with coloured edges."""
+    """The symmetries of the rows A, given A and (AᵀA)⁻¹Aᵀ modulo the prime."""
 
-    def __init__(self, edges: Array, status: Status) -> None:
-        self._edges, self._status = edges, status
+    def __init__(self, rows: Array, basis: Sequence[int], residues: Array, solved: Array) -> None:
+        self._rows, self._basis, self._residues, self._solved = rows, basis, residues, solved
+        self._status = Status(0, 0, 64 * rows.size, handicap=2)
         self._base: list[int] = []
         self._path: list[Array] = []  # the colours of the rows, as those of the base are fixed
 
     def generators(self) -> Run[tuple[list[Array], int]]:
         """Go up the chain of stabilisers, and send each base row wherever it can go."""
-        colours = yield from self._refined(self._edges.diagonal())
+        colours = _hashed(np.einsum("ij,ji->i", self._residues, self._solved))
         while True:
             self._path.append(colours)
             _, places, counts = np.unique(colours, return_index=True, return_counts=True)
@@ -79,8 +77,7 @@ class _Search:
         if level == len(self._base):
             permutation = np.empty(len(colours), np.intp)
             permutation[wanted.argsort()] = colours.argsort()
-            is_kept = (self._edges[permutation][:, permutation] == self._edges).all()
-            return permutation if is_kept else None
+            return permutation if self._is_linear(permutation) else None
         for following in (colours == wanted[self._base[level]]).nonzero()[0].tolist():
             found = yield from self._sending(level, colours, following)
             if found is not None:
@@ -88,19 +85,17 @@ class _Search:
         return None
 
     def _fixing(self, colours: Array, row: int) -> Run[Array]:
-        """Give one row a colour of its own, and refine."""
-        colours = _mixed(colours + self._edges[row])
+        """Give one row a colour of its own, and tell the others apart by how they stand to it."""
+        yield self._status
+        colours = _mixed(colours + _hashed(self._residues[row] @ self._solved))
         colours[row] = ~colours[row]
-        return self._refined(colours)
-
-    def _refined(self, colours: Array) -> Run[Array]:
-        """Tell rows apart by the colours around them, until that tells no more."""
-        before, count = 0, _distinct(colours)
-        while before < count < len(colours):
-            yield self._status
-            colours = _mixed(colours + self._edges @ _mixed(colours))
-            before, count = count, _distinct(colours)
         return colours
+
+    def _is_linear(self, permutation: Array) -> bool:
+        """Whether the map that takes the basis to its image does so with every row."""
+        rows, basis = self._rows, self._basis
+        images = product(rows, rows[permutation[basis]])
+        return bool((images == product(rows[permutation], rows[basis])).all())
 
 
 def _orbit(row: int, permutations: Sequence[Array]) -> set[int]:
@@ -111,8 +106,9 @@ def _orbit(row: int, permutations: Sequence[Array]) -> set[int]:
     return orbit
 
 
-def _distinct(words: Array) -> int:
-    return len(set(words.tolist()))
+def _hashed(numbers: Array) -> Array:
+    """A hash of each number's residue."""
+    return _mixed((numbers % PRIME).astype(np.uint64))
 
 
 def _mixed(words: Array) -> Array:

@@ -5,18 +5,21 @@ from functools import partial
 from itertools import permutations, product
 from math import comb, factorial
 
+import gmpy2
 import numpy as np
 import pytest
 
 from benchmarks import polytopes
-from polyhedra import LimitError, Polyhedron
+from polyhedra import InputError, LimitError, Polyhedron
 from polyhedra.cones import Cone, in_order, primitive, products
 from polyhedra.enumeration import adjacency, engines, matrices, orbits, race
 from polyhedra.enumeration.columns import Columns
 from polyhedra.enumeration.degenerate import as_given, degenerate_rays
+from polyhedra.enumeration.perturbed import perturbed_rays
 from polyhedra.enumeration.race import Entrant, Status, finish
 from polyhedra.enumeration.symmetry import PRIME, symmetries
 from polyhedra.errors import OutOfTime
+from polyhedra.projection import hull_by_oracle
 from polyhedra.time_limits import time_limit
 
 MEMORY = 10**9
@@ -102,6 +105,7 @@ def test_orbits_of_flat_unbounded_and_long_cones(seed):
         (polytopes.correlation(5), 2**5 * factorial(6)),
         (polytopes.bell(3, 3), 2**6 * factorial(3) ** 2 * 2),
         (polytopes.box(5), 2**5 * factorial(5)),
+        (polytopes.permutahedron(7), 2 * factorial(7)),
         (polytopes.sphere(30, 3, 1), 1),
     ],
 )
@@ -114,7 +118,7 @@ def test_the_order_of_the_group(shape, order):
 def test_a_symmetry_modulo_the_prime_alone_is_not_used():
     rows = np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [1 + PRIME, 1 + 2 * PRIME, -1]])
     group, order = finish(symmetries(rows, [0, 1, 2]), MEMORY)
-    assert (order, [p.tolist() for p in group]) == (8, [[0, 1, 3, 2]])
+    assert (order, [p.tolist() for p in group]) == (2, [[0, 1, 3, 2]])
 
 
 @pytest.mark.parametrize("bits", [3, 24, 25, 26, 29, 30, 31, 32, 45, 55, 61, 62, 63, 64, 1100])
@@ -171,3 +175,36 @@ def test_the_limits_hold_on_a_symmetric_input(monkeypatch):
         polytopes.correlation(6).inequalities(memory=2_000_000)
     with pytest.raises(OutOfTime), time_limit(0.2):
         polytopes.correlation(7).inequalities()
+
+
+def test_the_precision_of_gmp_floats_changes_nothing():
+    """Its integers divide into floats of that precision, which once gave false signs."""
+    rng = random.Random(1)
+    rows = [(10**90, *(rng.randint(-(10**90), 10**90) for _ in range(5))) for _ in range(24)]
+    cone = Polyhedron.from_inequalities(rows).cone
+    with gmpy2.context(precision=2):
+        start = engines._Problem(cone, MEMORY)._plain
+        runs = degenerate_rays(start, as_given), perturbed_rays(cone, MEMORY)
+        found = [listed(finish(run, MEMORY)) for run in runs]
+    assert found == [plainly(cone)] * 2
+
+
+def test_a_projection_asks_the_same_questions_whichever_method_enumerates(monkeypatch):
+    """The method depends on the clock and on whether NumPy is loaded; a certificate must not."""
+    points, asked = polytopes.sphere(40, 4, 1).cone.rows, {}
+    for few in 4, 10**6:
+        monkeypatch.setattr(engines, "FEW_RAYS", few)
+        asked[few] = questions = []
+
+        def oracle(functional, questions=questions):
+            questions.append(functional)
+            value, point = min(zip(products(functional, points), points))
+            return point if value < 0 else None
+
+        hull_by_oracle(oracle, 5)
+    assert asked[4] == asked[10**6]
+
+
+def test_an_engine_that_is_no_text_is_refused():
+    with pytest.raises(InputError, match="the engine is"):
+        polytopes.box(2).vertices(engine=np.array([1, 2]))

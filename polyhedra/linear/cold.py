@@ -8,7 +8,7 @@ way, and so are its witnesses if no other basis is optimal; in any other case th
 
 from collections.abc import Sequence
 from math import hypot
-from operator import mul
+from operator import itemgetter, mul
 from typing import cast
 
 from polyhedra.cones import bit_length
@@ -87,12 +87,13 @@ class _Floating(Tableau):
     def distance(self, r: int, excess: int) -> int:
         return cast(int, excess / hypot(1, *self.rows[r]))
 
-    def eliminated(self, line: list[int], row: list[int], k: int) -> list[int]:
-        if not (factor := cast(int, line[k] / row[k])):
-            return line
-        line = [x - factor * y for x, y in zip(line, row)]
-        line[k] = factor
-        return line
+    def eliminated(self, lines: list[list[int]], row: list[int], k: int) -> list[list[int]]:
+        rates = _floats([y / row[k] for y in row])
+        rates[k] = cast(int, 1 - 1 / row[k])
+        return [
+            [x - factor * y for x, y in zip(line, rates)] if factor else line
+            for line, factor in zip(lines, map(itemgetter(k), lines))
+        ]
 
     def pivot(self, r: int, k: int, row: list[int], column: list[int]) -> None:
         check_time()
@@ -100,8 +101,8 @@ class _Floating(Tableau):
         step = self.values[r] / row[k]
         self.values = _floats([x - step * y for x, y in zip(self.values, column)])
         self.values[r] = cast(int, -step)
-        self.costs = _floats(self.eliminated(self.costs, row, k))
-        self.rows = [self.eliminated(line, row, k) for line in self.rows]
+        costs, *self.rows = self.eliminated([self.costs, *self.rows], row, k)
+        self.costs = _floats(costs)
         self.rows[r] = _floats([(1 if j == k else -x) / row[k] for j, x in enumerate(row)])
         self.basic[r], self.nonbasic[k] = self.nonbasic[k], self.basic[r]
 

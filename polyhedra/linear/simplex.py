@@ -7,6 +7,7 @@ finite pivoting rules for the simplex method").
 """
 
 from abc import ABC, abstractmethod
+from operator import itemgetter
 
 from polyhedra.linear.outcomes import Basis
 from polyhedra.linear.system import Limits
@@ -65,7 +66,7 @@ class Dictionary(ABC):
             if k is None:
                 return r
             stalls = 0 if costs[k] else stalls + 1
-            guide = guide and self.eliminated(guide, row, k)
+            guide = guide and self.eliminated([guide], row, k)[0]
             self.pivot(r, k, row, self.column(k))
         return None
 
@@ -98,16 +99,25 @@ class Dictionary(ABC):
         step = self.values[r] if row[k] > 0 else -self.values[r]
         self.values = [(new * x - step * y) // old for x, y in zip(self.values, column)]
         self.values[r] = -step
-        self.costs = self.eliminated(self.costs, row, k)
+        self.eliminate(r, k, row)
         self.basic[r], self.nonbasic[k], self.determinant = self.nonbasic[k], self.basic[r], new
 
-    def eliminated(self, line: list[int], row: list[int], k: int) -> list[int]:
-        """What a line of the dictionary becomes by the pivot on entry k of the row."""
-        pivot, factor = (row[k], line[k]) if row[k] > 0 else (-row[k], -line[k])
-        determinant = self.determinant
-        line = [(pivot * x - factor * y) // determinant for x, y in zip(line, row)]
-        line[k] = factor
-        return line
+    def eliminate(self, r: int, k: int, row: list[int]) -> None:
+        """Take non-basic variable number k out of the lines that are stored."""
+        (self.costs,) = self.eliminated([self.costs], row, k)
+
+    def eliminated(self, lines: list[list[int]], row: list[int], k: int) -> list[list[int]]:
+        """What some lines of the dictionary become by the pivot on entry k of the row."""
+        old, new = self.determinant, abs(row[k])
+        sign = 1 if row[k] > 0 else -1
+        row = row.copy() if sign > 0 else [-y for y in row]
+        row[k] -= sign * old  # so that one formula serves for the column of the pivot too
+        return [
+            [(new * x - factor * y) // old for x, y in zip(line, row)]
+            if factor or new != old
+            else line
+            for line, factor in zip(lines, map(itemgetter(k), lines))
+        ]
 
     def flip_basic(self, r: int) -> None:
         self.values[r] = self.determinant * self.limits.widths[self.basic[r]] - self.values[r]

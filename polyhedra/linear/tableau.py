@@ -65,15 +65,11 @@ class Tableau(Dictionary):
         """The violation for the length of its row, as in steepest-edge pricing."""
         return (excess << 16) // sum(map(abs, self.rows[r]), self.determinant)
 
-    def pivot(self, r: int, k: int, row: list[int], column: list[int]) -> None:
-        old, same_scale = self.determinant, abs(row[k]) == self.determinant
-        self.rows = [
-            line if line is row or (same_scale and not line[k]) else self.eliminated(line, row, k)
-            for line in self.rows
-        ]
-        self.rows[r] = [-x for x in row] if row[k] > 0 else row.copy()
-        self.rows[r][k] = old if row[k] > 0 else -old
-        super().pivot(r, k, row, column)
+    def eliminate(self, r: int, k: int, row: list[int]) -> None:
+        self.rows[r] = self.costs  # they take the place of the one line that needs no elimination
+        self.rows = self.eliminated(self.rows, row, k)
+        self.costs, self.rows[r] = self.rows[r], [-x for x in row] if row[k] > 0 else row.copy()
+        self.rows[r][k] = self.determinant if row[k] > 0 else -self.determinant
 
     def flip_basic(self, r: int) -> None:
         super().flip_basic(r)

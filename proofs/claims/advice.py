@@ -52,7 +52,7 @@ def _strengthenings(claim: Claim) -> Iterator[list[Node]]:
         statements = (Comparison(x, number(0), relation) for x in dict.fromkeys(quantities))
         return [x for x in statements if x not in claim.hypotheses]
 
-    chance = "P" if claim.models.is_precise else "lower"
+    chance = claim.models.lower_kind
     bounds = [x for x in claim.terms if x.name.endswith(("lower", "upper"))]
     yield lacking([call(chance, x.given) for x in bounds if x.given])
     yield lacking([x for x in claim.names if x.kind == "real"])

@@ -17,6 +17,7 @@ from polyhedra.linear import SparseVector
 from proofs.claims.polynomials import ONE, ZERO, Polynomial
 from proofs.claims.programs import Block, Program, coherent_program
 from proofs.claims.steps import Attained, Fact
+from proofs.claims.terms import mask_of
 from proofs.claims.translation import Translation
 
 MAX_FOCAL_SETS, MAX_LATTICE = 20_000, 256
@@ -37,26 +38,10 @@ Reader: TypeAlias = Callable[[SparseVector], Capacity]
 """How to read a model from a point of its program."""
 
 
-def belief_program(
-    translation: Translation, facts: Sequence[Fact], atoms: Iterable[int] | None
+def capacity_program(
+    translation: Translation, facts: Sequence[Fact], atoms: Iterable[int] | None, is_belief: bool
 ) -> tuple[Program, Reader]:
-    """The program of a case for belief functions."""
-    program, lowers, members = _without_capacity(translation, facts, atoms)
-    return program, _add_belief_function(program, lowers, members)
-
-
-def two_monotone_program(
-    translation: Translation, facts: Sequence[Fact], atoms: Iterable[int] | None
-) -> tuple[Program, Reader]:
-    """The program of a case for 2-monotone models."""
-    program, lowers, members = _without_capacity(translation, facts, atoms)
-    return program, _add_two_monotone(program, lowers, members)
-
-
-def _without_capacity(
-    translation: Translation, facts: Sequence[Fact], atoms: Iterable[int] | None
-) -> tuple[Program, list[int], list[int]]:
-    """A program for the other terms; then the lower previsions and the expectations on events."""
+    """The program of a case for belief functions, or else for all 2-monotone models."""
     program = Program(translation, facts, atoms)
     terms = {k: program.terms[k] for k in program.seen if program.terms[k].kind in ("lower", "P")}
     plain = [k for k, term in terms.items() if term.is_on_events and not term.is_conditional]
@@ -65,7 +50,9 @@ def _without_capacity(
     else:
         program.add_witnesses(["min"])
     lowers = [k for k in plain if terms[k].kind == "lower"]
-    return program, lowers, [k for k in plain if terms[k].kind == "P"]
+    members = [k for k in plain if terms[k].kind == "P"]
+    add_capacity = _add_belief_function if is_belief else _add_two_monotone
+    return program, add_capacity(program, lowers, members)
 
 
 def _add_belief_function(program: Program, lowers: list[int], members: list[int]) -> Reader:
@@ -133,7 +120,7 @@ def _add_two_monotone(program: Program, lowers: list[int], members: list[int]) -
     translation, live = program.translation, sum(1 << cell for cell in program.cells)
     levels = {k: _level_sets(program, k) for k in lowers}
     generators = [mask for _, steps in levels.values() for _, mask in steps]
-    everything = (1 << translation.size) - 1
+    everything = translation.everything
     around = (
         reduce(and_, (s for s in generators if s >> a & 1), everything) for a in program.cells
     )
@@ -170,8 +157,7 @@ def _level_sets(program: Program, k: int) -> tuple[Fraction, list[tuple[Fraction
     table = program.terms[k].tables[()]
     levels = sorted({Fraction(table[cell]) for cell in program.cells})
     return levels[0], [
-        (high - low, sum(1 << a for a, x in enumerate(table) if x >= high))
-        for low, high in pairwise(levels)
+        (high - low, mask_of(x >= high for x in table)) for low, high in pairwise(levels)
     ]
 
 

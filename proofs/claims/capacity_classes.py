@@ -16,7 +16,7 @@ from exact.core.spaces import Space
 from exact.core.subsets import members, mobius, negative_difference, subset_sums, zeta
 from polyhedra.numbers import over_one_denominator
 from proofs.claims import instances
-from proofs.claims.capacities import Reader, belief_program, two_monotone_program
+from proofs.claims.capacities import Reader, capacity_program
 from proofs.claims.classes import NO_OTHERS, ModelClass, Others, masses_of, random_weights
 from proofs.claims.definitions import Axiom
 from proofs.claims.evaluation import Scalar, Values
@@ -49,8 +49,7 @@ class TwoMonotone(ModelClass):
     ) -> Iterator[tuple[Program, Reader | None]]:
         terms = [coherent.terms[k] for k in coherent.seen]
         if len(coherent.cells) > 1 and any(x.kind == "lower" and x.is_on_events for x in terms):
-            build = belief_program if self.is_completely_monotone else two_monotone_program
-            yield build(coherent.translation, facts, atoms)
+            yield capacity_program(coherent.translation, facts, atoms, self.is_completely_monotone)
 
     def axioms(self, case: Case) -> Iterator[Sequence[Axiom]]:
         yield [*instances.monotonicity(case.translation, self.is_completely_monotone)]
@@ -141,7 +140,7 @@ class Family(TwoMonotone):
     def axioms(self, case: Case) -> Iterator[Sequence[Axiom]]:
         """A linear program knows the converse of the axiom, but algebra needs to be told."""
         integrals = instances.Integrals(case.translation, ["lower", "regular"])
-        events = [*integrals.events, 0, 2**case.translation.size - 1]
+        events = [*integrals.events, 0, case.translation.everything]
         splits = [self.operands(*integrals.cells_of(event)) for event in events]
         is_conditional = any(term.is_conditional for term in case.translation.terms)
         names = (

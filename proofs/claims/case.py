@@ -11,7 +11,7 @@ from polyhedra.time_limits import check_time
 from proofs.claims.capacities import Capacity, Reader
 from proofs.claims.claim import Claim
 from proofs.claims.definitions import Axiom
-from proofs.claims.polynomials import ONE, terms_in
+from proofs.claims.polynomials import ONE
 from proofs.claims.programs import Program, coherent_program
 from proofs.claims.realisation import worlds_at
 from proofs.claims.steps import Closed, Fact, Leaf
@@ -91,12 +91,12 @@ class Solver:
         If lower(B) > 0, then lower(f | B) - c has the sign of lower(B*(f - c)).
         """
         translation, stronger = self.translation, []
-        kind = "P" if translation.models.is_precise else "lower"
+        kind = translation.models.lower_kind
         for fact in facts:
-            polynomial, numbers = fact.polynomial, terms_in([fact.polynomial])
-            term = translation.terms[numbers[0]] if len(numbers) == polynomial.degree == 1 else None
-            if term and term.is_conditional:
-                slope = polynomial[*numbers,]
+            polynomial = fact.polynomial
+            k, slope = polynomial.lone_term()
+            if slope and translation.terms[k].is_conditional:
+                term = translation.terms[k]
                 called_off = (term.gamble + ONE * (polynomial.constant / slope)) * term.given
                 polynomial = translation.unknown(kind, called_off) * slope
                 stronger.append(Fact(translation.unknown(kind, term.given), True))
@@ -121,6 +121,8 @@ class Case:
     """How many more cuts this branch may make that are not sure to bring it nearer an answer."""
     is_provable: bool
     """False once another case has stayed open at this effort, so that only a refutation helps."""
+    is_refutable: bool
+    """False if only a proof is wanted, and no greater effort will follow."""
 
     @property
     def translation(self) -> Translation:

@@ -49,6 +49,11 @@ class ModelClass:
     allows_splitting: ClassVar[bool] = True
     """Whether a world stays in the class if each outcome becomes two, in any proportions."""
 
+    @property
+    def lower_kind(self) -> str:
+        """The kind of term that a lower prevision without a condition is."""
+        return "P" if self.is_precise else "lower"
+
     def objection(self, function: str, is_conditional: bool) -> str | None:
         """Why a function has no meaning for these models, if it has none."""
         if function == "desirable":

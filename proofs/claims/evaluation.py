@@ -72,6 +72,10 @@ class Evaluator:
         """The value of a number, or 1 for a true statement and 0 for a false one."""
         return Fraction(self.row(node)[0])
 
+    def holds(self, statement: Node) -> bool:
+        """Whether a statement is true."""
+        return bool(self._value(statement))
+
     def row(self, node: Node) -> tuple[Scalar, ...]:
         """The value at each outcome."""
         return self._spread(self._value(node))
@@ -103,7 +107,7 @@ class Evaluator:
             case nodes.Pointwise("abs", (argument,)):
                 return self._apply(max, self._value(argument), self._value(-argument))
             case nodes.Predicate(name, arguments, given):
-                return self._holds(name, [*map(self.row, arguments)], self._condition(given))
+                return self._predicate(name, [*map(self.row, arguments)], self._condition(given))
         operation, parts = _OPERATIONS[node.operator], [*map(self._value, node.children)]
         result = reduce(lambda a, b: self._apply(operation, a, b), parts)
         return all(self._spread(result)) if isinstance(node, nodes.Comparison) else result
@@ -133,7 +137,7 @@ class Evaluator:
             return self.model.expectation(gamble)
         return self.model.expectation(_product([gamble, given])) / self.model.expectation(given)
 
-    def _holds(self, name: str, rows: Sequence[Values], given: Values | None) -> bool:
+    def _predicate(self, name: str, rows: Sequence[Values], given: Values | None) -> bool:
         if name == "desirable":
             return self.model.is_desirable(rows[0])
         if name == "comonotone":

@@ -54,19 +54,21 @@ class Exploration:
         self.current_case: tuple[Fact, ...] = ()
         self.effort = 0
         self._proofs: dict[tuple[Fact, ...], Proof] = {}
+        self._clashes: dict[tuple[Fact, ...], Proof] = {}
+        """Facts that cannot hold together, in the order in which their leaf met them."""
         self._solutions: dict[tuple[Fact, ...], Solution | Closed] = {}
 
-    def explore(self, most: int = 0) -> Finding:
-        """Try each effort in turn, up to this one."""
+    def proof(self, most: int) -> Proof | None:
+        """One that takes no more than this effort. A counterexample only ends the search sooner."""
         for effort in range(most + 1):
-            if finding := self.attempt(effort):
-                return finding
+            if finding := self.attempt(effort, refutes=effort < most):
+                return None if isinstance(finding, Refutation) else finding
         return None
 
-    def attempt(self, effort: int, only_refute: bool = False) -> Finding:
-        """Go through the cases that are still open, with this effort."""
-        self.effort, self.open_case = effort, () if only_refute else None
-        self._patience = OPEN_CASES * (1 + effort)
+    def attempt(self, effort: int, proves: bool = True, refutes: bool = True) -> Finding:
+        """Go through the cases that are still open. The effort is spent only on what is wanted."""
+        self.effort, self.open_case, self._refutes = effort, None if proves else (), refutes
+        self._patience = OPEN_CASES * (1 + effort) if refutes else 1
         self._steps = progress(count(), "cases")
         known: tuple[Known, ...] = (*self.translation.hints, *meanings(self.translation))
         try:
@@ -87,6 +89,8 @@ class Exploration:
         finding = self._advance(branch)
         if finding and not isinstance(finding, Refutation):
             self._proofs[branch.facts] = finding
+            if not isinstance(finding, Split | ByLogic):
+                self._clashes[tuple(x for x in branch.facts if x in finding.uses)] = finding
         return finding
 
     def _advance(self, branch: Branch) -> Finding:
@@ -95,6 +99,9 @@ class Exploration:
             return ByLogic(obstacles, source)
         if needed and (ways == 1 or branch.solution):
             return self._split(branch, needed)
+        for clash, leaf in self._clashes.items():
+            if tuple(x for x in branch.facts if x in leaf.uses) == clash:
+                return leaf
         if branch.facts not in self._solutions:
             self._solutions[branch.facts] = self.solver.solve(branch.facts)
         solution = self._solutions[branch.facts]
@@ -131,9 +138,8 @@ class Exploration:
         """These facts make the claim false, and their linear program has a point."""
         facts, known, guesses, has_assumed, _ = branch
         is_provable = self.open_case is None
-        case = Case(
-            self.solver, facts, solution, known, has_assumed, self.effort, guesses, is_provable
-        )
+        aims = is_provable, self._refutes
+        case = Case(self.solver, facts, solution, known, has_assumed, self.effort, guesses, *aims)
         for tactic in TACTICS:
             move = tactic(case)
             if isinstance(move, Cut):

@@ -13,7 +13,7 @@ from proofs.claims.definitions import Axiom, primitive
 from proofs.claims.nodes import Call, LevelSet, Node, Pointwise, Predicate, number
 from proofs.claims.notation import Notation
 from proofs.claims.polynomials import Polynomial
-from proofs.claims.terms import Table, Term, tables_of
+from proofs.claims.terms import Table, Term, mask_of, tables_of
 from proofs.claims.translation import Translation
 
 MAX_CELLS, MAX_PAIRS, MAX_ORDER = 16, 16, 4
@@ -188,7 +188,7 @@ class Integrals:
 
     def cells_of(self, event: int) -> tuple[list[Node], list[Node]]:
         """The cells that the events make inside this one and outside it, unless they are many."""
-        cells = [(1 << self.translation.size) - 1]
+        cells = [self.translation.everything]
         for other in self.events:
             cells = [part for cell in cells for part in (cell & other, cell & ~other) if part]
             if len(cells) > MAX_CELLS:
@@ -245,4 +245,4 @@ class Integrals:
 
 
 def _at_least(table: Table, level: Fraction | int) -> int:
-    return sum(1 << a for a, x in enumerate(table) if x >= level)
+    return mask_of(x >= level for x in table)

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
 from types import EllipsisType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.batches import in_order
 from exact.core.certificates import Certificate
@@ -22,6 +21,9 @@ from polyhedra.text import decoded, read_bytes
 from proofs.claims.prover import prove
 from proofs.claims.reading import read
 from proofs.claims.results import Result
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 MAX_BYTES = 10_000_000
 KEYS = "name", "claim", "assuming", "using", "models", "expect"

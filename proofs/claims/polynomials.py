@@ -18,6 +18,8 @@ Coefficient: TypeAlias = Any
 
 MAX_MONOMIALS, MAX_DEGREE = 5000, 64
 
+_NOUGHT, _UNIT = Fraction(0), Fraction(1)
+
 
 class Polynomial(Mapping[Monomial, Coefficient]):
     """A coefficient is a Fraction, or a gamble on the Venn atoms that is not constant.
@@ -27,7 +29,7 @@ class Polynomial(Mapping[Monomial, Coefficient]):
     {(0, 0): Fraction(1, 1), ('f', 'f'): Fraction(-1, 1)}
     """
 
-    __slots__ = ("_coefficients", "_hash", "_negative")
+    __slots__ = ("_coefficients", "_hash", "_negative", "degree")
 
     def __init__(self, parts: Iterable[tuple[Monomial, Coefficient]] = ()) -> None:
         self._hash: int | None = None
@@ -37,39 +39,43 @@ class Polynomial(Mapping[Monomial, Coefficient]):
             sums[monomial] = sums[monomial] + x if monomial in sums else x
         self._coefficients: dict[Monomial, Coefficient] = {}
         for monomial, x in sums.items():
-            if isinstance(x, Gamble) and len(set(x.levels)) > 1:
-                self._coefficients[monomial] = x
-                continue
-            value = x.min() if isinstance(x, Gamble) else x
-            if value:
-                self._coefficients[monomial] = value if type(value) is Fraction else Fraction(value)
+            value = x if type(x) is Fraction else _simplest(x)
+            if type(value) is not Fraction or value:
+                self._coefficients[monomial] = value
+        self.degree = max(map(len, self._coefficients), default=0)
 
     @staticmethod
     def of(coefficient: Coefficient) -> Polynomial:
+        """The polynomial without unknowns."""
         return Polynomial([((), coefficient)])
 
     @staticmethod
     def unknown(symbol: int | str) -> Polynomial:
-        return Polynomial([((symbol,), 1)])
+        """The term of this number, or the gamble of this name."""
+        return Polynomial([((symbol,), _UNIT)])
 
     @staticmethod
     def sum(parts: Iterable[Polynomial]) -> Polynomial:
+        """The sum of any number of polynomials."""
         return Polynomial(item for part in parts for item in part._coefficients.items())
 
     @property
-    def degree(self) -> int:
-        return max(map(len, self), default=0)
-
-    @property
     def constant(self) -> Coefficient:
-        return self._coefficients.get((), Fraction(0))
+        """The coefficient of the empty monomial."""
+        return self._coefficients.get((), _NOUGHT)
 
     def is_scalar(self) -> bool:
         """Whether it is the same at every outcome."""
         return all(is_scalar(monomial, x) for monomial, x in self.items())
 
     def linear_part(self) -> dict[int, Fraction]:
+        """The coefficient of each term that is a monomial by itself."""
         return {monomial[0]: x for monomial, x in self.items() if len(monomial) == 1}
+
+    def lone_term(self) -> tuple[int, Fraction]:
+        """For c*t + d, the number of the term t, and c. For any other polynomial the c is 0."""
+        slopes = self.linear_part() if self.degree == 1 else {}
+        return slopes.popitem() if len(slopes) == 1 else (0, _NOUGHT)
 
     def content(self) -> Fraction:
         """The positive number that leaves the smallest whole coefficients."""
@@ -98,9 +104,7 @@ class Polynomial(Mapping[Monomial, Coefficient]):
                 f" or degree {MAX_DEGREE}"
             )
         return Polynomial(
-            (tuple(sorted(m + n, key=str)), x * y)
-            for m, x in self.items()
-            for n, y in other.items()
+            (monomial_of(m + n), x * y) for m, x in self.items() for n, y in other.items()
         )
 
     def items(self) -> ItemsView[Monomial, Coefficient]:
@@ -127,11 +131,24 @@ class Polynomial(Mapping[Monomial, Coefficient]):
         return Polynomial, (list(self.items()),)  # the hash of a name differs between processes
 
 
+def _simplest(x: Gamble | int) -> Gamble | Fraction:
+    if isinstance(x, int):
+        return Fraction(x)
+    return x if len(set(x.levels)) > 1 else x.min()
+
+
+def monomial_of(factors: Iterable[int | str]) -> Monomial:
+    """The product of these terms and gambles."""
+    return tuple(sorted(factors, key=str))
+
+
 def is_scalar(monomial: Monomial, coefficient: Coefficient) -> bool:
+    """Whether a summand is the same at every outcome."""
     return not isinstance(coefficient, Gamble) and str not in map(type, monomial)
 
 
 def terms_in(polynomials: Iterable[Polynomial]) -> list[int]:
+    """The numbers of their terms, in order."""
     return sorted({k for p in polynomials for monomial in p for k in monomial if type(k) is int})
 
 

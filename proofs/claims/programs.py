@@ -14,7 +14,8 @@ from typing import NamedTuple, TypeAlias
 
 from exact.core.errors import LimitError
 from polyhedra.linear import Infeasible, LinearProgram, Optimal, Outcome, SparseVector
-from proofs.claims.polynomials import ONE, Monomial, Polynomial, terms_in
+from proofs.claims.cells import Cells
+from proofs.claims.polynomials import Monomial, Polynomial
 from proofs.claims.steps import Attained, Closed, Fact, Lemma, OnFocalSets, Summand
 from proofs.claims.terms import Table, Term, tables_of
 from proofs.claims.translation import Translation
@@ -34,6 +35,7 @@ class Row(NamedTuple):
 
     @staticmethod
     def of(entries: Entries, bound: Fraction | int = 0, is_equation: bool = False) -> Row:
+        """The row with these entries, which may be fractions or zeros."""
         scale = lcm(*{x.denominator for x in entries.values()})
         whole = {j: x.numerator * (scale // x.denominator) for j, x in entries.items() if x}
         return Row(whole, bound * scale, is_equation, scale)
@@ -64,11 +66,21 @@ class Block:
     """For each term inside a gamble: its expectation is itself."""
     stake_rows: dict[tuple[Fact, int], int] = field(default_factory=dict)
 
+    def inequality(self, weights: Mapping[int, Fraction]) -> Polynomial:
+        """What these multiples of the rows say of the terms: this is at least zero."""
+        constant = Polynomial.of(-weights.get(self.total_row, 0))
+        parts = (_weighted(rows, weights) for rows in (self.term_rows, self.number_rows))
+        return Polynomial.sum([*parts, constant])
+
+
+def _weighted(rows: Mapping[int, int], weights: Mapping[int, Fraction]) -> Polynomial:
+    return Polynomial(((k,), -weights[i]) for k, i in rows.items() if i in weights)
+
 
 class Program:
     """The linear facts of a case, as constraints on the terms and on the blocks that are added.
 
-    Atoms that no term separates form one cell, which its first atom stands for.
+    The first atom of each cell stands for it.
     """
 
     MARGIN = 0
@@ -88,27 +100,29 @@ class Program:
         self.term_columns: dict[int, int] = {}
         self.inequality_rows: dict[int, Fact | Lemma] = {}
         self.blocks: list[Block] = []
-        self.used: set[Fact] = set()
         for fact in self.facts:
             self.add_inequality(fact)
         parts = [item for fact in self.facts for item in fact.polynomial.linear_part().items()]
-        said = terms_in(fact.polynomial for fact in facts)
-        nested = self._nested(said)
-        self.high = sorted({k for k, x in parts if x > 0} | nested)
-        self.low = sorted({k for k, x in parts if x < 0} | nested)
-        self.seen = sorted({*said, *nested})
+        cells = Cells(translation, facts, atoms)
+        self.cells = {group[0]: group for group in cells.atoms}
+        self.used = set(cells.emptying)
+        """The facts that keep mass off some atoms."""
+        self.high = sorted({k for k, x in parts if x > 0}.union(cells.nested))
+        self.low = sorted({k for k, x in parts if x < 0}.union(cells.nested))
+        self.seen = sorted(cells.terms)
         self.bounds, self.ceilings = [*self._bounds(1)], [*self._bounds(-1)]
         self.pointwise = dict(self._pointwise())
         """The facts that say something of each outcome, each as a gamble that is never negative."""
-        self.cells = self._cells(range(translation.size) if atoms is None else atoms)
 
     def new_column(self, is_free: bool = False) -> int:
+        """One more unknown, which is not negative unless it is free."""
         if is_free:
             self.free.append(self.width)
         self.width += 1
         return self.width - 1
 
     def column_of(self, term: int) -> int:
+        """The unknown that stands for a term."""
         if term not in self.term_columns:
             self.term_columns[term] = self.new_column(is_free=True)
         return self.term_columns[term]
@@ -116,6 +130,7 @@ class Program:
     def add_row(
         self, entries: Entries, bound: Fraction | int = 0, is_equation: bool = False
     ) -> int:
+        """Add a constraint, and return its number."""
         self.entries += len(entries)
         if self.entries > MAX_ENTRIES:
             raise LimitError(
@@ -126,6 +141,7 @@ class Program:
         return len(self.rows) - 1
 
     def add_inequality(self, inequality: Fact | Lemma) -> None:
+        """Add a constraint on the terms alone."""
         linear = inequality.polynomial
         entries: dict[int, Fraction | int] = {
             self.column_of(k): x for k, x in linear.linear_part().items()
@@ -183,6 +199,7 @@ class Program:
         return stakes
 
     def minimise(self, objective: Entries, extra: Sequence[Row] = ()) -> Outcome:
+        """Solve the program, with these further rows."""
         rows = [*self.rows, *extra]
         program = LinearProgram(
             [row.entries for row in rows],
@@ -206,6 +223,7 @@ class Program:
         return outcome.point if isinstance(outcome, Optimal) else None
 
     def value_at(self, point: SparseVector, linear: Polynomial) -> Fraction:
+        """The value of a sum of terms."""
         parts = (x * point[self.term_columns[k]] for k, x in linear.linear_part().items())
         return sum(parts, Fraction(linear.constant))
 
@@ -217,16 +235,17 @@ class Program:
         return value > 0 or (value == 0 and not fact.is_strict)
 
     def point_with(self, extra: Sequence[Row]) -> SparseVector | None:
+        """A point at which all the facts hold, and these rows too."""
         outcome = self.minimise({self.MARGIN: -1}, extra)
         return outcome.point if isinstance(outcome, Optimal) and outcome.value else None
 
     def _bounds(self, sign: int) -> Iterator[Bound]:
         """The facts that bound one term from below (1) or from above (-1)."""
         for fact in self.facts:
-            match [*fact.polynomial.linear_part().items()]:
-                case [(k, x)] if x * sign > 0 and self.terms[k].is_linear:
-                    gamble = self.translation.gamble_of(fact.polynomial)
-                    yield Bound(fact, self.terms[k], tables_of(gamble, self.translation.size))
+            k, slope = fact.polynomial.lone_term()
+            if slope * sign > 0 and self.terms[k].is_linear:
+                gamble = self.translation.gamble_of(fact.polynomial)
+                yield Bound(fact, self.terms[k], tables_of(gamble, self.translation.size))
 
     def _pointwise(self) -> Iterator[tuple[Fact, Mapping[Monomial, Table]]]:
         """A minimum that is at least a number, which may have reals in it, bounds its gamble."""
@@ -238,37 +257,11 @@ class Program:
                     if gamble.degree:
                         yield fact, tables_of(gamble, self.translation.size)
 
-    def _nested(self, numbers: Iterable[int]) -> set[int]:
-        """The terms inside the gambles of these, however deep."""
-        outer = [self.terms[k] for k in numbers if self.terms[k].kind != "real"]
-        inner = terms_in(gamble for term in outer for gamble in (term.gamble, term.other))
-        return {*inner, *self._nested(inner)} if inner else set()
-
-    def _cells(self, atoms: Iterable[int]) -> dict[int, list[int]]:
-        """The atoms that pointwise facts leave room for, grouped by what the terms see of them."""
-        live, size = list(atoms), self.translation.size
-        for fact, term, tables in self.bounds:
-            if term.kind == "min" and term.is_on_events:
-                x = tables[()]
-                left = [a for a in live if x[a] > 0 or (x[a] == 0 and not fact.is_strict)]
-                if len(left) < len(live):
-                    self.used.add(fact)
-                live = left
-        seen = [self.terms[k] for k in self.seen]
-        views = [x for term in seen for x in term.tables.values()]
-        views += [x for term in seen if term.other for x in tables_of(term.other, size).values()]
-        views += [tables_of(term.given, size)[()] for term in seen if term.is_conditional]
-        signatures = list(zip(*views)) or [()] * size
-        cells: dict[tuple[Fraction | int, ...], list[int]] = {}
-        for a in live:
-            cells.setdefault(signatures[a], []).append(a)
-        return {group[0]: group for group in cells.values()}
-
     def support(self, head: Term) -> list[int]:
         """The cells where a mass function that attains this term can have mass."""
         cells = list(self.cells)
         binding = [bound for bound in self.bounds if head.respects(bound.term)]
-        binding += [bound for bound in self.ceilings if _is_attained(bound.term, head)]
+        binding += [bound for bound in self.ceilings if head.attains(bound.term)]
         for fact, term, tables in binding:
             x = tables[()]
             if term.is_on_events and all(x[a] <= 0 for a in cells):
@@ -285,7 +278,7 @@ class Program:
             (x, self.inequality_rows[i]) for i, x in weights.items() if i in self.inequality_rows
         ]
         for block in self.blocks:
-            polynomial = self._lemma(block, weights).polynomial
+            polynomial = block.inequality(weights)
             if polynomial.degree or polynomial.constant < 0:
                 scale = (Polynomial(x for x in polynomial.items() if x[0]) or polynomial).content()
                 scaled = {i: x / scale for i, x in weights.items()}
@@ -300,11 +293,7 @@ class Program:
         return Closed(frozenset(uses | self.used if lemmas else uses), tuple(summands))
 
     def _lemma(self, block: Block, weights: Mapping[int, Fraction]) -> Lemma:
-        def weighted(rows: Mapping[int, int]) -> Polynomial:
-            return Polynomial(((k,), -weights[i]) for k, i in rows.items() if i in weights)
-
-        numbers = weighted(block.number_rows)
-        inequality = weighted(block.term_rows) + numbers - ONE * weights.get(block.total_row, 0)
+        inequality = block.inequality(weights)
         if block.attaining is None:
             return OnFocalSets(inequality)
         stakes: dict[Fact, list[Fraction]] = {}
@@ -312,11 +301,7 @@ class Program:
             for a in self.cells[cell] if i in weights else ():
                 stakes.setdefault(fact, [Fraction(0)] * self.translation.size)[a] = weights[i]
         rows = tuple((fact, tuple(row)) for fact, row in stakes.items())
-        return Attained(inequality, block.attaining, rows, numbers)
-
-
-def _is_attained(term: Term, head: Term) -> bool:
-    return term is head or head.shares_measure(term)
+        return Attained(inequality, block.attaining, rows, _weighted(block.number_rows, weights))
 
 
 def coherent_program(

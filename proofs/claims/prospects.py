@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from proofs.claims.polynomials import Polynomial
 from proofs.claims.steps import Fact
-from proofs.claims.translation import Formula
+from proofs.claims.translation import Conjunction, Formula
 
 
 class Prospect(NamedTuple):
@@ -22,15 +21,17 @@ class Prospect(NamedTuple):
 
 def prospect(formula: Formula, wanted: bool, facts: frozenset[Fact]) -> Prospect:
     """The prospect that a formula has the wanted value, given these facts."""
-    if isinstance(formula, Polynomial):
+    if not isinstance(formula, Conjunction):
         if formula.degree == 0:
             return Prospect(int((formula.constant >= 0) == wanted))
-        affirmed, denied = Fact(formula), Fact(formula).negation()
+        affirmed, denied = Fact(formula), Fact(-formula, True)
         fact, opposite = (affirmed, denied) if wanted else (denied, affirmed)
         if opposite in facts:
             return Prospect(0, None, frozenset([opposite]))
         return Prospect(1, None if fact in facts else fact)
     needs_all = wanted != formula.is_denied
+    if len(formula.parts) == 1:
+        return prospect(formula.parts[0], needs_all, facts)
     parts = [prospect(part, needs_all, facts) for part in formula.parts]
     if needs_all:
         return min(parts, key=urgency)

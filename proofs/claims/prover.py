@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from concurrent.futures import Executor
 from contextlib import closing, suppress
 from time import monotonic
 from types import EllipsisType
+from typing import TYPE_CHECKING
 
 from exact.core.display import Inline, counted, joined
 from exact.core.errors import InputError, OutOfTime, Undecided
@@ -24,6 +24,9 @@ from proofs.claims.nodes import with_kinds
 from proofs.claims.reading import Reading, read, statements
 from proofs.claims.results import Proved, Refuted, RefutedIrrationally, Result, Unsettled
 from proofs.claims.search import batch_length, batches, search
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 SECONDS, MAX_INDICATORS = 30, 4
 SHARE_FOR_ADVICE, SECONDS_FOR_ADVICE = 1 / 10, 3
@@ -164,9 +167,8 @@ def _among_indicators(claim: Claim) -> Refutation | None:
         return None
     *hypotheses, conclusion = (with_kinds(x, kinds) for x in (*claim.hypotheses, claim.conclusion))
     with suppress(InputError):
-        found = Exploration(Claim(tuple(hypotheses), conclusion, claim.models)).attempt(
-            0, only_refute=True
-        )
+        exploration = Exploration(Claim(tuple(hypotheses), conclusion, claim.models))
+        found = exploration.attempt(0, proves=False)
         if isinstance(found, Refutation):
             return Refutation(found.world)
     return None

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import Executor
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from exact.core.batches import in_order
 from polyhedra.time_limits import check_time
@@ -16,6 +15,9 @@ from proofs.claims.claim import Claim
 from proofs.claims.evaluation import Values
 from proofs.claims.nodes import Name
 from proofs.claims.worlds import World
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 SYMBOLS_A_BATCH, MAX_OUTCOMES = 6000, 6
 
@@ -62,7 +64,7 @@ def search(
 def small_counterexamples(claim: Claim) -> Iterator[World]:
     """Those among as few random worlds as take some milliseconds."""
     random = Random(0)
-    for _ in range(batch_length(claim) // 2):
+    for _ in range(batch_length(claim) // 4):
         size, points, height = (random.randint(1, most) for most in (4, 2, 3))
         world = _random_world(random, claim, Batch(size, points, height, True))
         if world.refutes(claim):

@@ -36,9 +36,8 @@ def is_proved(claim: Claim, effort: int = 0) -> bool:
     """Whether a checked proof is found with no more than this effort, and in time."""
     with suppress(Undecided, LimitError):
         exploration = Exploration(claim)
-        finding = exploration.explore(effort)
-        if finding and not isinstance(finding, Refutation):
-            certify_proof(Theorem(exploration.translation, finding))
+        if proof := exploration.proof(effort):
+            certify_proof(Theorem(exploration.translation, proof))
             return True
     return False
 
@@ -50,15 +49,14 @@ def is_vacuous(claim: Claim, effort: int) -> bool:
 
 def is_never_defined(claim: Claim) -> bool:
     """Whether hypotheses that can be met leave some quotient or conditional term undefined."""
-    zeros = [Comparison(x, number(0), "==") for x in provisos(claim.statement)]
-    if not zeros:
-        return False
     total = tuple(x for x in claim.hypotheses if not provisos(x))
-    return any(
-        is_proved(Claim(hypotheses, nodes.Or.of(zeros), claim.models))
-        and not is_proved(Claim(hypotheses, FALSEHOOD, claim.models))
-        for hypotheses in dict.fromkeys([total, claim.hypotheses])
-    )
+    for hypotheses in dict.fromkeys([total, claim.hypotheses]):
+        granted = {x for hypothesis in hypotheses for x in provisos(hypothesis)}
+        doubtful = [x for x in provisos(claim.statement) if x not in granted]
+        zeros = [Comparison(x, number(0), "==") for x in doubtful]
+        if zeros and is_proved(Claim(hypotheses, nodes.Or.of(zeros), claim.models)):
+            return not is_proved(Claim(hypotheses, FALSEHOOD, claim.models))
+    return False
 
 
 def unneeded(claim: Claim, effort: int) -> list[Node]:
@@ -123,7 +121,7 @@ def _infimum(claim: Claim, gap: Node) -> tuple[Fraction, bool] | None:
     exploration = Exploration(_denied(claim))
     if any(part.degree > 1 for part in exploration.translation.value(call("min", gap))):
         return None
-    finding = exploration.explore()
+    finding = exploration.attempt(0)
     if not isinstance(finding, Refutation):
         return None
     least = finding.world.evaluator(claim.models).number(call("min", gap))
@@ -131,7 +129,7 @@ def _infimum(claim: Claim, gap: Node) -> tuple[Fraction, bool] | None:
     while True:
         exploration = at_least(least)
         translation, solver = exploration.translation, exploration.solver
-        finding = exploration.explore()
+        finding = exploration.attempt(0)
         if not isinstance(finding, Refutation):
             break
         excess, bottom = translation.value(call("min", gap - Number(least)))
@@ -149,7 +147,7 @@ def _infimum(claim: Claim, gap: Node) -> tuple[Fraction, bool] | None:
         ):
             return None
         least += program.value_at(point, excess) / program.value_at(point, bottom)
-    is_attained = isinstance(at_least(least, ">").explore(), Refutation)
+    is_attained = isinstance(at_least(least, ">").attempt(0), Refutation)
     return (least, is_attained) if finding and (is_attained or is_exact) else None
 
 

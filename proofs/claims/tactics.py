@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import product
-from statistics import median_low
 
 from proofs.claims.case import Assumption, Case, Cut, Refutation, Solution, Tactic
 from proofs.claims.nonlinear.tactics import (
@@ -70,7 +69,8 @@ def cut_on_levels(case: Case) -> Cut | None:
             table, supposed = term.tables[()], point[program.column_of(k)]
             least = min(table[a] for a in atoms)
             if levels := {table[a] for a in program.cells if least <= table[a] < supposed}:
-                return Cut(Fact(Polynomial.unknown(k) - ONE * median_low(levels), True))
+                median = sorted(levels)[(len(levels) - 1) // 2]
+                return Cut(Fact(Polynomial.unknown(k) - ONE * median, True))
     return None
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -81,6 +81,10 @@ class Term:
         """Whether both are expectations under one mass function."""
         return self.kind in ("P", "mass") and (self.kind, self.label) == (other.kind, other.label)
 
+    def attains(self, other: Term) -> bool:
+        """Whether a mass function that attains this term is sure to attain the other."""
+        return other is self or self.shares_measure(other)
+
     def respects(self, other: Term) -> bool:
         """Whether a mass function that attains this term keeps the other as a lower bound."""
         if other.kind == "lower":
@@ -91,6 +95,11 @@ class Term:
 def tables_of(gamble: Polynomial, size: int) -> dict[Monomial, Table]:
     """The coefficient of each monomial at each atom; that of the empty monomial is always there."""
     return {m: _table(x, size) for m, x in {(): Fraction(0), **gamble}.items()}
+
+
+def mask_of(table: Iterable[object]) -> int:
+    """The atoms at which a table is not zero, as the bits of a number."""
+    return sum(1 << atom for atom, x in enumerate(table) if x)
 
 
 def _table(x: Gamble | Fraction, size: int) -> Table:

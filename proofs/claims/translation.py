@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
 from functools import reduce
-from operator import and_
+from operator import and_, or_
 from typing import NamedTuple, TypeAlias
 
 from exact.core.errors import InputError, LimitError
@@ -21,7 +21,7 @@ from proofs.claims.claim import ACTUAL, Claim
 from proofs.claims.definitions import Axiom, primitive, primitive_statement
 from proofs.claims.nodes import Call, Function, LevelSet, Name, Node, Pointwise, call, is_on_events
 from proofs.claims.polynomials import ONE, ZERO, Coefficient, Monomial, Polynomial, is_scalar
-from proofs.claims.terms import FUNCTIONS, Term, tables_of
+from proofs.claims.terms import FUNCTIONS, Term, mask_of, tables_of
 
 MAX_TERMS, MAX_EVENTS = 160, 12
 
@@ -100,6 +100,12 @@ class Translation:
             )
         self.size = 2 ** len(self.diagram)
         self.atoms = Space(range(self.size))
+        self.everything: int = (1 << self.size) - 1
+        """A set of atoms is held as the bits of a number, and this has them all."""
+        self.masks = {
+            event: mask_of(a >> k & 1 for a in range(self.size))
+            for k, event in enumerate(self.diagram)
+        }
 
     def can_state(self, known: Known) -> bool:
         """Whether the diagram has all the events of a statement."""
@@ -128,7 +134,8 @@ class Translation:
 
     def indicator(self, atoms: int) -> Polynomial:
         """The event whose atoms are the bits of this number."""
-        return Polynomial.of(Event(self.atoms, tuple(atoms >> a & 1 for a in range(self.size))))
+        bits = reversed(f"{atoms:0{self.size}b}")
+        return Polynomial.of(Event(self.atoms, tuple(map(int, bits))))
 
     def unknown(
         self,
@@ -162,7 +169,7 @@ class Translation:
 
     def value(self, node: Node) -> tuple[Polynomial, Polynomial]:
         """An expression as a numerator over a positive scalar."""
-        if not isinstance(node, nodes.Product | Pointwise):  # only definitions repeat, in these
+        if not isinstance(node, Name | nodes.Product | Pointwise):  # these are what repeats
             return self._fraction(node)
         if node not in self._values:
             self._values[node] = self._fraction(node)
@@ -193,7 +200,7 @@ class Translation:
             case Call(name) if name not in ("var", "cov", "epsilon", "centre"):
                 return self._call(node)
         if nodes.is_event(node):
-            return Polynomial.of(self._event(node)), ONE
+            return self.indicator(self._atoms_in(node)), ONE
         plain = primitive(node, self.models.name)
         if isinstance(plain, Name | Pointwise | Call):
             for argument in plain.children:
@@ -201,34 +208,25 @@ class Translation:
             return self.unknown("real", ZERO, source=node, label=plain), ONE
         return self.value(plain)
 
-    def _event(self, node: Node) -> Event:
-        match node:
+    def _atoms_in(self, event: Node) -> int:
+        match event:
             case Name():
-                return self._drawn(node)
+                return self.masks[event]
             case nodes.Certain():
-                return Event(self.atoms, (1,) * self.size)
+                return self.everything
             case nodes.Not(operand):
-                return ~self._event(operand)
+                return self.everything - self._atoms_in(operand)
             case nodes.And(operands):
-                return reduce(and_, map(self._event, operands))
+                return reduce(and_, map(self._atoms_in, operands))
             case nodes.Or(operands):
-                return Event.union(*map(self._event, operands))
-        plain = primitive(node, self.models.name)
+                return reduce(or_, map(self._atoms_in, operands))
+        plain = primitive(event, self.models.name)
         if not isinstance(plain, LevelSet):
-            return self._event(plain)
+            return self._atoms_in(plain)
         difference = self.value(plain.left - plain.right)[0]
         if is_on_events(plain):
-            table = tables_of(difference, self.size)[()]
-            return Event(self.atoms, tuple(int(x >= 0) for x in table))
-        return self._drawn(plain)
-
-    def _drawn(self, event: Node) -> Event:
-        if event not in self._values:
-            bit = self.diagram.index(event)
-            levels = tuple([a >> bit & 1 for a in range(self.size)])
-            self._values[event] = Polynomial.of(Event(self.atoms, levels)), ONE
-        indicator: Event = self._values[event][0].constant
-        return indicator
+            return mask_of(x >= 0 for x in tables_of(difference, self.size)[()])
+        return self.masks[plain]
 
     def _divide(self, top: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
         if not divisor:

@@ -67,8 +67,9 @@ class World(NamedTuple):
 
         Without `allow_null`, a condition of lower probability zero counts as undefined.
         """
+        holds = self.evaluator(claim.models, allow_null).holds
         try:
-            return not self.evaluator(claim.models, allow_null).number(claim.statement)
+            return all(map(holds, claim.premises)) and not holds(claim.consequence)
         except ZeroDivisionError:
             return False
 

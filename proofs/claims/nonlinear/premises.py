@@ -14,9 +14,9 @@ from typing import Literal, NamedTuple
 
 from exact.polynomials.positivity.facts import Relation
 from polyhedra.time_limits import check_time
-from proofs.claims.nonlinear.cells import VARIANCES, Cells, Names, degree_in_names, names_in
+from proofs.claims.cells import VARIANCES, Cells, Names, degree_in_names, names_in
 from proofs.claims.nonlinear.witnesses import MEMBER, OF_MEMBERS, Floor, Witness, floors, witnesses
-from proofs.claims.polynomials import ONE, Polynomial
+from proofs.claims.polynomials import ONE, Polynomial, monomial_of
 from proofs.claims.steps import Fact
 from proofs.claims.terms import Term
 
@@ -133,7 +133,7 @@ class Premises:
         """The expectation of a gamble that is called off outside a cell."""
         check_time()
         return Polynomial(
-            (tuple(sorted((*(k for k in m if isinstance(k, int)), *n), key=str)), x)
+            (monomial_of([*(k for k in m if isinstance(k, int)), *n]), x)
             for m, x in gamble.items()
             for n in self._moment(witness, cell, names_in(m))
         )

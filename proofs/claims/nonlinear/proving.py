@@ -7,7 +7,7 @@ from math import comb
 
 from exact.polynomials.positivity.facts import Refutation
 from exact.polynomials.positivity.search import BUDGETS, Goal
-from proofs.claims.nonlinear.cells import Cells
+from proofs.claims.cells import Cells
 from proofs.claims.nonlinear.leaves import ByAlgebra
 from proofs.claims.nonlinear.premises import Premises
 from proofs.claims.nonlinear.relaxations import Relaxation, weakest

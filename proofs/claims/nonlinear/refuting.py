@@ -11,13 +11,16 @@ import numpy as np
 
 from exact.core.errors import OutOfTime, Undecided
 from exact.polynomials.positivity.rounding import Exact, exact_solution
-from proofs.claims.nonlinear.cells import Cells
+from proofs.claims.cells import Cells
 from proofs.claims.nonlinear.irrational import IrrationalCounterexample
 from proofs.claims.nonlinear.sketches import Sketch, evaluated
 from proofs.claims.worlds import World
 
-ATTEMPTS = (0, 4, 28, 110, 330)
-"""Each level of effort tries the random shapes from one of these numbers to the next."""
+ATTEMPTS = (0, 1, 8, 110, 330)
+"""Each level of effort tries the random shapes from one of these numbers to the next.
+
+Most false claims fail in the first shape, and a true one pays for all that come before its proof.
+"""
 MISSES = 4
 """It gives up sooner if so many floating solutions, times the effort, lead to no fractions."""
 MOST_OUTCOMES = 64

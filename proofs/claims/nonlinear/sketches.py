@@ -20,12 +20,12 @@ from exact.polynomials.positivity.facts import Relation
 from exact.polynomials.positivity.points import Problem
 from polyhedra.linear.matrices import Array
 from polyhedra.time_limits import check_time
+from proofs.claims.cells import Cells
 from proofs.claims.nodes import Name
 from proofs.claims.nonlinear import shapes
-from proofs.claims.nonlinear.cells import Cells
 from proofs.claims.nonlinear.shapes import Masses, Mobius, Unknowns
 from proofs.claims.nonlinear.witnesses import OF_MEMBERS
-from proofs.claims.polynomials import ONE, ZERO, Polynomial, terms_in
+from proofs.claims.polynomials import ONE, ZERO, Polynomial, monomial_of, terms_in
 from proofs.claims.terms import Term
 
 Gamble = Sequence[Polynomial]
@@ -150,7 +150,7 @@ class Sketch:
             )
             return int(next(iter(unknown))[0])
 
-        return Polynomial((tuple(sorted(map(place, m), key=str)), x) for m, x in polynomial.items())
+        return Polynomial((monomial_of(map(place, m)), x) for m, x in polynomial.items())
 
     def _gamble(self, gamble: Polynomial) -> Gamble:
         return [self._at(self.cells.on(gamble, c), k) for k, c in enumerate(self.outcomes)]

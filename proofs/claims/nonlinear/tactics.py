@@ -2,13 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 
 from exact.core.errors import LimitError
 from proofs.claims.case import GUESSES, Case, Cut, Refutation
-from proofs.claims.nonlinear.cells import Cells, core
+from proofs.claims.cells import Cells
 from proofs.claims.polynomials import terms_in
 from proofs.claims.steps import Fact, Leaf
+from proofs.claims.translation import Translation
+
+
+def core(translation: Translation, facts: Sequence[Fact]) -> tuple[Fact, ...]:
+    """The facts but for those about the terms that axioms bring in, which witnesses seldom need.
+
+    What level sets mean is kept, and so is whether a condition may be null.
+    """
+    stated = translation.terms[: translation.stated]
+    conditions = {term.given for term in stated if term.kind == "lower"}
+
+    def is_kept(k: int) -> bool:
+        term = translation.terms[k]
+        is_pointwise = term.kind == "min" and not term.is_on_events
+        is_chance = term.kind in ("lower", "P") and term.gamble in conditions
+        return k < translation.stated or is_pointwise or is_chance
+
+    return tuple(fact for fact in facts if all(map(is_kept, terms_in([fact.polynomial]))))
 
 
 def _is_due(case: Case) -> bool:
@@ -27,7 +46,9 @@ def _is_due(case: Case) -> bool:
 
 def search_numerically(case: Case) -> Refutation | None:
     """Look for a counterexample in floating point, and make it exact."""
-    if not _is_due(case) or case.has_assumed or case.translation.models.name == "desirability":
+    if not _is_due(case) or not case.is_refutable or case.has_assumed:
+        return None
+    if case.translation.models.name == "desirability":
         return None
     facts = core(case.translation, case.facts)
     if (frozenset(facts), case.effort) in case.solver.searched:
@@ -72,10 +93,10 @@ def cut_on_conditions(case: Case) -> Cut | None:
     translation = case.translation
     if not case.is_provable or not case.effort or not _is_due(case):
         return None
-    kind = "P" if translation.models.is_precise else "lower"
     for term in Cells(translation, core(translation, case.facts)).terms.values():
         if term.kind == "lower" and term.is_conditional:
-            positive = Fact(translation.unknown(kind, term.given), is_strict=True)
+            chance = translation.unknown(translation.models.lower_kind, term.given)
+            positive = Fact(chance, is_strict=True)
             if not case.is_settled(positive):
                 return Cut(positive)
     return None

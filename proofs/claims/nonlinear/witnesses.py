@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Literal, NamedTuple
 
-from proofs.claims.nonlinear.cells import VARIANCES, Cells, gambles_of
+from proofs.claims.cells import VARIANCES, Cells
 from proofs.claims.polynomials import Polynomial, terms_in
 from proofs.claims.steps import Fact
 
@@ -65,7 +65,7 @@ def witnesses(cells: Cells) -> list[Witness]:
 
 def _may_be_too_low(cells: Cells, k: int) -> bool:
     """A term needs no witness if lowering it can only make the facts harder to meet."""
-    if k in terms_in(gamble for term in cells.terms.values() for gamble in gambles_of(term)):
+    if k in cells.nested:
         return True
     slopes = [_slope(fact, k) for fact in cells.facts if k in terms_in([fact.polynomial])]
     return any(slope is None or slope < 0 for slope in slopes)
@@ -114,9 +114,9 @@ def floors(cells: Cells) -> Iterator[tuple[Floor, bool]]:
 
 def _says_null(cells: Cells, fact: Fact, event: Polynomial) -> bool:
     """Whether the fact is that the event has lower probability zero."""
-    match list(fact.polynomial.items()):
-        case [((k,), slope)] if slope < 0:
-            term = cells.terms[k]
-            kind = "P" if cells.translation.models.is_precise else "lower"
-            return term.kind == kind and term.gamble == event and not term.is_conditional
-    return False
+    k, slope = fact.polynomial.lone_term()
+    if slope >= 0 or fact.polynomial.constant:
+        return False
+    term = cells.terms[k]
+    is_chance = term.kind == cells.translation.models.lower_kind and not term.is_conditional
+    return is_chance and term.gamble == event

@@ -11,8 +11,8 @@ from typing import TypeAlias
 
 from exact.polynomials.positivity.facts import Fact
 from proofs.claims import nodes
+from proofs.claims.cells import degree_in_names
 from proofs.claims.nodes import Node, Number
-from proofs.claims.nonlinear.cells import degree_in_names
 from proofs.claims.nonlinear.premises import Source
 from proofs.claims.nonlinear.witnesses import Witness
 from proofs.claims.notation import summed

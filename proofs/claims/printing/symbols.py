@@ -14,8 +14,8 @@ from flint import fmpq_mpoly
 from exact.polynomials.positivity.facts import Fact, Square
 from polyhedra.numbers import rational
 from proofs.claims import nodes
+from proofs.claims.cells import VARIANCES, Names
 from proofs.claims.nodes import Call, Name, Node, Number, Product, call, number, power
-from proofs.claims.nonlinear.cells import VARIANCES, Names
 from proofs.claims.nonlinear.premises import Source, Unknown
 from proofs.claims.nonlinear.relaxations import Relaxation
 from proofs.claims.nonlinear.witnesses import MEMBER, Witness

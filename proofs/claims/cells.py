@@ -1,4 +1,4 @@
-"""A case as its nonlinear tactics see it: the terms that matter, on cells of atoms.
+"""The terms that matter to a case, on cells of atoms.
 
 A cell gathers the atoms on which all those terms' gambles have the same formula.
 """
@@ -23,10 +23,13 @@ VARIANCES = ("lower_var", "upper_var")
 class Cells:
     """The `terms` of some facts, inner ones first, and the atoms of each cell.
 
-    Atoms that the facts in `emptying` show to be empty are in no cell.
+    Atoms that the facts in `emptying` show to be empty are in no cell, and if some `atoms` are
+    listed, nor are the others.
     """
 
-    def __init__(self, translation: Translation, facts: Sequence[Fact]) -> None:
+    def __init__(
+        self, translation: Translation, facts: Sequence[Fact], atoms: Iterable[int] | None = None
+    ) -> None:
         self.translation, self.facts = translation, facts
         self.terms: dict[int, Term] = {}
         self._gather(fact.polynomial for fact in facts)
@@ -34,9 +37,10 @@ class Cells:
         gambles = {x for term in self.terms.values() for x in (*gambles_of(term), term.given)}
         self._tables = {gamble: tables_of(gamble, translation.size) for gamble in gambles}
         columns = [table for tables in self._tables.values() for table in tables.values()]
+        formulas = list(zip(*columns)) or [()] * translation.size
         cells: dict[tuple[Fraction | int, ...], list[int]] = {}
-        for atom in self._possible_atoms():
-            cells.setdefault(tuple(column[atom] for column in columns), []).append(atom)
+        for atom in self._possible(range(translation.size) if atoms is None else atoms):
+            cells.setdefault(formulas[atom], []).append(atom)
         self.atoms = list(cells.values())
 
     def __len__(self) -> int:
@@ -58,6 +62,11 @@ class Cells:
         return sorted({name for gamble in self._tables for m in gamble for name in names_in(m)})
 
     @cached_property
+    def nested(self) -> list[int]:
+        """The terms that stand inside the gambles of others."""
+        return terms_in(gamble for term in self.terms.values() for gamble in gambles_of(term))
+
+    @cached_property
     def degree(self) -> int:
         """The greatest degree in the gambles of an expectation that defines a term."""
         degrees = [0]
@@ -73,39 +82,19 @@ class Cells:
                 self._gather(gambles_of(term))
                 self.terms[k] = term
 
-    def _possible_atoms(self) -> list[int]:
-        atoms = list(range(self.translation.size))
+    def _possible(self, atoms: Iterable[int]) -> list[int]:
+        """A lower bound on a minimum over events leaves no outcome in the atoms below it."""
+        possible = list(atoms)
         for fact in self.facts:
-            slopes = fact.polynomial.linear_part()
-            if fact.polynomial.degree != 1 or len(slopes) != 1:
-                continue
-            [(k, slope)] = slopes.items()
-            if self.terms[k].kind == "min" and self.terms[k].is_on_events and slope > 0:
+            k, slope = fact.polynomial.lone_term()
+            if slope > 0 and self.terms[k].kind == "min" and self.terms[k].is_on_events:
                 table, floor = self.terms[k].tables[()], -fact.polynomial.constant / slope
-                kept = [
-                    a for a in atoms if (table[a] > floor if fact.is_strict else table[a] >= floor)
-                ]
-                if kept != atoms:
-                    atoms = kept
+                allowed = {x for x in set(table) if (x > floor if fact.is_strict else x >= floor)}
+                kept = [atom for atom in possible if table[atom] in allowed]
+                if len(kept) < len(possible):
+                    possible = kept
                     self.emptying.append(fact)
-        return atoms
-
-
-def core(translation: Translation, facts: Sequence[Fact]) -> tuple[Fact, ...]:
-    """The facts but for those about the terms that axioms bring in, which witnesses seldom need.
-
-    What level sets mean is kept, and so is whether a condition may be null.
-    """
-    stated = translation.terms[: translation.stated]
-    conditions = {term.given for term in stated if term.kind == "lower"}
-
-    def is_kept(k: int) -> bool:
-        term = translation.terms[k]
-        is_pointwise = term.kind == "min" and not term.is_on_events
-        is_chance = term.kind in ("lower", "P") and term.gamble in conditions
-        return k < translation.stated or is_pointwise or is_chance
-
-    return tuple(fact for fact in facts if all(map(is_kept, terms_in([fact.polynomial]))))
+        return possible
 
 
 def gambles_of(term: Term) -> list[Polynomial]:

@@ -76,7 +76,7 @@ class SignedMasses(Gamble):
         return self.min() >= 0 and self.total() == 1
 
     def formula(self) -> Inline:
-        return MassFunction.formula(self)  # type: ignore[arg-type]
+        return self.as_masses().formula()  # written as masses are, whatever their signs
 
     def describe(self) -> Iterable[Block]:
         yield Paragraph(self.formula())

@@ -20,6 +20,7 @@ from exact.core.set_functions import braced
 from exact.core.spaces import Space
 from exact.extended.countable import CountableExtendedProbability, CountableModel
 from exact.extended.errors import no_actual_mass, zero_condition
+from exact.extended.masses import SignedMasses
 from exact.extended.naturals import NATURALS, CountableEvent, CountablePrior, Naturals
 from exact.extended.ratios import ConditionalValue, Extremum, polynomial
 from exact.models import REGULAR, Interval, Real
@@ -187,7 +188,7 @@ class InducedFamily(Family[GambleLike]):
         return MassFunction.proportional_to(weights)
 
     def describe(self) -> Iterable[Block]:
-        weights = MassFunction.formula(self.likelihood)  # type: ignore[arg-type]
+        weights = SignedMasses.of(self.likelihood).formula()
         title = ["Geometric priors on ", self.space.formula(), " for ", self._range()]
         yield Paragraph([title, ", times the likelihood ", weights])
 

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import cache
 from itertools import groupby
 from typing import Any, TypeAlias, TypeVar, cast
 
@@ -78,6 +80,33 @@ class Certificate(Displayable):
             title += [" = ", self.value]
         yield Paragraph(title)
         yield Items([[key, ": ", _summary(part)] for key, part in self.evidence.items()])
+
+
+class Postponed(Certificate):
+    """A certificate that costs more than its answer, and so is made when first read or called.
+
+    Work in progress may not pickle, so one that leaves its process arrives as what it made.
+    """
+
+    def __init__(self, make: Callable[[], Certificate]) -> None:
+        self._make = cache(make)
+
+    def __call__(self) -> Certificate:
+        return self._make()
+
+    def about(self, **origin: object) -> Certificate:
+        return self().about(**origin)
+
+    def __getattr__(self, name: str) -> Part:
+        if name not in ("claim", "evidence", "origin"):
+            raise AttributeError(name)
+        return getattr(self(), name)
+
+    def __eq__(self, other: object) -> bool:
+        return self() == other
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return copy, (self(),)
 
 
 @dataclass(frozen=True, repr=False, eq=False)

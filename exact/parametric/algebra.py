@@ -118,12 +118,16 @@ def without_common_factor(polynomials: Sequence[Polynomial]) -> list[Polynomial]
         if common.is_constant():
             break
         common = common.gcd(other)
-    return [x / common for x in polynomials]
+    return list(polynomials) if common.is_one() else [x / common for x in polynomials]
 
 
-def inner(first: Sequence[Polynomial], second: Iterable[Polynomial | int]) -> Polynomial:
+def inner(first: Sequence[Polynomial], second: Sequence[Polynomial | int]) -> Polynomial:
     """The sum of the products, as far as both go."""
-    return sum((x * y for x, y in zip(first, second) if y), first[0] * 0)
+    total = first[0] * second[0]
+    for x, y in zip(first[1:], second[1:]):
+        if y:
+            total += x * y
+    return total
 
 
 def degrees(polynomial: Polynomial) -> tuple[int, ...]:

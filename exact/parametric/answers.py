@@ -1,4 +1,4 @@
-"""A formula or a region with the names of its parameters, in the forms that users ask for."""
+"""A formula with the names of its parameters, in the forms that users ask for."""
 
 from __future__ import annotations
 
@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING
 
 from exact.core.assessments import LOWER
 from exact.core.certificates import Certificate
-from exact.core.display import Block, Inline, Paragraph
+from exact.core.display import Block, Paragraph
 from exact.parametric import displays, expressions
 from exact.parametric.derivations import Derivation
 from exact.parametric.formulas import (
-    ALWAYS,
     Condition,
     Formula,
     Missing,
@@ -24,7 +23,6 @@ from exact.parametric.formulas import (
 )
 from exact.parametric.linear import Projection
 from exact.parametric.pieces import Pieces, scaled
-from exact.parametric.piecewise import where
 from exact.parametric.problems import Variables
 
 if TYPE_CHECKING:
@@ -79,40 +77,6 @@ class Answer:
 
 def _is_among(condition: Condition, others: Sequence[Condition]) -> bool:
     return any(canonical(condition) == canonical(other) for other in others)
-
-
-@dataclass(frozen=True)
-class Region:
-    """The values of the parameters that meet a condition."""
-
-    variables: Variables
-    condition: Condition
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether it is the whole box."""
-        return self.condition == ALWAYS
-
-    @cached_property
-    def expression(self) -> Basic:
-        """For SymPy: a set of values of a sole parameter, and a condition on several."""
-        if self.variables.box.size == 1:
-            return expressions.as_set(where(self.variables.box, self.condition))
-        return expressions.Notation(self.variables).condition(self.condition)
-
-    @property
-    def is_empty(self) -> bool:
-        """Whether it has no point."""
-        return not self.is_whole and all(x.polynomial.is_constant() for x in self.condition.atoms())
-
-    def formula(self) -> Inline:
-        """The region in words, to follow "for"."""
-        parameters = self.variables.parameters
-        if len(parameters) == 1:
-            return displays.shown_segments(where(self.variables.box, self.condition), parameters[0])
-        if self.is_whole or self.is_empty:
-            return [("all" if self.is_whole else "no"), " values of the parameters"]
-        return displays.shown_condition(self.expression)
 
 
 @dataclass(frozen=True, repr=False)

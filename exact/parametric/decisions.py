@@ -2,39 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial, reduce
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from exact.core.assessments import LOWER
-from exact.core.errors import InputError, Undecided
+from exact.core.errors import InputError
 from exact.core.inputs import EventLike
 from exact.decisions.criteria import E_ADMISSIBILITY, MAXIMALITY, Criterion, Score
 from exact.decisions.decision import Options, keyed_options, naming_option
 from exact.models import NATURAL, Model, Query
 from exact.parametric import pieces
-from exact.parametric.algebra import Polynomial, sign_at
-from exact.parametric.answers import Region
+from exact.parametric.algebra import sign_at
 from exact.parametric.cells.cell import Cell
-from exact.parametric.derivations import Derivation, prevision, region_of
+from exact.parametric.derivations import prevision
 from exact.parametric.domains import extended
 from exact.parametric.formulas import Condition, Quotient
-from exact.parametric.inequalities import intersection
 from exact.parametric.linear import Affine, Projection
 from exact.parametric.models import ParametricPrevision
 from exact.parametric.parameters import Parameter, Quantity, merged
 from exact.parametric.piecewise import condition_of
-from exact.parametric.problems import Variables, limited, solved
+from exact.parametric.problems import Variables, limited, solved_each
 from exact.parametric.programs import Row
+from exact.parametric.regions import Region, where_not_positive
 from exact.parametric.witnesses import Constraint, Problem
 from exact.polynomials.algebraic import to_fmpq
 from polyhedra.numbers import NumberLike, excerpt
 from polyhedra.progress import progress
-from polyhedra.time_limits import check_time
+from polyhedra.time_limits import share_of_time
 
 if TYPE_CHECKING:
     from sympy import Basic
+
+SHARE_FOR_OPTION = 0.8
+"""Under a time limit, one hard option leaves the rest of the time to the later ones."""
+
+Bounds: TypeAlias = dict[int, pieces.Pieces]
+"""An option's lower or upper prevision, or both, by their signs."""
 
 
 def where_optimal(
@@ -85,8 +90,7 @@ def optimal_regions(
     variables = Variables(parameters)
     with limited(variables.box):
         choice = _choice(model, variables, gambles, given, rule)
-        found = _conditions(choice, criterion)
-        regions = [Region(variables, x) for x in progress(found, "options", len(gambles))]
+        regions = list(progress(_regions(variables, choice, criterion), "options", len(gambles)))
     if all(region.is_empty for region in regions) and isinstance(model, ParametricPrevision):
         model.engine.refuse(plain.domain.condition(given))
     return dict(zip(keyed, regions))
@@ -107,16 +111,12 @@ class Choice(NamedTuple):
         loss = self.options[option].times(-1)
         return [rival.plus(loss) for k, rival in enumerate(self.options) if k != option]
 
-    def regret(self, option: int) -> Problem:
-        """The problem whose minimum is zero where a member makes an option the best."""
-        nothing = self.problem.weights.times(0)
-        return replace(self.problem, objective=nothing, rivals=self.leads_over(option))
-
     def tests(self, option: int, criterion: Criterion) -> list[Problem]:
         """The problems whose minima are all at most zero just where the option is optimal."""
-        if criterion.name == E_ADMISSIBILITY or len(self.options) == 1:
-            return [self.regret(option)]
-        return list(map(self.lower, self.leads_over(option)))
+        leads = self.leads_over(option)
+        if criterion.name == E_ADMISSIBILITY or not leads:
+            return [replace(self.problem, objective=self.problem.weights.times(0), rivals=leads)]
+        return list(map(self.lower, leads))
 
 
 def _choice(
@@ -165,90 +165,57 @@ def _under_fixed_model(
     )
 
 
-def _conditions(choice: Choice, criterion: Criterion) -> Iterator[Condition]:
+def _regions(variables: Variables, choice: Choice, criterion: Criterion) -> Iterable[Region]:
     """Where each option is optimal."""
-    box = choice.problem.box
-    members = Projection.of(choice.lower(choice.problem.weights.times(0)))
-    if members and not criterion.scores() and all(Affine.of(x, box) for x in choice.options):
-        return (_by_projection(choice, members, k, criterion) for k in range(len(choice.options)))
-    return _on_a_line(choice, criterion) if box.size == 1 else _in_a_box(choice, criterion)
+    box, options = variables.box, range(len(choice.options))
+    if scores := criterion.scores():
+        bounds = _bounds_on_a_line(choice, criterion.signs()) if box.size == 1 else None
+        if bounds:
+            return (Region(variables, condition_of(box, x)) for x in _best_pieces(bounds, *scores))
+    else:
+        members = Projection.of(choice.lower(choice.problem.weights.times(0)))
+        if members and all(Affine.of(x, box) for x in choice.options):
+            conditions = (_by_projection(choice, members, k, criterion) for k in options)
+            return (Region.common_to(variables, each) for each in conditions)
+    return (_by_cells(variables, choice, k, criterion) for k in options)
 
 
 def _by_projection(
     choice: Choice, members: Projection, option: int, criterion: Criterion
-) -> Condition:
+) -> Iterator[Condition]:
     """In a linear problem, an option is E-admissible where one member gives no other a lead over
     it, and maximal where for each other option some member does not."""
     margins = [lead.times(-1) for lead in choice.leads_over(option)]
-    if criterion.name == E_ADMISSIBILITY or not margins:
-        return members.with_gains(margins).region
-    regions = []
-    for margin in margins:
-        unbeaten = members.with_gains([margin])
-        if not unbeaten.has_value:
-            return unbeaten.region
-        regions.append(unbeaten.region)
-    return intersection(members.box, regions)
+    is_joint = criterion.name == E_ADMISSIBILITY or not margins
+    groups = [margins] if is_joint else [[margin] for margin in margins]
+    return (members.with_gains(group).region for group in groups)
 
 
-def _on_a_line(choice: Choice, criterion: Criterion) -> Iterator[Condition]:
-    """In a sole parameter, formulas are compared piece by piece."""
-    box = choice.problem.box
-    if scores := criterion.scores():
-        bounds = [
-            {
-                sign: pieces.scaled(_pieces(choice.lower(x.times(sign))), sign)
-                for sign in criterion.signs()
-            }
-            for x in choice.options
-        ]
-        bar = reduce(pieces.highest, (_blend(sides, scores[1]) for sides in bounds))
-        for sides in bounds:
-            shortfall = pieces.added(bar, pieces.scaled(_blend(sides, scores[0]), -1))
-            yield condition_of(box, pieces.where_not_positive(shortfall))
-        return
-    for option in range(len(choice.options)):
-        region = pieces.segments(sorted(set(box.ends[0])))
-        for test in choice.tests(option, criterion):
-            if region:
-                region = pieces.intersection(region, pieces.where_not_positive(_pieces(test)))
-        yield condition_of(box, region)
+def _bounds_on_a_line(choice: Choice, signs: Sequence[int]) -> list[Bounds] | None:
+    """The bounds of each option in a sole parameter, unless some are not settled."""
+    found = solved_each(choice.problem, (x.times(s) for x in choice.options for s in signs))
+    solutions = [{sign: next(found) for sign in signs} for _ in choice.options]
+    if not all(x.is_complete for each in solutions for x in each.values()):
+        return None
+    return [{s: pieces.scaled(x.pieces(), s) for s, x in each.items()} for each in solutions]
 
 
-def _pieces(problem: Problem) -> pieces.Pieces:
-    solution = solved(problem)
-    if not solution.is_complete:
-        check_time()
-        raise Undecided("a prevision was not settled at every value in the time allowed")
-    return solution.pieces()
+def _best_pieces(bounds: Sequence[Bounds], own: Score, rival: Score) -> Iterator[pieces.Segments]:
+    """Where each option's own score reaches the highest score of a rival."""
+    bar = reduce(pieces.highest, (_blend(sides, rival) for sides in bounds))
+    for sides in bounds:
+        yield pieces.where_not_positive(pieces.added(bar, pieces.scaled(_blend(sides, own), -1)))
 
 
-def _blend(bounds: dict[int, pieces.Pieces], score: Score) -> pieces.Pieces:
+def _blend(bounds: Bounds, score: Score) -> pieces.Pieces:
     return reduce(pieces.added, (pieces.scaled(bounds[sign], x) for sign, x in score.items()))
 
 
-def _in_a_box(choice: Choice, criterion: Criterion) -> Iterator[Condition]:
-    """In several parameters, each option's verdict is a task for the cells."""
-    for option in range(len(choice.options)):
-        task: Callable[[Cell], bool]
+def _by_cells(variables: Variables, choice: Choice, option: int, criterion: Criterion) -> Region:
+    with share_of_time(SHARE_FOR_OPTION):
         if scores := criterion.scores():
-            task = partial(_has_best_score, choice, option, *scores)
-        else:
-            task = partial(_passes, choice.tests(option, criterion))
-        yield region_of(Derivation.of_truth(choice.problem.box, task))
-
-
-def _passes(tests: Sequence[Problem], cell: Cell) -> bool:
-    """Whether no minimum is positive. One that is at the sample is enough to look at."""
-    values = [prevision(test.witnesses(cell)) for test in tests]
-    failed = [
-        x for x, value in zip(tests, values) if not value or sign_at(value[0], cell.sample) > 0
-    ]
-    for test in failed[:1] or tests:
-        value = prevision(test.settle(cell))
-        if value is None or not _is_at_most_zero(value[0], cell):
-            return False
-    return True
+            return Region.of_truth(variables, partial(_has_best_score, choice, option, *scores))
+        return where_not_positive(variables, [[x] for x in choice.tests(option, criterion)])
 
 
 def _has_best_score(choice: Choice, option: int, own: Score, rival: Score, cell: Cell) -> bool:
@@ -259,8 +226,10 @@ def _has_best_score(choice: Choice, option: int, own: Score, rival: Score, cell:
         if mine is None or theirs is None:
             return False
         lead = theirs.numerator * mine.denominator - mine.numerator * theirs.denominator
-        if not _is_at_most_zero(lead, cell):
+        if sign_at(lead, cell.sample) > 0:
+            cell.require(positive=[lead])
             return False
+        cell.require([-lead])
     return True
 
 
@@ -273,12 +242,3 @@ def _score(choice: Choice, option: int, score: Score, cell: Cell) -> Quotient | 
             return None
         top, bottom = top * value[1] + to_fmpq(sign * weight) * value[0] * bottom, bottom * value[1]
     return Quotient(top, bottom)
-
-
-def _is_at_most_zero(polynomial: Polynomial, cell: Cell) -> bool:
-    """Whether that is so at the sample, and then on the whole cell."""
-    if sign_at(polynomial, cell.sample) > 0:
-        cell.require(positive=[polynomial])
-        return False
-    cell.require([-polynomial])
-    return True

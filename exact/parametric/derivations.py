@@ -2,28 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property
 
-from exact.core.errors import ExactError, Undecided
+from exact.core.errors import ExactError
 from exact.parametric.algebra import Box, Polynomial
-from exact.parametric.cells.cell import Cell
 from exact.parametric.cells.partitions import Task, leaves, partition, whole
 from exact.parametric.evidence import written_steps
 from exact.parametric.formulas import (
-    Branch,
-    Condition,
     Formula,
-    Quotient,
-    any_of,
 )
-from exact.parametric.linear import Projection
 from exact.parametric.pieces import Pieces, Segment
 from exact.parametric.piecewise import branches, segments_of
-from exact.parametric.verification import Reading, Verified, agrees, compared, simplified
+from exact.parametric.verification import Reading, Verified, compared, simplified
 from exact.parametric.witnesses import Value
-from exact.polynomials.algebraic import as_fraction
 from exact.polynomials.multivariate import univariate
 from exact.polynomials.rational_functions import RationalFunction
 from polyhedra.time_limits import check_time, share_of_time
@@ -41,14 +32,8 @@ class Derivation:
             self.steps = partition(whole(box), task)
         self.leaves = list(leaves(self.steps))
         self.is_complete = all(leaf.result is not None for leaf in self.leaves)
-        self._decided = [leaf for leaf in self.leaves if leaf.result is not None]
-        if not self._decided:
+        if all(leaf.result is None for leaf in self.leaves):
             check_time()
-
-    @classmethod
-    def of_truth(cls, box: Box, task: Callable[[Cell], bool]) -> Derivation:
-        """The derivation that has a value just where the task says yes."""
-        return cls(box, task, lambda holds: (box.zero, box.one) if holds else None)
 
     @property
     def has_value(self) -> bool:
@@ -61,10 +46,17 @@ class Derivation:
         values = (leaf.result for leaf in self.leaves if isinstance(leaf.result, Value))
         return not self.is_complete or any(value.layers for value in values)
 
-    @property
+    @cached_property
     def formula(self) -> Formula:
         """The shortest formula that was verified. In a sole parameter, it goes piece by piece."""
-        return self._verified.formula
+        if self.box.size == 1 and self.is_complete:
+            return branches(self.box, self.pieces())
+        return self._simplified.formula
+
+    @property
+    def has_value_throughout(self) -> bool:
+        """Whether every cell has a value."""
+        return all(self._read(leaf.result) for leaf in self.leaves)
 
     def pieces(self) -> Pieces:
         """The formula in a sole parameter, if it is complete."""
@@ -77,38 +69,19 @@ class Derivation:
 
     def evidence(self) -> dict[str, object]:
         """The steps that prove the formula."""
-        return written_steps(self.steps, self._verified.comparisons)
-
-    @cached_property
-    def _verified(self) -> Verified:
         if self.box.size > 1 or not self.is_complete:
-            return simplified(self.box, self.steps, self._read)
-        formula = branches(self.box, self.pieces())
-        comparisons = compared(self._decided, formula, self._read)
+            return written_steps(self.steps, self._simplified.comparisons)
+        comparisons = compared(self.leaves, self.formula, self._read)
         if not all(leaf.result for steps in comparisons.values() for leaf in leaves(steps)):
             check_time()
             raise ExactError("a formula holds on each of its pieces, yet that was not shown")
-        return Verified(formula, comparisons)
+        return written_steps(self.steps, comparisons)
+
+    @cached_property
+    def _simplified(self) -> Verified:
+        return simplified(self.box, self.steps, self._read)
 
 
 def prevision(result: object) -> tuple[Polynomial, Polynomial] | None:
     """The reading of what a `Problem` settles."""
     return result.stakes[1:] if isinstance(result, Value) else None
-
-
-def region_of(solution: Derivation | Projection) -> Condition:
-    """Where a solution that is 0 or has no value is the former."""
-    if not solution.is_complete:
-        check_time()
-        raise Undecided("the region was not settled on some part of the parameters' box")
-    return any_of(branch.condition for branch in solution.formula)
-
-
-def point_outside(box: Box, condition: Condition) -> list[Fraction] | None:
-    """A rational point of the box at which a condition fails, if one is found."""
-    one = box.one, box.one
-    task = partial(agrees, [Branch(Quotient(*one), condition)], one)
-    for leaf in leaves(partition(whole(box), task)):
-        if leaf.result is False and not leaf.cell.minimal_polynomial:
-            return list(map(as_fraction, leaf.cell.sample))
-    return None

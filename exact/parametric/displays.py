@@ -19,7 +19,7 @@ from exact.core.mathematics import latex_number
 from exact.core.rendering import TEXT
 from exact.parametric.expressions import UNDECIDED, number, on_span
 from exact.parametric.parameters import Parameter
-from exact.parametric.pieces import Pieces, Region, Span, spans
+from exact.parametric.pieces import Pieces, Segments, Span, intervals, spans
 from polyhedra.numbers import rational, spell
 
 BELOW = Math("<", "<")
@@ -133,9 +133,9 @@ def _width(text: str) -> int:
     return max(map(len, text.splitlines()))
 
 
-def shown_segments(region: Region, parameter: Parameter) -> Inline:
+def shown_segments(region: Segments, parameter: Parameter) -> Inline:
     """Values of a sole parameter."""
-    shown = [_shown_span(span, parameter) for span in spans((x, None) for x in region)]
+    shown = [_shown_span(span, parameter) for span in intervals(region)]
     return joined(shown, " or ") if shown else f"no value of {parameter.name}"
 
 

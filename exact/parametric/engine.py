@@ -2,36 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 from typing import TYPE_CHECKING, NoReturn
 
 from exact.core.assessments import LOWER, SIDES
-from exact.core.certificates import Certificate, Part, Verdict, conjunction
+from exact.core.certificates import Certificate, Part, Postponed, Verdict, conjunction
 from exact.core.display import Inline, joined, plain
-from exact.core.errors import ExactError, LossError
+from exact.core.errors import ExactError, LossError, Undecided
 from exact.core.gambles import Event, Gamble
 from exact.models import NATURAL, REGULAR, Engine, Model, Polytope, Query
 from exact.models.queries import no_regular_extension
-from exact.parametric.answers import Answer, FormulaCertificate, Region
+from exact.parametric.answers import Answer, FormulaCertificate
 from exact.parametric.assessments import ParametricBound
-from exact.parametric.coherence import where_coherent
-from exact.parametric.deferral import deferred
-from exact.parametric.derivations import Derivation, point_outside, region_of
+from exact.parametric.derivations import Derivation
 from exact.parametric.domains import needs_values
 from exact.parametric.evidence import written_condition, written_formula
+from exact.parametric.formulas import any_of
 from exact.parametric.linear import Projection
 from exact.parametric.parameters import Parameter, Quantity, Values, merged
-from exact.parametric.problems import Variables, limited, solved
+from exact.parametric.problems import Variables, limited, solved, solved_each
+from exact.parametric.programs import Row
+from exact.parametric.regions import Region, where_not_positive
 from exact.parametric.witnesses import Constraint, Problem
 from exact.polynomials.multivariate import written_polynomial
+from polyhedra.progress import progress
 
 if TYPE_CHECKING:
     from sympy import Expr
 
-SURE_LOSS, PARTIAL_LOSS = "avoids sure loss", "avoids partial loss"
+SURE_LOSS, PARTIAL_LOSS, COHERENCE = "avoids sure loss", "avoids partial loss", "is coherent"
 ANSWERS_KEPT = 16
 
 
@@ -59,14 +62,7 @@ class Formulas(Engine):
 
     def certificate_of(self, query: Query, answer: Answer) -> Certificate:
         """The certificate of a query's answer."""
-        gamble = Quantity.of(query.gamble)
-        is_own = answer.variables is self.variables
-        statement = self.statement() if is_own else self._statement(answer.variables)
-        claim = {"kind": f"{SIDES[query.sign]} formula", **statement}
-        claim |= self._stated_term(answer.variables, gamble, query.given)
-        if query.given is not None:
-            claim["rule"] = query.rule
-        claim["formula"] = written_formula(answer.formula)
+        claim = self._claim(answer, Quantity.of(query.gamble), query.given, query.rule)
         return FormulaCertificate(claim, answer.solution.evidence(), expression=answer.expression)
 
     def answer(self, query: Query) -> Answer:
@@ -93,14 +89,13 @@ class Formulas(Engine):
         return answer
 
     def problem(
-        self, variables: Variables, gamble: Quantity, given: Event | None, rule: str
+        self, variables: Variables, gamble: Quantity, given: Event | None, rule: str = NATURAL
     ) -> Problem:
         """The problem whose minimum is the lower prevision of a gamble."""
         is_own = variables is self.variables
         constraints = self._own_constraints if is_own else self._constraints(variables)
-        states = self.states(given)
-        weights = variables.combination([(variables.box.one, states.weights)])
-        objective = variables.row(gamble, states.lift)
+        objective = variables.row(gamble, self.states(given).lift)
+        weights = self._weights(variables, given)
         return Problem(variables.box, constraints, objective, weights, rule == REGULAR)
 
     def states(self, given: Event | None) -> Polytope:
@@ -122,41 +117,31 @@ class Formulas(Engine):
     # Regions
 
     def region(self, name: str) -> Region:
-        """Where the model avoids sure loss, or partial loss."""
-        with limited(self.variables.box):
-            return Region(self.variables, region_of(self._consistency(name)))
+        """Where the model avoids sure loss, avoids partial loss, or is coherent."""
+        if name not in self._regions or not self._regions[name].is_settled:
+            with limited(self.variables.box):
+                if name == COHERENCE:
+                    self._regions[name] = self._where_coherent()
+                else:
+                    self._regions[name] = Region.of(self.variables, self._consistency(name))
+        return self._regions[name]
 
-    @property
-    def gave_up_on_region(self) -> bool:
-        """Whether a search for where the model avoids partial loss has ended without an answer."""
-        return PARTIAL_LOSS in self._regions and not self._regions[PARTIAL_LOSS].is_complete
-
-    @cached_property
-    def coherent(self) -> Region:
-        """Where the model is coherent."""
-        if not self._subjects:
-            return self.region(PARTIAL_LOSS)
-        problem = self._problem_of_consistency(PARTIAL_LOSS)
-        subjects = [[(i, self._extending(problem, i)) for i in rivals] for rivals in self._subjects]
-        with limited(self.variables.box):
-            return Region(self.variables, where_coherent(problem, subjects))
+    def known_region(self, name: str) -> Region:
+        """The same, but what an earlier search has left undecided is not searched again."""
+        return self._regions.get(name) or self.region(name)
 
     def avoids_sure_loss(self) -> Verdict:
-        return _verdict(SURE_LOSS, self.region(SURE_LOSS), self._certify_region(SURE_LOSS))
+        return self._verdict_on_loss(SURE_LOSS, Model.avoids_sure_loss)
 
     def avoids_partial_loss(self) -> Verdict:
-        return _verdict(PARTIAL_LOSS, self.region(PARTIAL_LOSS), self._certify_region(PARTIAL_LOSS))
+        return self._verdict_on_loss(PARTIAL_LOSS, Model.avoids_partial_loss)
 
     def is_coherent(self) -> Verdict:
         """The certificate gives the natural extension of each bound, or else refutes one point."""
-        region, certificate = self.coherent, None
+        region = self.region(COHERENCE)
         if region.is_whole:
-            certificate = deferred(self._certify_coherence)
-        elif point := point_outside(self.variables.box, region.condition):
-            values = self.variables.values(point)
-            if refutation := self.at(values).is_coherent().certificate:
-                certificate = conjunction([refutation], [["At ", _shown(values)]])
-        return _verdict("is coherent", region, certificate)
+            return _verdict(COHERENCE, region, Postponed(self._certify_coherence))
+        return self._refuted(COHERENCE, region, Model.is_coherent)
 
     def require_no_loss(self) -> None:
         """Raise `LossError` if the model incurs loss at every value."""
@@ -224,7 +209,11 @@ class Formulas(Engine):
         return {}
 
     @cached_property
-    def _regions(self) -> dict[str, Projection | Derivation]:
+    def _regions(self) -> dict[str, Region]:
+        return {}
+
+    @cached_property
+    def _consistencies(self) -> dict[str, Projection | Derivation]:
         return {}
 
     @cached_property
@@ -239,8 +228,8 @@ class Formulas(Engine):
         constraints = []
         for bound, is_equality in self._assessed:
             states = self.states(bound.given)
-            price = variables.combination([(variables.polynomial(bound.price), states.weights)])
-            gain = variables.row(bound.gamble, states.lift).plus(price.times(-1))
+            price = variables.combination([(-variables.polynomial(bound.price), states.weights)])
+            gain = variables.row(bound.gamble, states.lift).plus(price)
             condition = frozenset(j for j, x in enumerate(states.weights.numerators) if x)
             constraints.append(Constraint(gain.times(bound.sign), condition, is_equality))
         return constraints
@@ -249,13 +238,13 @@ class Formulas(Engine):
         """The lower prevision of 0, which has a value just where the model avoids that loss."""
         if all(bound.given is None for bound in self.bounds):
             name = PARTIAL_LOSS
-        if name not in self._regions or not self._regions[name].is_complete:
-            self._regions[name] = solved(self._problem_of_consistency(name))
-        return self._regions[name]
+        if name not in self._consistencies or not self._consistencies[name].is_complete:
+            self._consistencies[name] = solved(self._problem_of_consistency(name))
+        return self._consistencies[name]
 
     def _problem_of_consistency(self, name: str) -> Problem:
         nothing = Quantity.of(self.blank.space.constant(0))
-        problem = self.problem(self.variables, nothing, None, NATURAL)
+        problem = self.problem(self.variables, nothing, None)
         if name == PARTIAL_LOSS:
             return problem
         # For sure loss, a bet that is called off counts as a bet that pays nothing.
@@ -263,16 +252,74 @@ class Formulas(Engine):
             problem, constraints=[x._replace(condition=problem.given) for x in problem.constraints]
         )
 
-    def _extending(self, problem: Problem, position: int) -> Problem:
-        """The problem whose minimum is the natural extension of a bound, less its price."""
-        states = self.states(self._assessed[position][0].given)
-        weights = self.variables.combination([(problem.box.one, states.weights)])
-        return replace(problem, objective=problem.constraints[position].gain, weights=weights)
+    def _where_coherent(self) -> Region:
+        """Where the model avoids partial loss, and attains a bound on each subject."""
+        if not self._subjects:
+            return self.region(PARTIAL_LOSS)
+        problem = self._problem_of_consistency(PARTIAL_LOSS)
+        projection = Projection.of(problem)
+        box, is_convex = problem.box, all(len(rivals) == 1 for rivals in self._subjects)
+        if projection and (is_convex or box.size == 1):
+            # A bound is attained where the model that makes it an equality avoids loss.
+            attained = (
+                any_of(projection.with_equality(position).region for position in rivals)
+                for rivals in progress(self._subjects, "bounds")
+            )
+            return Region.common_to(self.variables, attained)
+        conditions = {bound.given for bound, _ in self._assessed}
+        by_given = {
+            x: replace(problem, weights=self._weights(self.variables, x)) for x in conditions
+        }
+        extensions = [
+            by_given[bound.given].with_objective(constraint.gain)
+            for (bound, _), constraint in zip(self._assessed, problem.constraints)
+        ]
+        groups = [[extensions[position] for position in rivals] for rivals in self._subjects]
+        return where_not_positive(self.variables, groups)
+
+    def _weights(self, variables: Variables, given: Event | None) -> Row:
+        return variables.combination([(variables.box.one, self.states(given).weights)])
+
+    def _verdict_on_loss(self, name: str, ask: Callable[[Model], Verdict]) -> Verdict:
+        region = self.region(name)
+        if region.is_settled:
+            return _verdict(name, region, self._certify_region(name))
+        return self._refuted(name, region, ask)
+
+    def _refuted(self, words: str, region: Region, ask: Callable[[Model], Verdict]) -> Verdict:
+        """The verdict on a region that is not known to be whole, certified at a point outside."""
+        values = region.point_outside()
+        if values is None and not region.is_settled:
+            raise Undecided(plain(["the model ", words, " for ", region.formula()]))
+        if values and (refutation := ask(self.at(values)).certificate):
+            return _verdict(words, region, conjunction([refutation], [["At ", _shown(values)]]))
+        return _verdict(words, region, None)
 
     def _certify_coherence(self) -> Certificate:
-        bounds = (self._assessed[rivals[0]][0] for rivals in self._subjects)
-        queries = [Query(x.sign, x.gamble, x.given) for x in bounds]  # type: ignore[arg-type]
-        return conjunction([self._certify_region(PARTIAL_LOSS), *map(self.certify, queries)])
+        """No partial loss, and the natural extension of a bound on each subject."""
+        parts, variables = [self._certify_region(PARTIAL_LOSS)], self.variables
+        firsts = (self._assessed[rivals[0]][0] for rivals in self._subjects)
+        for given, group in groupby(firsts, lambda bound: bound.given):
+            bounds, lift = list(group), self.states(given).lift
+            objectives = (variables.row(x.gamble, lift).times(x.sign) for x in bounds)
+            solutions = solved_each(self.problem(variables, bounds[0].gamble, given), objectives)
+            for bound in bounds:
+                with limited(variables.box):
+                    answer = Answer(variables, bound.sign, next(solutions))
+                    claim = self._claim(answer, bound.gamble, given, NATURAL)
+                parts.append(Certificate(claim, answer.solution.evidence()))
+        return conjunction(parts)
+
+    def _claim(
+        self, answer: Answer, gamble: Quantity, given: Event | None, rule: str
+    ) -> dict[str, Part]:
+        is_own = answer.variables is self.variables
+        statement = self.statement() if is_own else self._statement(answer.variables)
+        claim = {"kind": f"{SIDES[answer.sign]} formula", **statement}
+        claim |= self._stated_term(answer.variables, gamble, given)
+        if given is not None:
+            claim["rule"] = rule
+        return claim | {"formula": written_formula(answer.formula)}
 
     def _certify_region(self, name: str) -> Certificate:
         region = self.region(name)

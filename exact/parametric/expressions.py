@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cmp_to_key
 from math import prod
 
 import sympy
@@ -22,13 +23,15 @@ from exact.parametric.formulas import (
     Sign,
 )
 from exact.parametric.parameters import Parameter
-from exact.parametric.pieces import Pieces, Region, Span, spans
+from exact.parametric.pieces import Pieces, Segments, Span, intervals, spans
 from exact.parametric.problems import Variables
 from exact.polynomials.algebraic import Algebraic, Real, to_fmpq
 from exact.polynomials.reals import sign_at, sign_of
 
 UNDECIDED = sympy.Function("undecided")()
 """What a formula gives where it could not be settled."""
+PERHAPS = sympy.Eq(UNDECIDED, 1, evaluate=False)
+"""What a region says there. As an equation, it is neither true nor false in an `if`."""
 
 MOST_COMPARED = 12
 
@@ -191,23 +194,29 @@ def from_pieces(pieces: Pieces, parameter: Parameter) -> Expr:
     for span in spans(pieces):
         is_gapless &= reached == (span.low, not span.has_low)
         reached = span.high, span.has_high
-        low, high = number(span.low), number(span.high)
-        above = is_gapless or _below(low, symbol, span.has_low).reversed
-        below = reached == (most, True) or _below(symbol, high, span.has_high)
-        condition = sympy.And(above, below)
-        if span.low == span.high and condition is not sympy.true:
-            condition = sympy.Eq(symbol, low)
+        if is_gapless and reached == (most, True):
+            condition = sympy.true
+        elif span.low == span.high:
+            condition = sympy.Eq(symbol, number(span.low), evaluate=False)
+        else:
+            ends = [] if is_gapless else [_bound(symbol, ">", span.low, span.has_low)]
+            if reached != (most, True):
+                ends.append(_bound(symbol, "<", span.high, span.has_high))
+            condition = sympy.And(*ends) if len(ends) > 1 else ends[0]
         branches.append((on_span(span, symbol), condition))
-    return branches[0][0] if branches[0][1] is sympy.true else sympy.Piecewise(*branches)
+    if branches[0][1] is sympy.true:
+        return branches[0][0]
+    # SymPy joins equal branches, and only those across a gap are not yet joined.
+    return sympy.Piecewise(*branches, evaluate=not is_gapless)
 
 
-def as_set(region: Region) -> Basic:
+def as_set(region: Segments) -> Basic:
     """Values of a sole parameter, as intervals and points."""
     parts = [
         sympy.FiniteSet(number(x.low))
         if x.low == x.high
         else sympy.Interval(number(x.low), number(x.high), not x.has_low, not x.has_high)
-        for x in spans((segment, None) for segment in region)
+        for x in intervals(region)
     ]
     if len(parts) > 1:
         return sympy.Union(*parts, evaluate=False)
@@ -222,7 +231,11 @@ def on_span(span: Span, symbol: Expr) -> Expr:
     if bottom.degree() == 0:
         return _in_one_variable(top, symbol)
     scale = top.denom().lcm(bottom.denom()) * sign_at(bottom, span.segments()[0].inside())
-    return _in_one_variable(top * scale, symbol) / _in_one_variable(bottom * scale, symbol)
+    above, below = (_in_one_variable(x * scale, symbol) for x in (top, bottom))
+    if not below.is_Add:
+        return above / below
+    inverse = sympy.Pow(below, -1, evaluate=False)
+    return _assembled(sympy.Mul, [*sympy.Mul.make_args(above), inverse])
 
 
 def number(value: Real) -> Expr:
@@ -232,9 +245,22 @@ def number(value: Real) -> Expr:
     return sympy.Rational.from_coprime_ints(int(value.p), int(value.q))
 
 
-def _below(left: Expr, right: Expr, or_equal: bool) -> sympy.Rel:
-    return (sympy.Le if or_equal else sympy.Lt)(left, right, evaluate=False)
+def _bound(symbol: Expr, relation: str, end: Real, is_closed: bool) -> sympy.Rel:
+    return sympy.Rel(symbol, number(end), relation + "=" if is_closed else relation, evaluate=False)
 
 
 def _in_one_variable(polynomial: fmpq_poly, variable: Expr) -> Expr:
-    return sympy.Add(*(number(c) * variable**k for k, c in enumerate(polynomial.coeffs())))
+    terms = [
+        _assembled(sympy.Mul, [number(x), variable**k]) if k else number(x)
+        for k, x in enumerate(polynomial.coeffs())
+        if x
+    ]
+    return _assembled(sympy.Add, terms)
+
+
+def _assembled(operation: type[Expr], parts: list[Expr]) -> Expr:
+    """The sum or product that SymPy would make of parts that do not combine, in its own order.
+    Its search for simplifications would take longer than the derivation of the formula."""
+    numbers = [x for x in parts if x.is_Number and x is not operation.identity]
+    others = sorted((x for x in parts if not x.is_Number), key=cmp_to_key(Basic.compare))
+    return operation(*numbers, *others, evaluate=False)

@@ -9,7 +9,7 @@ from functools import partial
 from typing import Any, cast
 
 from exact.core.assessments import LOWER, UPPER, Assessment
-from exact.core.certificates import Verdict
+from exact.core.certificates import Postponed, Verdict
 from exact.core.display import Block, Inline, Items, Paragraph, Table
 from exact.core.errors import InputError, Undecided
 from exact.core.gambles import Event, Gamble
@@ -31,15 +31,15 @@ from exact.models import NATURAL, REGULAR, Query
 from exact.parametric.answers import Answer
 from exact.parametric.assessments import ParametricAssessment, ParametricBound
 from exact.parametric.decisions import optimal_regions
-from exact.parametric.deferral import LateCertificate
 from exact.parametric.displays import as_text, shown_cases, shown_pieces
 from exact.parametric.domains import define_parameters, expected_gamble
 from exact.parametric.engine import PARTIAL_LOSS
+from exact.parametric.expressions import UNDECIDED
 from exact.parametric.formulas import ALWAYS, Condition
 from exact.parametric.models import ParametricPrevision
 from exact.parametric.parameters import Parameter, Quantity, bounds_of, merged
 from polyhedra.errors import shorten
-from polyhedra.numbers import spell
+from polyhedra.numbers import NumberLike, spell
 
 SIGNS = {"lower": LOWER, "upper": UPPER}
 HEADER = "query", "bound", "formula", "for"
@@ -60,10 +60,8 @@ class Formulas:
     def __call__(self, model: ParametricPrevision) -> Finding:
         by_rule = {NATURAL: self._answers(model, NATURAL)}
         data: dict[str, object] = _texts(by_rule[NATURAL])
-        if (
-            any(answer.solution.needs_layers for answer in by_rule[NATURAL].values())
-            and self.given is not None
-        ):
+        needs_layers = any(answer.solution.needs_layers for answer in by_rule[NATURAL].values())
+        if needs_layers and self.given is not None:
             try:
                 regular = self._answers(model, REGULAR)
             except InputError:  # the condition is impossible at every value
@@ -73,11 +71,10 @@ class Formulas:
                     by_rule[REGULAR], data[REGULAR] = regular, _texts(regular)
         answers = [(rule, side, x) for rule, each in by_rule.items() for side, x in each.items()]
         proofs = [
-            LateCertificate(partial(model.engine.certificate_of, self._query(model, side, rule), x))
+            Postponed(partial(model.engine.certificate_of, self._query(model, side, rule), x))
             for rule, side, x in answers
         ]
-        is_complete = all(x.solution.is_complete for _, _, x in answers)
-        status = Status.ANSWERED if is_complete else Status.UNDECIDED
+        status = _status(all(x.solution.is_complete for _, _, x in answers))
         return Finding(list(self._shown(model, by_rule)), data, proofs, status)
 
     def _query(self, model: ParametricPrevision, side: str, rule: str) -> Query:
@@ -118,12 +115,11 @@ def _rows(label: str, answers: Answers) -> Iterator[list[Inline]]:
 def _region_without_loss(model: ParametricPrevision) -> Condition:
     """What the report says first, and need not repeat in each formula. A worker that has only
     some of the queries finds it for itself."""
-    if model.engine.gave_up_on_region:
-        return ALWAYS
     try:
-        return model.engine.region(PARTIAL_LOSS).condition
+        region = model.engine.known_region(PARTIAL_LOSS)
     except Undecided:
         return ALWAYS
+    return region.condition if region.is_settled else ALWAYS
 
 
 @dataclass(eq=False)
@@ -200,7 +196,12 @@ def _decision(parameters: Sequence[Parameter], model: FileModel, problem: Proble
         Paragraph([heading(problem.criterion, problem.given), ":"]),
         Items(lines),
     ]
-    return Finding(blocks, {"optimal_for": {k: as_text(x.expression) for k, x in regions.items()}})
+    data = {"optimal_for": {name: as_text(x.expression) for name, x in regions.items()}}
+    return Finding(blocks, data, status=_status(all(x.is_settled for x in regions.values())))
+
+
+def _status(is_settled: bool) -> Status:
+    return Status.ANSWERED if is_settled else Status.UNDECIDED
 
 
 def _consistency(model: ParametricPrevision) -> Iterator[Finding]:
@@ -210,7 +211,7 @@ def _consistency(model: ParametricPrevision) -> Iterator[Finding]:
         "avoids_partial_loss": model.avoids_partial_loss,
         "coherent": model.is_coherent,
     }
-    regions = []
+    earlier = None
     for key, ask in questions.items():
         try:
             verdict = ask()
@@ -219,16 +220,16 @@ def _consistency(model: ParametricPrevision) -> Iterator[Finding]:
             yield Finding([words], {key: None, f"{key}_for": None}, status=Status.UNDECIDED)
             continue
         data = {key: verdict.holds, f"{key}_for": as_text(verdict.witness)}
-        if verdict.witness not in regions or (
-            key == "coherent" and (verdict or len(model.parameters) == 1)
-        ):
-            yield Finding(list(verdict.describe()), data, [verdict.certificate])
+        is_settled = not verdict.witness.has(UNDECIDED)
+        is_news = not is_settled or verdict.witness != earlier
+        if is_news or (key == "coherent" and (verdict or len(model.parameters) == 1)):
+            yield Finding([*verdict.describe()], data, [verdict.certificate], _status(is_settled))
         elif key == "coherent":
             words = Paragraph("The model is coherent wherever it avoids loss.")
             yield Finding([words], data, [verdict.certificate])
         else:
             yield Finding([], data)
-        regions = [verdict.witness]
+        earlier = verdict.witness
     model.require_no_loss()
 
 
@@ -247,13 +248,15 @@ def _name_parameters(document: Document, scope: Scope) -> None:
 
 
 def _read_parameter(data: object) -> Parameter:
-    table: Any = read_table(data)
+    table = read_table(data)
     if table.keys() != {"name", "between"}:
         raise InputError(
             'write it as parameter = { name = "eps", between = [0, 1] }, or several as'
             " parameters = { a = [0, 1], b = [0, 1] }"
         )
-    return Parameter(read_text(table["name"], "a name"), table["between"])
+    return Parameter(
+        read_text(table["name"], "a name"), cast("Sequence[NumberLike]", table["between"])
+    )
 
 
 def _read_parameters(data: object) -> Sequence[Parameter]:

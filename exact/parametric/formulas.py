@@ -126,12 +126,11 @@ def canonical(condition: Condition) -> Hashable:
     if isinstance(condition, Junction):
         return condition.is_all, frozenset(map(canonical, condition.parts))
     unit = condition.polynomial.leading_coefficient() or 1
-    return str(condition.polynomial / unit), frozenset(
-        x if unit > 0 else -x for x in condition.signs
-    )
+    signs = frozenset(x if unit > 0 else -x for x in condition.signs)
+    return str(condition.polynomial / unit), signs
 
 
-ALWAYS = all_of([])
+ALWAYS, NEVER = all_of([]), any_of([])
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,6 @@ from exact.parametric.inequalities import (
 from exact.parametric.pieces import Pieces, Segment
 from exact.parametric.programs import Row
 from exact.parametric.witnesses import Constraint, Problem
-from exact.polynomials.algebraic import as_fraction
 from exact.polynomials.multivariate import univariate
 from exact.polynomials.rational_functions import RationalFunction
 from polyhedra.cones import Cone, Vector, negated, primitive, unit
@@ -62,23 +61,17 @@ class Affine(NamedTuple):
     @classmethod
     def of(cls, row: Row, box: Box) -> Affine | None:
         """The row in this form, unless a parameter moves its entries by different amounts."""
-        multiples, shift = [], box.zero
-        for scalar, vector in zip(row.scalars, row.vectors):
-            if vector.count(vector[0]) == len(vector):
-                shift += scalar * vector[0]
-            elif scalar.is_constant():
-                multiples.append((as_fraction(scalar.leading_coefficient()), vector))
-            else:
+        common, parts, _ = row.expansion
+        values, slopes = [0] * len(row.vectors[0]), [0] * box.size
+        multiple = int(common.p)
+        for powers, vector in parts.items():
+            if not any(powers):
+                values = [multiple * x for x in vector]
+            elif sum(powers) == 1 and vector.count(vector[0]) == len(vector):
+                slopes[powers.index(1)] = multiple * vector[0]
+            elif any(vector):
                 return None
-        if shift.total_degree() > 1:
-            return None
-        monomials = [(0,) * box.size, *(unit(k, box.size) for k in range(box.size))]
-        numbers = [as_fraction(shift[powers]) for powers in monomials]
-        (level, *wholes), scale = over_one_denominator([*numbers, *(x for x, _ in multiples)])
-        values = [level] * len(row.vectors[0])
-        for factor, (_, vector) in zip(wholes[box.size :], multiples):
-            values = [x + factor * y for x, y in zip(values, vector)]
-        return cls(values, wholes[: box.size], scale)
+        return cls(values, slopes, int(common.q))
 
 
 class Projection:
@@ -92,18 +85,7 @@ class Projection:
         self._gains, self._objective = gains, objective
         self._states = len(problem.states)
         self._members: dict[Vector, SparseVector] = {}
-        # The unknowns are the masses, and then how far each parameter is above its lowest value.
         self._whole_lows = over_one_denominator([low for low, _ in self.box.ranges])
-        lows, common = self._whole_lows
-        self._program = LinearProgram(
-            [*([*x.values, *x.slopes] for x in gains), [1] * self._states + [0] * self.box.size],
-            [*(Fraction(-sum(map(mul, x.slopes, lows)), common) for x in gains), 1],
-            equalities=[
-                *(i for i, x in enumerate(problem.constraints) if x.is_equality),
-                len(gains),
-            ],
-            upper={self._states + k: high - low for k, (low, high) in enumerate(self.box.ranges)},
-        )
 
     @classmethod
     def of(cls, problem: Problem) -> Projection | None:
@@ -116,6 +98,16 @@ class Projection:
         rows = [problem.objective, *(x.gain for x in problem.constraints)]
         forms = list(filter(None, (Affine.of(row, problem.box) for row in rows)))
         return cls(problem, forms[1:], forms[0]) if len(forms) == len(rows) else None
+
+    def with_objective(self, objective: Row) -> Projection | None:
+        """The projection for another gamble, if that is affine. The two share their program, so
+        each starts from the other's last basis."""
+        form = Affine.of(objective, self.box)
+        if form is None:
+            return None
+        other = Projection(self._problem.with_objective(objective), self._gains, form)
+        other._program = self._program
+        return other
 
     def with_equality(self, position: int) -> Projection:
         """The projection of the problem in which one constraint is an equality."""
@@ -177,6 +169,18 @@ class Projection:
             "region": [self._stakes((*x, 0), 1) for x in progress(sides, "inequalities")],
             "members": members,
         }
+
+    @cached_property
+    def _program(self) -> LinearProgram:
+        """The unknowns are the masses, and how far each parameter is above its lowest value."""
+        (lows, common), gains = self._whole_lows, self._gains
+        equalities = [i for i, x in enumerate(self._problem.constraints) if x.is_equality]
+        return LinearProgram(
+            [*([*x.values, *x.slopes] for x in gains), [1] * self._states + [0] * self.box.size],
+            [*(Fraction(-sum(map(mul, x.slopes, lows)), common) for x in gains), 1],
+            equalities=[*equalities, len(gains)],
+            upper={self._states + k: high - low for k, (low, high) in enumerate(self.box.ranges)},
+        )
 
     @cached_property
     def _constraints(self) -> tuple[list[Vector], list[Vector]]:
@@ -253,9 +257,8 @@ class Projection:
         moves = (entries.get(self._states + k, 0) for k in range(self.box.size))
         parameters = [whole * low + common * move for low, move in zip(lows, moves)]
         values, slopes, scale = self._objective
-        mean = common * sum(values[j] * x for j, x in masses.items()) + sum(
-            map(mul, slopes, parameters)
-        )
+        mean = common * sum(values[j] * x for j, x in masses.items())
+        mean += sum(map(mul, slopes, parameters))
         point = primitive([whole * common * scale, *(x * scale for x in parameters), mean])
         self._members[point] = SparseVector(masses, whole, self._states)
         return point

@@ -15,7 +15,7 @@ from exact.core.terms import Symbolic
 from exact.models import Definition, Domain, Model
 from exact.parametric.assessments import ParametricAssessment, ParametricBound
 from exact.parametric.domains import extended, needs_values
-from exact.parametric.engine import PARTIAL_LOSS, SURE_LOSS, Formulas, with_assessments
+from exact.parametric.engine import COHERENCE, PARTIAL_LOSS, SURE_LOSS, Formulas, with_assessments
 from exact.parametric.parameters import Parameter, Quantity, Values, bounds_of, merged, read_values
 from exact.previsions.lower_previsions import LowerPrevision
 from polyhedra.numbers import excerpt
@@ -116,7 +116,7 @@ class ParametricPrevision(Model, Symbolic):
 
     def where_coherent(self) -> Basic:
         """Where the model avoids loss and attains its tightest bounds."""
-        return self.engine.coherent.expression
+        return self.engine.region(COHERENCE).expression
 
     def dilates(self, *_: object, **__: object) -> NoReturn:
         """Dilation is asked of the model at some values."""

@@ -5,13 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import count
 
-from flint import fmpq_mat
+from flint import fmpq_mat, fmpz_mat
 
 from exact.parametric.algebra import Box, Polynomial, without_common_factor
-from polyhedra.cones import unit
 from polyhedra.time_limits import check_time
-
-MANY_UNKNOWNS = 9
 
 Equation = dict[int, Polynomial]
 """The coefficients that are not zero, by their unknowns."""
@@ -19,8 +16,6 @@ Equation = dict[int, Polynomial]
 
 def null_vector(rows: Sequence[Sequence[Polynomial]], size: int, box: Box) -> list[Polynomial]:
     """The solution without a common factor, of independent equations in one unknown more."""
-    if size > MANY_UNKNOWNS and box.size == 1:
-        return _interpolated(rows, box)
     equations = [{j: x for j, x in enumerate(row) if x} for row in rows]
     solved = []
     while equations:
@@ -40,34 +35,29 @@ def null_vector(rows: Sequence[Sequence[Polynomial]], size: int, box: Box) -> li
     return [values[j] for j in range(size)]
 
 
-def _interpolated(rows: Sequence[Sequence[Polynomial]], box: Box) -> list[Polynomial]:
-    """In one parameter, from the solutions at as many numbers as a minor's degree asks for."""
-    degree = max(int(x.total_degree()) for row in rows for x in row)
-    parts = [fmpq_mat([[x[(k,)] for x in row] for row in rows]) for k in range(degree + 1)]
-    most = sum(k * part.rank() for k, part in enumerate(parts) if k)
-    nodes: list[int] = []
-    values, last_row = [], None
+def interpolated_null_vector(
+    parts: Sequence[Sequence[Sequence[int]]], box: Box
+) -> list[Polynomial]:
+    """The same in a sole parameter, from a square matrix for each of its powers. The last row is
+    no equation, and only makes their sum invertible at some value.
+
+    The solution is a column of the adjugate, whose degree the ranks of the matrices bound.
+    """
+    matrices, size = [fmpz_mat(list(map(list, part))) for part in parts], len(parts[0])
+    degree = sum(k * matrix.rank() for k, matrix in enumerate(matrices) if k)
+    powers: list[list[int]] = []
+    columns = []
     for node in count():
         check_time()
-        matrix = sum((part * node**k for k, part in enumerate(parts) if k), parts[0])
-        if last_row is None and matrix.rank() == len(rows):
-            # A further row picks out an unknown that is not always zero.
-            basis, _ = matrix.numer_denom()[0].nullspace()
-            last_row = unit(next(j for j in count() if basis[j, 0]), len(rows) + 1)
-        if last_row is None:
-            continue
-        square = fmpq_mat([*matrix.tolist(), list(last_row)])
-        if determinant := square.det():
-            right = fmpq_mat(len(last_row), 1, [*[0] * len(rows), determinant])
-            nodes.append(node)
-            values.append(square.solve(right).entries())
-        if len(nodes) > most:
+        matrix = sum((x * node**k for k, x in enumerate(matrices) if k), matrices[0])
+        if determinant := matrix.det():
+            powers.append([node**k for k in range(degree + 1)])
+            columns += matrix.solve(fmpz_mat(size, 1, [0] * (size - 1) + [determinant])).entries()
+        if len(powers) > degree:
             break
-    powers = fmpq_mat([[node**k for k in range(most + 1)] for node in nodes])
-    solution = powers.solve(fmpq_mat(values)).transpose().tolist()
-    return without_common_factor(
-        [box.ring.from_dict({(k,): x for k, x in enumerate(each)}) for each in solution]
-    )
+    solution = fmpq_mat(powers).solve(fmpq_mat(degree + 1, size, columns)).transpose().tolist()
+    monomials = [(k,) for k in range(degree + 1)]
+    return without_common_factor([box.ring.from_dict(dict(zip(monomials, x))) for x in solution])
 
 
 def _take_pivot(equations: list[Equation]) -> tuple[int, Equation]:

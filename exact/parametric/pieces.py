@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
+
+from flint import fmpq_poly
 
 from exact.polynomials.algebraic import Real
 from exact.polynomials.rational_functions import RationalFunction
@@ -36,14 +38,14 @@ class Segment(NamedTuple):
         return Segment(low, high) if low < high else None
 
 
-Region: TypeAlias = list[Segment]
+Segments: TypeAlias = list[Segment]
 """A set of values, as disjoint segments in increasing order."""
 
 Pieces: TypeAlias = list[tuple[Segment, RationalFunction]]
 """A function on a region."""
 
 
-def segments(cuts: Iterable[Real]) -> Region:
+def segments(cuts: Iterable[Real]) -> Segments:
     """The closed interval from the first of some increasing cuts to the last, cut at each."""
     cuts = list(cuts)
     later = (
@@ -68,12 +70,7 @@ def overlay(
             j += 1
 
 
-def intersection(first: Region, second: Region) -> Region:
-    """What two regions have in common."""
-    return [segment for segment, _, _ in overlay(first, second)]
-
-
-def region_of(pieces: Pieces) -> Region:
+def region_of(pieces: Pieces) -> Segments:
     """Where a function is defined."""
     return [segment for segment, _ in pieces]
 
@@ -99,7 +96,7 @@ def highest(first: Pieces, second: Pieces) -> Pieces:
     return [(segment, span.value) for span in spans(pieces) for segment in span.segments()]
 
 
-def where_not_positive(pieces: Pieces) -> Region:
+def where_not_positive(pieces: Pieces) -> Segments:
     """Where a function is at most zero."""
     return [
         part
@@ -125,16 +122,16 @@ class Span(NamedTuple):
     high: Real
     has_low: bool
     has_high: bool
-    value: Any
+    value: RationalFunction
 
-    def segments(self) -> Region:
+    def segments(self) -> Segments:
         """The inside, and the ends that belong to it."""
         closed = segments([self.low] if self.low == self.high else [self.low, self.high])
         start, stop = 0 if self.has_low else 1, None if self.has_high else -1
         return closed[start:stop]
 
 
-def spans(pieces: Iterable[tuple[Segment, RationalFunction | None]]) -> list[Span]:
+def spans(pieces: Pieces) -> list[Span]:
     """Join neighbouring segments, as far as one function serves for them all."""
     joined: list[Span] = []
     for segment, function in pieces:
@@ -146,12 +143,17 @@ def spans(pieces: Iterable[tuple[Segment, RationalFunction | None]]) -> list[Spa
     return joined
 
 
+def intervals(region: Segments) -> list[Span]:
+    """The longest intervals in a region, and its lone points."""
+    zero = RationalFunction(fmpq_poly([]), fmpq_poly([1]))
+    return spans([(segment, zero) for segment in region])
+
+
 def _join(left: Span, right: Span) -> Span | None:
     if left.high != right.low or not (left.has_high or right.has_low):
         return None
     point, rest = (left, right) if left.low == left.high else (right, left)
-    if left.value == right.value or (
-        point.low == point.high and point.value.agrees(rest.value, point.low)
-    ):
+    is_point = point.low == point.high
+    if left.value == right.value or (is_point and point.value.agrees(rest.value, point.low)):
         return Span(left.low, right.high, left.has_low, right.has_high, rest.value)
     return None

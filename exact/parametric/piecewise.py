@@ -20,7 +20,7 @@ from exact.parametric.formulas import (
     all_of,
     any_of,
 )
-from exact.parametric.pieces import Pieces, Region, Segment, Span, segments, spans
+from exact.parametric.pieces import Pieces, Segment, Segments, Span, intervals, segments, spans
 from exact.polynomials.algebraic import Algebraic, Real
 from exact.polynomials.multivariate import univariate
 from exact.polynomials.reals import between, roots_of
@@ -39,7 +39,7 @@ def segments_of(cell: Cell) -> Iterator[Segment]:
                     yield Segment(end, end)
 
 
-def where(box: Box, condition: Condition) -> Region:
+def where(box: Box, condition: Condition) -> Segments:
     """The values that meet a condition."""
     ((low, high),) = box.ends
     roots = (x for atom in condition.atoms() for x in roots_of(univariate(atom.polynomial)))
@@ -55,9 +55,9 @@ def branches(box: Box, pieces: Pieces) -> Formula:
     ]
 
 
-def condition_of(box: Box, region: Region) -> Condition:
+def condition_of(box: Box, region: Segments) -> Condition:
     """The condition that the parameter lies in a region."""
-    return any_of(_within(box, span) for span in spans((segment, None) for segment in region))
+    return any_of(_within(box, span) for span in intervals(region))
 
 
 def _within(box: Box, span: Span) -> Condition:

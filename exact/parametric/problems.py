@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from fractions import Fraction
 from math import prod
@@ -57,6 +57,14 @@ class Variables:
 def solved(problem: Problem) -> Projection | Derivation:
     """The minimum of a problem throughout its box."""
     return Projection.of(problem) or Derivation(problem.box, problem.settle, prevision)
+
+
+def solved_each(problem: Problem, objectives: Iterable[Row]) -> Iterator[Projection | Derivation]:
+    """The same for other objectives, which share their work."""
+    linear = Projection.of(problem.with_objective(problem.weights.times(0)))
+    for objective in objectives:
+        projection = linear and linear.with_objective(objective)
+        yield projection or solved(problem.with_objective(objective))
 
 
 def limited(box: Box) -> AbstractContextManager[None]:

@@ -7,32 +7,62 @@ are polynomials up to a common factor, and the basis is optimal wherever they ke
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
+from math import prod
 from operator import mul
 from typing import NamedTuple, TypeAlias
 
 from flint import fmpq, fmpq_mat, fmpz_mat
 
 from exact.core.errors import ExactError
-from exact.parametric.algebra import Point, Polynomial, content, inner, sign_at
+from exact.parametric.algebra import Polynomial, content, inner, sign_at
 from exact.parametric.cells.cell import Cell
-from exact.parametric.null_vectors import null_vector
-from exact.polynomials.algebraic import Algebraic
+from exact.parametric.null_vectors import interpolated_null_vector, null_vector
+from exact.polynomials.algebraic import Algebraic, as_fraction
 from exact.polynomials.multivariate import value_at
 from exact.polynomials.simplex import optimal_basis
+from polyhedra.cones import unit
 from polyhedra.linear import Basis, Infeasible, LinearProgram, Optimal
+from polyhedra.numbers import over_one_denominator
 
-MANY_PRODUCTS = 600
+MANY_PRODUCTS = 150
 """From here on, linear combinations of polynomials are quicker as one product of matrices."""
 
 Sparse: TypeAlias = dict[int, Polynomial]
 """A vector of polynomials, by the places of those that are not zero."""
 
 
-class Row(NamedTuple):
+class Expansion(NamedTuple):
+    """A positive `unit` times the sum of monomials, by their powers, times vectors of integers."""
+
+    unit: fmpq
+    parts: dict[tuple[int, ...], list[int]]
+    degree: int
+
+
+class Row:
     """A vector of polynomials: the sum of each of the `scalars` times its vector of integers."""
 
-    scalars: Sequence[Polynomial]
-    vectors: Sequence[Sequence[int]]
+    def __init__(self, scalars: Sequence[Polynomial], vectors: Sequence[Sequence[int]]) -> None:
+        self.scalars = scalars
+        self.vectors = vectors
+
+    @cached_property
+    def expansion(self) -> Expansion:
+        """The same vector by its monomials."""
+        terms = [
+            (powers, x, vector)
+            for scalar, vector in zip(self.scalars, self.vectors)
+            for powers, x in scalar.terms()
+        ]
+        common, nothing = content(x for _, x, _ in terms) or fmpq(1), [0] * len(self.vectors[0])
+        parts: dict[tuple[int, ...], list[int]] = {}
+        for powers, x, vector in terms:
+            multiple, monomial = int((x / common).p), tuple(map(int, powers))
+            parts[monomial] = [
+                y + multiple * z for y, z in zip(parts.get(monomial, nothing), vector)
+            ]
+        return Expansion(common, parts, max(map(sum, parts), default=0))
 
     def times(self, factor: Polynomial | int) -> Row:
         """A multiple."""
@@ -63,14 +93,13 @@ class Row(NamedTuple):
         columns = list(zip(*self.vectors))
         return combinations(self.scalars, list(dict.fromkeys(columns[j] for j in places)))
 
-    def at(self, point: Point, places: Sequence[int]) -> list[int]:
-        """A positive multiple of the entries at some places, at a rational point."""
-        values = [x(*point) for x in self.scalars]
-        unit, row = content(values), [0] * len(places)
-        for value, vector in zip(values, self.vectors):
-            if value:
-                multiple = int((value / unit).p)
-                row = [x + multiple * vector[j] for x, j in zip(row, places)]
+    def at(self, tops: Sequence[int], bottom: int, places: Sequence[int]) -> list[int]:
+        """A positive multiple of the entries at some places, at the point `tops / bottom`."""
+        _, parts, degree = self.expansion
+        row = [0] * len(places)
+        for powers, vector in parts.items():
+            multiple = prod(map(pow, tops, powers), start=bottom ** (degree - sum(powers)))
+            row = [x + multiple * vector[j] for x, j in zip(row, places)]
         return row
 
 
@@ -97,8 +126,9 @@ class Program(NamedTuple):
             )
             basis = optimal_basis(table, bounds, equalities, costs)
             return basis and Optimum(self, cell, basis)
-        program = LinearProgram([x.at(point, places) for x in rows], bounds, equalities=equalities)
-        outcome = program.minimise(self.objective.at(point, places))
+        tops, bottom = over_one_denominator(map(as_fraction, point))
+        objective, *matrix = (row.at(tops, bottom, places) for row in (self.objective, *rows))
+        outcome = LinearProgram(matrix, bounds, equalities=equalities).minimise(objective)
         if isinstance(outcome, Infeasible):
             return None
         if not isinstance(outcome, Optimal):
@@ -121,31 +151,66 @@ class Optimum:
         self.program = program
         self._cell = cell
         self._columns = [program.places[j] for j in basis.columns]
-        self._tight = [i for i in basis.rows if i < len(program.rows)]
-        self._rows = [self._reduced(program.rows[i]) for i in self._tight]
+        self._positions = [i for i in basis.rows if i < len(program.rows)]
+        self._rows = [
+            *(program.rows[i] for i in self._positions),
+            program.weights,
+            program.objective,
+        ]
+        # On a surface, the checker must be shown even that these rows give zero.
+        self.tight = set() if cell.minimal_polynomial else set(self._rows[:-2])
+        self._is_on_line = cell.box.size == 1 and not cell.equations
 
     def masses(self) -> Sparse:
         """A positive multiple of the optimal point."""
-        box = self._cell.box
-        vector = null_vector([entries for entries, _ in self._rows], len(self._columns), box)
-        sign = next(filter(None, (sign_at(x, self._cell.sample) for x in vector)))
-        masses = zip(self._columns, self._cell.reduced_together(vector))
+        cell = self._cell
+        if self._is_on_line:
+            vector = interpolated_null_vector([x[:-1] for x in self._by_degree], cell.box)
+        else:
+            rows = [entries for entries, _ in self._reduced[:-2]]
+            vector = null_vector(rows, len(self._columns), cell.box)
+        sign = next(filter(None, (sign_at(x, cell.sample) for x in vector)))
+        masses = zip(self._columns, cell.reduced_together(vector))
         return {j: sign * mass for j, mass in masses if mass}
 
     def stakes(self) -> Stakes:
         """The optimal multipliers, with the minimum."""
-        program, cell = self.program, self._cell
-        rows = [*self._rows, self._reduced(program.weights), self._reduced(program.objective)]
-        vector = null_vector(list(zip(*(entries for entries, _ in rows))), len(rows), cell.box)
+        cell, size = self._cell, len(self._rows)
+        if self._is_on_line:
+            last = unit(size - 1, size)
+            parts = [[*zip(*x), (0,) * size if k else last] for k, x in enumerate(self._by_degree)]
+            vector = interpolated_null_vector(parts, cell.box)
+            factors = [1 / row.expansion.unit for row in self._rows]
+        else:
+            vector = null_vector([*zip(*(entries for entries, _ in self._reduced))], size, cell.box)
+            factors = [factor for _, factor in self._reduced]
         sign = -sign_at(vector[-1], cell.sample)
-        scaled = [sign * x * factor for x, (_, factor) in zip(vector, rows)]
+        scaled = [x * (sign * factor) for x, factor in zip(vector, factors)]
         *amounts, numerator, denominator = cell.reduced_together(scaled)
-        return Stakes({i: x for i, x in zip(self._tight, amounts) if x}, numerator, -denominator)
+        return Stakes(
+            {i: x for i, x in zip(self._positions, amounts) if x}, numerator, -denominator
+        )
 
-    def _reduced(self, row: Row) -> tuple[list[Polynomial], Polynomial]:
-        """The basic entries in the cell's free parameters, and the factor that this brings in."""
-        *scalars, factor = self._cell.reduced_together([*row.scalars, self._cell.box.one])
-        return Row(scalars, row.vectors).entries(self._columns), factor
+    @cached_property
+    def _reduced(self) -> list[tuple[list[Polynomial], Polynomial]]:
+        """Each row's basic entries in the free parameters, and the factor that this brings in."""
+        reduced = []
+        for row in self._rows:
+            *scalars, factor = self._cell.reduced_together([*row.scalars, self._cell.box.one])
+            reduced.append((Row(scalars, row.vectors).entries(self._columns), factor))
+        return reduced
+
+    @cached_property
+    def _by_degree(self) -> list[list[list[int]]]:
+        """For each power of a sole parameter, the matrix of the rows' basic entries."""
+        expansions, nothing = [row.expansion for row in self._rows], [0] * len(self._columns)
+        return [
+            [
+                [x.parts[k,][j] for j in self._columns] if (k,) in x.parts else nothing
+                for x in expansions
+            ]
+            for k in range(max(x.degree for x in expansions) + 1)
+        ]
 
 
 def products(rows: Sequence[Row], masses: Sparse) -> list[Polynomial]:
@@ -164,8 +229,8 @@ def combinations(
         numbers = [x.leading_coefficient() for x in polynomials]
         common = content(numbers) or fmpq(1)
         wholes = [int((x / common).p) for x in numbers]
-        unit = polynomials[0].context().constant(common)
-        return [unit * sum(map(mul, wholes, each)) for each in coefficients]
+        scale = polynomials[0].context().constant(common)
+        return [scale * sum(map(mul, wholes, each)) for each in coefficients]
     if len(polynomials) * len(coefficients) < MANY_PRODUCTS or len(polynomials) < 4:
         return [inner(polynomials, each) for each in coefficients]
     ring, terms = polynomials[0].context(), [x.to_dict() for x in polynomials]

@@ -7,7 +7,7 @@ function that meets the assessments left so far, and rules out those whose condi
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -143,7 +143,7 @@ class Problem:
             self._add_rival_signs(optimum.program, masses, at_most)
             masses.pop(len(self.states), None)
             at_most.positive.append(self.weights.dot(masses))
-            usable = self._survivors(cell, masses, usable, at_most, self.given)
+            usable = self._survivors(cell, masses, usable, at_most, optimum.tight, self.given)
         consistency, _, loss = self._reduce(cell, usable, frozenset(self.states), at_most)
         if loss:
             return loss
@@ -253,7 +253,7 @@ class Problem:
                     losses.append(loss)
                 return layers, usable, loss
             layers.append(optimum.masses())
-            usable = self._survivors(cell, layers[-1], usable, signs)
+            usable = self._survivors(cell, layers[-1], usable, signs, optimum.tight)
         return layers, usable, None
 
     def _survivors(
@@ -262,13 +262,16 @@ class Problem:
         layer: Sparse,
         usable: Sequence[int],
         signs: Signs,
+        tight: Collection[Row] = (),
         allowed: frozenset[int] | None = None,
     ) -> list[int]:
-        """The assessments whose conditions a layer misses. It has mass on the `allowed` states."""
+        """The assessments whose conditions a layer misses. It has mass on the `allowed` states, and
+        gives the `tight` gains the mean zero."""
         signs.non_negative += layer.values()
         constraints = (self.constraints[i] for i in usable)
         met = [x for x in constraints if not x.condition.isdisjoint(layer)]
-        for constraint, mean in zip(met, products([x.gain for x in met], layer)):
+        loose = [x for x in met if x.gain not in tight]
+        for constraint, mean in zip(loose, products([x.gain for x in loose], layer)):
             (signs.zero if constraint.is_equality else signs.non_negative).append(mean)
         conditions = dict.fromkeys(x.condition for x in met)
         positive = {j for j, mass in layer.items() if cell.is_known_positive(mass)}

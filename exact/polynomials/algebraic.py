@@ -54,11 +54,10 @@ class Root(Immutable):
 
         Newton's step proposes a much narrower one, and a change of sign confirms it.
         """
-        low, high = self._narrowest[0]
-        f, slope = self.polynomial, self.polynomial.derivative()
+        f, (low, high) = self.polynomial, self._narrowest[0]
         while (high - low) * 2**bits > 1:
             middle, is_rising = (low + high) / 2, f(high) > 0
-            value, rate = f(middle), slope(middle)
+            value, rate = f(middle), f.derivative()(middle)
             scale = 2 ** (3 * (1 / (high - low)).ceil().bit_length() // 2 + 2)
             guess = ((middle - value / rate) * scale).floor() if rate else 0
             left, right = fmpq(guess - 1, scale), fmpq(guess + 2, scale)
@@ -114,6 +113,8 @@ class Algebraic(Displayable):
         """An interval around the number, at most 2^-bits wide."""
         if self.is_rational():
             return self.polynomial[0], self.polynomial[0]
+        if self.polynomial == GENERATOR:
+            return self.field.enclosure(bits)
         reach = max(map(abs, self.field.isolation)).ceil()
         slopes = self.polynomial.derivative().coeffs()
         steepest = fmpz_poly([abs(x).ceil() for x in slopes])(reach)
@@ -256,21 +257,36 @@ class Algebraic(Displayable):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Algebraic) and not hasattr(other, "denominator"):
             return NotImplemented
-        other = Algebraic.of(other)
+        if not isinstance(other, Algebraic):
+            return self.is_rational() and bool(self.polynomial[0] == to_fmpq(other))
         if self._shares_field(other):
             return bool(self.polynomial == other.polynomial)
-        return not self._is_apart(other, 128) and self.root() == other.root()
+        return (
+            not any(self._is_apart(other, bits) for bits in (32, 128))
+            and self.root() == other.root()
+        )
 
     def __lt__(self, other: Exact) -> bool:
+        return self._compared(other) < 0
+
+    def __gt__(self, other: Exact) -> bool:
+        return self._compared(other) > 0
+
+    def _compared(self, other: Exact) -> int:
+        """The sign of the difference, which need not lie in either field."""
+        if self.polynomial == GENERATOR and not isinstance(other, Algebraic):
+            low, high = self.field.isolation
+            if not low <= to_fmpq(other) <= high:
+                return 1 if to_fmpq(other) < low else -1
         other = Algebraic.of(other)
         if self._shares_field(other):
-            return self.__sub__(other).sign() < 0
-        if self == other:
-            return False
+            return self.__sub__(other).sign()
         bits = 32
+        if self == other:
+            return 0
         while not self._is_apart(other, bits):
             bits *= 2
-        return bool(self.enclosure(bits)[0] < other.enclosure(bits)[0])
+        return 1 if self.enclosure(bits)[0] > other.enclosure(bits)[0] else -1
 
     def __hash__(self) -> int:
         return hash(self.polynomial[0] if self.is_rational() else self.root())

@@ -38,7 +38,8 @@ class RationalFunction(NamedTuple):
 
     def scaled(self, factor: Fraction | int) -> RationalFunction:
         """A multiple."""
-        return self.of(self.numerator * to_fmpq(factor), self.denominator)
+        numerator = self.numerator * to_fmpq(factor)
+        return RationalFunction(numerator, self.denominator if factor else fmpq_poly([1]))
 
     def plus(self, other: RationalFunction) -> RationalFunction:
         """The sum."""

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from math import floor
-
 from flint import fmpq, fmpq_poly
 
 from exact.polynomials.algebraic import Algebraic, Real, real_roots
@@ -30,9 +28,21 @@ def roots_of(polynomial: fmpq_poly) -> list[Real]:
     return [x.polynomial[0] if x.is_rational() else x for x in real_roots(polynomial)]
 
 
+def enclosure(number: Real, bits: int = 32) -> tuple[fmpq, fmpq]:
+    """An interval around a number, at most 2^-bits wide."""
+    return number.enclosure(bits) if isinstance(number, Algebraic) else (number, number)
+
+
+def inner_rationals(low: Real, high: Real) -> tuple[fmpq, fmpq]:
+    """The ends of a rational interval of positive length within one from `low` up to `high`."""
+    bits = 32
+    while enclosure(low, bits)[1] >= enclosure(high, bits)[0]:
+        bits *= 2
+    return enclosure(low, bits)[1], enclosure(high, bits)[0]
+
+
 def between(low: Real, high: Real) -> fmpq:
-    """A rational with a short denominator, strictly between two different values."""
-    scale = 2
-    while not (inside := fmpq(floor(low * scale) + 1, scale)) < high:
-        scale *= scale
-    return (inside + fmpq(-floor(-high * scale) - 1, scale)) / 2
+    """A rational with a short denominator, strictly between a number and a greater one."""
+    start, end = inner_rationals(low, high)
+    scale = 2 ** (4 / (end - start)).floor().bit_length()
+    return fmpq(((start + end) / 2 * scale).floor(), scale)

@@ -18,7 +18,7 @@ from exact.parametric.algebra import (
     primitive,
     sign_at,
 )
-from exact.parametric.cells.intervals import Intervals
+from exact.parametric.cells.intervals import Intervals, without_implied_lines
 from exact.parametric.cells.products import Proof, Prover
 from exact.parametric.cells.steps import Boundaries, Cut, Fact, Product, Step, Sum, make_positive
 from exact.polynomials.multivariate import value_at
@@ -150,6 +150,8 @@ class Cell:
         if any(map(self.reduced, zero)):
             raise Coincidence
         self._show_zeros([*non_negative, *zero])
+        if self.box.size == 1:
+            non_negative = without_implied_lines(non_negative)
         wanted = self._unknown(non_negative, False) | self._unknown(positive, True)
         parts = {name: self._factors(polynomial) for name, (polynomial, _) in wanted.items()}
         irreducible: dict[str, tuple[Polynomial, bool]] = {}

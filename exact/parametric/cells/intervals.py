@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_poly
 from exact.parametric.algebra import Box, Point, Polynomial
 from exact.polynomials.algebraic import Algebraic, Real
 from exact.polynomials.multivariate import univariate
-from exact.polynomials.reals import between, roots_of, sign_at
+from exact.polynomials.reals import between, enclosure, inner_rationals, roots_of, sign_at
 
 SHARES = [fmpq(*share) for share in [(25, 53), (3, 59), (58, 61), (19, 67), (52, 71)]]
 """Places in an interval at which a polynomial hardly ever vanishes by chance."""
@@ -80,13 +80,13 @@ class Intervals:
         for attempt in count():
             rounds, place = divmod(attempt, len(SHARES))
             for low, high in self.ends:
-                start, end = _rationals_within(low, high)
-                yield self._point(start + (end - start) * SHARES[place] / (1 + rounds))
+                start, end = inner_rationals(low, high)
+                yield self._point(_short_rational(start, end, SHARES[place] / (1 + rounds)))
 
     @cached_property
     def _enclosures(self) -> list[tuple[fmpq, fmpq]]:
         """Rational intervals that hold these."""
-        return [(_enclosure(low)[0], _enclosure(high)[1]) for low, high in self.ends]
+        return [(enclosure(low)[0], enclosure(high)[1]) for low, high in self.ends]
 
     @cached_property
     def _rational_ends(self) -> list[tuple[fmpq, fmpq]]:
@@ -100,8 +100,27 @@ class Intervals:
         return tuple(value if k == self.variable else fmpq(0) for k in range(self.box.size))
 
 
-def _enclosure(value: Real) -> tuple[fmpq, fmpq]:
-    return value.enclosure(32) if isinstance(value, Algebraic) else (value, value)
+def without_implied_lines(polynomials: Iterable[Polynomial]) -> list[Polynomial]:
+    """Polynomials in one parameter that say the same if none is negative: of the rising lines only
+    the one with the last root is kept, and of the falling ones that with the first."""
+    kept = []
+    tightest: dict[bool, tuple[fmpq, Polynomial]] = {}
+    for polynomial in polynomials:
+        if polynomial.total_degree() == 1:
+            slope, *level = polynomial.coeffs()
+            is_rising, height = slope > 0, level[0] / abs(slope) if level else 0
+            if is_rising not in tightest or height < tightest[is_rising][0]:
+                tightest[is_rising] = height, polynomial
+        elif polynomial:
+            kept.append(polynomial)
+    return [*kept, *(line for _, line in tightest.values())]
+
+
+def _short_rational(low: fmpq, high: fmpq, share: fmpq) -> fmpq:
+    """A point near a share of the way. Ends with long numbers would slow a linear program down."""
+    offset = (high - low) * share
+    scale = share.q * 2 ** (4 / (offset * share.q)).ceil().bit_length()
+    return fmpq((scale * (low + offset)).floor(), scale)
 
 
 def _bernstein_multiples(polynomial: fmpq_poly, low: fmpq, high: fmpq) -> list[fmpq]:
@@ -125,19 +144,10 @@ def _sign_between(polynomial: fmpq_poly, low: Real, high: Real) -> int:
     """The sign on an interval that has no root inside."""
     if low == high:
         return sign_at(polynomial, low)
-    return sign_at(polynomial, sum(_rationals_within(low, high)) / 2)
-
-
-def _rationals_within(low: Real, high: Real) -> tuple[fmpq, fmpq]:
-    """The ends themselves where they are rational."""
-    if isinstance(low, Algebraic):
-        low = between(low, between(low, high))
-    if isinstance(high, Algebraic):
-        high = between(between(low, high), high)
-    return low, high
+    return sign_at(polynomial, between(low, high))
 
 
 def _length(low: Real, high: Real) -> float:
     if low == high:
         return 0
-    return float(min(_enclosure(high)[1] - _enclosure(low)[0], LONGEST))
+    return float(min(enclosure(high)[1] - enclosure(low)[0], LONGEST))

@@ -142,7 +142,7 @@ def test_one_member_serves_many_cells(seed, rule):
 def test_coherence_is_certified_when_that_is_asked(monkeypatch):
     family = ParametricPrevision(GAME, [P(WIN) >= EPS / 2, P(LOSS) >= "1/4"])
     with monkeypatch.context() as patch:
-        patch.setattr(type(family.engine), "certify", None)
+        patch.setattr(type(family.engine), "_claim", None)
         verdict = family.is_coherent()
     assert verdict
     checked(verdict)
@@ -203,6 +203,22 @@ def test_numbers_of_5000_digits():
     formula = model.lower(WIN, ~DRAW)
     assert formula.subs(EPS, 2 * tiny) == model.at(2 * tiny).lower(WIN, ~DRAW)
     assert len(as_text(formula)) > 10_000
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_formula_is_as_sympy_would_build_it(seed):
+    rng = random.Random(seed)
+    bounds = [P(x) >= Fraction(rng.randint(0, 3), 9) * (1 - EPS) for x in GAME.singletons()]
+    gamble = random_gamble(rng, GAME) + EPS * random_gamble(rng, GAME)
+    formula = ParametricPrevision(GAME, bounds, EPS).lower(gamble, ~DRAW)
+    for part in sympy.preorder_traversal(formula):
+        assert not part.args or part.func(*part.args) == part
+
+
+def test_a_plain_bound_joins_one_with_a_parameter():
+    both = ((P(WIN) <= "1/2") & (P(WIN) >= EPS)).named("both")
+    assert str(both) == "both: P(win) <= 1/2 and P(win) >= eps"
+    assert ParametricPrevision(GAME, both).where_avoids_sure_loss().sup == Fraction(1, 2)
 
 
 def test_ways_to_write_one_model():

@@ -15,8 +15,12 @@ from exact import E, Exchangeable, InputError, LossError, P, Parameter, Parametr
 from exact.decisions import CRITERIA
 from exact.documents.reports import Status
 from exact.files import solve
-from exact.parametric import problems
+from exact.parametric import decisions, problems, regions, verification
+from exact.parametric.algebra import sign_at
+from exact.parametric.cells.partitions import leaves
+from exact.parametric.displays import as_text
 from exact.parametric.expressions import UNDECIDED
+from exact.parametric.witnesses import Problem
 from proofs.cli import main as proofs_main
 from tests.support import checked, random_event, random_gamble
 
@@ -103,7 +107,7 @@ def test_polynomial_bounds_and_payoffs_on_other_intervals(seed):
     dice = random.Random(seed)
     model, gamble = random_polynomial_model(dice)
     agrees_with_the_engine(model, gamble, random_event(dice, model.space))
-    regions = (
+    found = (
         model.where_avoids_sure_loss(),
         model.where_avoids_partial_loss(),
         model.where_coherent(),
@@ -111,7 +115,7 @@ def test_polynomial_bounds_and_payoffs_on_other_intervals(seed):
     for point in points_of(model, dice, 10):
         fixed = model.at(point)
         verdicts = fixed.avoids_sure_loss(), fixed.avoids_partial_loss(), fixed.is_coherent()
-        assert [bool(at(x, point)) for x in regions] == list(map(bool, verdicts))
+        assert [bool(at(x, point)) for x in found] == list(map(bool, verdicts))
     checked(model.avoids_sure_loss())
 
 
@@ -179,11 +183,11 @@ def test_exchangeable_models(rule):
 def test_where_options_are_optimal(criterion):
     model = ParametricPrevision(SQUARE, [P(A).between(X / 2, X), P(B, A) >= Y])
     options = [B * 1, Y * A + "1/8", SQUARE.constant("1/3")]
-    regions = exact.where_optimal(model, options, criterion)
+    found = exact.where_optimal(model, options, criterion)
     for point in points_of(model, random.Random(2), 16):
         payoffs = [f.at(point) if hasattr(f, "parameters") else f for f in options]
         expected = exact.optimal(model.at(point), payoffs, criterion)
-        assert [k for k, region in regions.items() if at(region, point)] == expected
+        assert [k for k, region in found.items() if at(region, point)] == expected
 
 
 def test_what_time_does_not_reach_is_undecided_and_the_rest_is_right(monkeypatch):
@@ -196,6 +200,72 @@ def test_what_time_does_not_reach_is_undecided_and_the_rest_is_right(monkeypatch
         values = {value_at(formula, point) for point in grid(model, ENDS_AND_MIDDLE)[::4]}
         kinds.add((UNDECIDED in values, bool(values - {UNDECIDED})))
     assert (True, True) in kinds
+
+
+def truth_at(region, point):
+    """True, False, or None where it is undecided."""
+    if isinstance(region, sympy.Set):
+        found = region.contains(sympy.Rational(*point.values()))
+    else:
+        found = at(region, point)
+    if not found.has(UNDECIDED):
+        return bool(found)
+    with pytest.raises(TypeError):
+        bool(found)
+    return None
+
+
+def slanted_model(y):
+    return ParametricPrevision(SQUARE, [P(A) == X, P(B, A) >= y, P(B) <= "1/4", P(B, ~A) >= y / 8])
+
+
+@pytest.mark.parametrize("y", [Y, 1 - X / 2])
+def test_a_region_gives_what_is_settled(y, monkeypatch):
+    def giving_up(task):
+        """It settles nothing where x is above 3/4."""
+
+        def attempt(*arguments):
+            cell = arguments[-1]
+            excess = 4 * cell.box.variables[0] - 3
+            if sign_at(excess, cell.sample) > 0:
+                return cell.require(positive=[excess])
+            cell.require([-excess])
+            return task(*arguments)
+
+        return attempt
+
+    for owner, name in (regions, "_is_met"), (decisions, "_has_best_score"), (Problem, "settle"):
+        monkeypatch.setattr(owner, name, giving_up(getattr(owner, name)))
+    model, options = slanted_model(y), [B * 1, SQUARE.constant("1/5")]
+    verdict = model.avoids_partial_loss()
+    assert not checked(verdict) and "but undecided for" in str(verdict)
+    found = [verdict.witness, model.where_coherent()]
+    for criterion in "maximality", "gamma-maximin":
+        found.append(exact.where_optimal(model, options, criterion)[0])
+    assert all(sympy.sympify(as_text(x)).has(UNDECIDED) for x in pickle.loads(pickle.dumps(found)))
+    for point in grid(model, [Fraction(k, 8) for k in (0, 1, 3, 6, 7, 8)]):
+        fixed, expected = model.at(point), [False] * 4
+        if fixed.avoids_partial_loss():
+            kept = (exact.optimal(fixed, options, x) for x in ("maximality", "gamma-maximin"))
+            expected = [True, bool(fixed.is_coherent()), *(0 in x for x in kept)]
+        if point["x"] > Fraction(3, 4):
+            expected = [None] * 4
+        assert [truth_at(region, point) for region in found] == expected, point
+    with pytest.raises(exact.Undecided, match=r"avoids partial loss for .* undecided for"):
+        ParametricPrevision(SQUARE, [P(A) == X, P(B, A) >= y]).avoids_partial_loss()
+
+
+def test_a_region_leaves_out_a_loss_on_which_no_guess_was_verified(monkeypatch):
+    def unverified_on_losses(box, steps, read):
+        formula, comparisons = verification.simplified(box, steps, read)
+        kept = {x.cell: comparisons[x.cell] for x in leaves(steps) if read(x.result)}
+        return verification._completed(box, steps, read, verification.Verified(formula, kept))
+
+    monkeypatch.setattr("exact.parametric.derivations.simplified", unverified_on_losses)
+    model = slanted_model(Y)
+    region = model.where_avoids_partial_loss()
+    for point in grid(model, ENDS_AND_MIDDLE):
+        assert truth_at(region, point) == bool(model.at(point).avoids_partial_loss())
 
 
 def test_a_long_formula_is_evaluated_and_pickled():

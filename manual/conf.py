@@ -1,7 +1,7 @@
 """Sphinx's settings for the manual."""
 
 project = html_title = "exact"
-extensions = ["myst_parser", "sphinx.ext.autodoc", "manual.extension"]
+extensions = ["myst_parser", "manual.extension"]
 
 # The pages are GitHub's Markdown, with its anchors and its mathematics.
 myst_enable_extensions = ["dollarmath"]
@@ -12,8 +12,7 @@ smartquotes = False  # which would turn the dashes of an option into one
 
 default_role = "literal"  # as docstrings put code between single backticks
 add_module_names = False
-autodoc_typehints = "none"
-autodoc_preserve_defaults = True
+maximum_signature_line_length = 90
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"

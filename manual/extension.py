@@ -4,10 +4,13 @@ import shutil
 
 from docutils import nodes
 from latex2mathml.converter import convert
+from sphinx.addnodes import pending_xref
 from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.util.nodes import make_refnode
 from sphinx.writers.html5 import HTML5Translator
 
-from manual import navigation, reference
+from manual import names, navigation, reference
 
 
 def write_reference(app: Sphinx) -> None:
@@ -26,7 +29,7 @@ def complete_page(app: Sphinx, page: str, source: list[str]) -> None:
     if page == "index":
         text += navigation.sidebar(text)
     if page == "reference":
-        text += navigation.contents([f"reference/{x}" for x in reference.TITLES], ":maxdepth: 2")
+        text += navigation.contents([f"reference/{x}" for x in reference.TITLES], ":maxdepth: 1")
     source[0] = text
 
 
@@ -35,6 +38,17 @@ def trim_examples(app: Sphinx, page: nodes.document) -> None:
     for block in page.findall(nodes.literal_block):
         block.rawsource = block.astext().rstrip()
         block[:] = [nodes.Text(block.rawsource)]
+
+
+def link_type(
+    app: Sphinx, _: BuildEnvironment, link: pending_xref, text: nodes.Element
+) -> nodes.reference | None:
+    """Link a type in a signature to its entry, if just one entry has that name."""
+    paths = [path for path in names.public_names() if path.endswith(f".{link['reftarget']}")]
+    if link["refdomain"] != "py" or len(paths) != 1:
+        return None
+    page = f"reference/{reference.page_of(paths[0])}"
+    return make_refnode(app.builder, link["refdoc"], page, paths[0], text)
 
 
 def write_mathml(writer: HTML5Translator, node: nodes.Element) -> None:
@@ -51,5 +65,6 @@ def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("builder-inited", write_reference)
     app.connect("source-read", complete_page)
     app.connect("doctree-read", trim_examples)
+    app.connect("missing-reference", link_type)
     app.add_html_math_renderer("mathml", (write_mathml, None), (write_mathml, None))
     return {"parallel_read_safe": True}

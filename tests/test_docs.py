@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -58,3 +59,8 @@ def test_links(page):
 
 def test_the_readme_shows_the_real_example():
     assert (ROOT / "examples/football.toml").read_text() in (ROOT / "README.md").read_text("utf-8")
+
+
+def test_the_citation_names_the_version_of_the_package():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
+    assert f"version: {version}" in (ROOT / "CITATION.cff").read_text("utf-8").splitlines()

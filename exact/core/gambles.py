@@ -79,6 +79,8 @@ class Gamble(Vector):
 
     def max(self, given: Event | None = None) -> Fraction:
         """The greatest value, within a non-empty event if one is given."""
+        if given is None and not (self.is_cylinder or self.is_unscaled):
+            return Fraction(max(self.levels), self.denominator)
         return -(-self).min(given)
 
     def support(self) -> Event:

@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from exact.core.assessments import LOWER, SIDES, UPPER, query_data
 from exact.core.certificates import Certificate, Verdict
@@ -87,16 +87,16 @@ class Engine(Immutable, ABC):
             raise no_regular_extension(given)
         return True
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         """The keys by which a certificate's claim states the model."""
         raise lacks("certificates of its own")
 
-    def certificate(self, kind: str, evidence: dict[str, Any], **claim: object) -> Certificate:
+    def certificate(self, kind: str, evidence: dict[str, object], **claim: object) -> Certificate:
         """A certificate of some kind about the model."""
         return Certificate({"kind": kind, **self.statement(), **claim}, evidence)
 
     def bound_certificate(
-        self, query: Query, lowest: Fraction, evidence: dict[str, Any]
+        self, query: Query, lowest: Fraction, evidence: dict[str, object]
     ) -> Certificate:
         """The certificate for a query whose objective has this lower prevision."""
         asked = query_data(query.gamble, query.given)

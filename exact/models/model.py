@@ -7,7 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import chain, islice, product
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from exact.core.assessments import LOWER, UPPER
 from exact.core.batches import in_order
@@ -300,7 +300,7 @@ class Model(Immutable, Displayable):
         """Raise `LossError`, with its certificate, if the model incurs sure or partial loss."""
         self.engine.require_no_loss()
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         """The keys by which a certificate's claim states this model."""
         return self.engine.statement()
 

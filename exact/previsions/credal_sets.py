@@ -132,7 +132,7 @@ class CredalSet(Model):
         >>> CredalSet.from_vertices(Space(["a", "b", "c"]), [[1, 0, 0], ["1/2", "1/2", 0]]).facets()
         [P(c) == 0, P(a) >= P(b)]
         """
-        return facets(self.space, self.polyhedron, engine=engine, memory=memory)
+        return facets(self.space, self.polyhedron, engine, memory)
 
     def certify_vertices(self, engine: str = "auto", memory: int | None = None) -> Certificate:
         """A certificate that `vertices` lists every extreme point, and nothing else.

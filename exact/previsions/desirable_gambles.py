@@ -100,7 +100,7 @@ class DesirableGambles(DesirableSet):
     def contains_given(self, gamble: Gamble, given: Event | None) -> Verdict:
         self.require_no_loss()
         judged = called_off(gamble, given)
-        evidence: dict[str, Any] = {"consistency": self.inference.reduction.layers}
+        evidence: dict[str, object] = {"consistency": self.inference.reduction.layers}
         witness: object = None
         why: Inline
         if judged.is_zero() or is_positive(judged):

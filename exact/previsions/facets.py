@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import partial
 from itertools import filterfalse, repeat
 from math import gcd
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from exact.core.assessments import Assessment
 from exact.core.gambles import Event, Gamble
@@ -20,9 +20,11 @@ if TYPE_CHECKING:
     from polyhedra.polyhedron import Polyhedron
 
 
-def facets(space: Space, polytope: Polyhedron, **options: Any) -> Sequence[Assessment]:
+def facets(
+    space: Space, polytope: Polyhedron, engine: str, memory: int | None
+) -> Sequence[Assessment]:
     """A minimal list of assessments. It leaves out what holds for every mass function."""
-    inequalities, equalities = polytope.constraints(**options)
+    inequalities, equalities = polytope.constraints(engine, memory)
     affine_hull = echelon_form(equalities.homogeneous())
     sides = [modulo(unit(j + 1, space.size + 1), affine_hull) for j in range(space.size)]
     null = (0, *[int(not any(side)) for side in sides])

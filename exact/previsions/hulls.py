@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
-from typing import Any
 
 import polyhedra
 from exact.core.assessments import LOWER
@@ -39,7 +38,7 @@ class Envelope(Explicit):
         """The positions of the points, as a space."""
         return Space(range(len(self.points)))
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         return {"outcomes": self.space, "vertices": self.points}
 
     def value(self, query: Query) -> Fraction:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from typing import Any
 
 from exact.core.assessments import LOWER
 from exact.core.certificates import Verdict
@@ -41,7 +40,7 @@ class Shortcut(View):
             return map(self.value, queries)
         return super().values(queries)
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         return self.source.statement()
 
     def is_coherent(self) -> Verdict:
@@ -87,7 +86,7 @@ class ImageView(View):
         """The image of a member of the original that allows the condition."""
         return self._function.push(masses.given(self._given))
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         return self.source.statement()
 
     def is_coherent(self) -> Verdict:

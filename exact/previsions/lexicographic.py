@@ -7,7 +7,6 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain, islice
 from operator import eq
-from typing import Any
 
 from exact.core.assessments import query_data
 from exact.core.certificates import Certificate, Verdict
@@ -130,7 +129,7 @@ class Layers(Engine):
         alone = (MassFunction.sparse(self.space, {k: 1}) for k in uncovered.entries())
         return (*map(MassFunction.proportional_to, weights), *alone)
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         return {"outcomes": self.space, "lexicographic": self.vectors}
 
     def depth(self, event: Event) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
 from math import lcm
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from exact.core.assessments import LOWER, staked
 from exact.core.certificates import Certificate, Verdict
@@ -40,7 +40,7 @@ class Linear(Explicit):
     def items(self) -> Sequence[Item]:
         return self.inference.items
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         return {"outcomes": self.space, "assessments": self.items}
 
     def lift(self, gamble: Gamble) -> Gamble:

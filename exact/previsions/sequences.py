@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar, overload
 
 from exact.core.display import Block, Displayable, Inline, Paragraph, abridged, joined
 from exact.core.gambles import MassFunction
@@ -14,20 +14,27 @@ from exact.core.spaces import Space
 if TYPE_CHECKING:
     from polyhedra.rows import Rows
 
+Key = TypeVar("Key")
 T = TypeVar("T")
 
 
 class LazySequence(Displayable, Sequence[T]):
     """The results of `make` on some keys. It compares and concatenates as a list does."""
 
-    def __init__(self, make: Callable[[Any], T], keys: Sequence[Any]) -> None:
+    def __init__(self, make: Callable[[Key], T], keys: Sequence[Key]) -> None:
         self._make = make
         self._keys = keys
 
     def __len__(self) -> int:
         return len(self._keys)
 
-    def __getitem__(self, index: Any) -> Any:
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> LazySequence[T]: ...
+
+    def __getitem__(self, index: int | slice) -> T | LazySequence[T]:
         if isinstance(index, slice):
             return LazySequence(self._make, self._keys[index])
         return self._make(self._keys[index])
@@ -59,7 +66,7 @@ class Vertices(LazySequence[MassFunction]):
         return (MassFunction(self._space, tuple(x[1:]), x[0]) for x in self._rows.multiples())
 
 
-def _formula(item: Any) -> Inline:
+def _formula(item: object) -> Inline:
     if isinstance(item, Fraction):
         return item
     return item.formula() if hasattr(item, "formula") else " ".join(repr(item).split())

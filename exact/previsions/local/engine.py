@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 from exact.core.assessments import SIDES, Bound, staked
 from exact.core.certificates import Certificate, Part, Verdict
@@ -47,7 +46,7 @@ class Local(Engine):
         """The solver."""
         return LocalInference(self.space, self.bounds)
 
-    def statement(self) -> dict[str, Any]:
+    def statement(self) -> dict[str, object]:
         return {"model": self._model}
 
     def certificate(self, kind: str, evidence: dict[str, Part], **claim: object) -> Certificate:

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import replace
 from itertools import cycle, islice
 
-from exact.core.errors import InputError, LimitError, Undecided, unknown
+from exact.core.errors import InputError, LimitError, LossError, Undecided, unknown
 from exact.core.inputs import natural_number, several
 from exact.documents.disk import FileName, file_name
 from exact.textbook.search import Dice
@@ -16,13 +15,14 @@ from exact.textbook.sheets import (
     consistency,
     decisions,
     desirability,
+    dirichlet,
     discoveries,
     polynomials,
     previsions,
     sequences,
     triangles,
 )
-from exact.textbook.sheets.problems import LEVELS, Draft, Form, Level, Problem
+from exact.textbook.sheets.problems import LEVELS, Draft, Form, Level, Problem, Unsuitable
 from exact.textbook.sheets.sheet import Sheet
 from exact.textbook.sheets.stories import OUR_STORIES, PEOPLE, Story, read_stories
 from polyhedra.progress import progress
@@ -39,9 +39,9 @@ TOPICS: dict[str, Sequence[Form]] = {
     "desirability": desirability.FORMS,
     "belief-functions": beliefs.FORMS,
     "decisions": decisions.FORMS,
-    "exchangeability": sequences.EXCHANGEABILITY,
+    "exchangeability": sequences.FORMS,
     "bernstein": polynomials.FORMS,
-    "dirichlet": sequences.DIRICHLET,
+    "dirichlet": dirichlet.FORMS,
     "extended": discoveries.FORMS,
 }
 MAX_PROBLEMS, USUAL_COUNT = 200, 5
@@ -69,7 +69,7 @@ def exercises(
     >>> [problem.topic for problem in sheet.problems]
     ['coherence', 'dirichlet', 'coherence']
     >>> sheet.key()
-    Problem 1 ... Answer: ...
+    Notation. ... Problem 1 ... Solution. ...
     """
     topics = _checked_topics(topic)
     count = _checked_count(count, len(topics))
@@ -117,7 +117,8 @@ class _Setter:
             problem = self._of_form(form)
             self._failures[form] = self._failures[form] + 1 if problem is None else 0
             if problem is not None:
-                return replace(problem, topic=self.topic)
+                problem.topic = self.topic
+                return problem
 
     def _of_form(self, form: Form) -> Problem | None:
         story, verdict = self._story(form), self.dice.one_of([True, False])
@@ -125,11 +126,14 @@ class _Setter:
         for _ in range(ATTEMPTS):
             check_time()
             denominator = self.dice.one_of(self.level.denominators)
-            problem = form.make(Draft(self.dice, self.level, story, person, verdict, denominator))
-            if problem is None:
+            draft = Draft(self.dice, self.level, story, person, verdict, denominator)
+            try:
+                problem = form.make(draft)
+            except (Unsuitable, LossError):
                 continue
-            if (form, problem.numbers) not in self._seen:
-                self._seen.add((form, problem.numbers))
+            numbers = form, problem.numbers()
+            if numbers not in self._seen:
+                self._seen.add(numbers)
                 if form.need is not None:
                     self._told[story.text] += 1
                 return problem

@@ -3,202 +3,167 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 
 from exact.capacities import BeliefFunction
 from exact.core import notation
-from exact.core.display import Block, Inline, Math, Paragraph, Table, plain
+from exact.core.display import Block, Inline, Table, plain
 from exact.core.gambles import Event
-from exact.core.symbols import math, words
+from exact.core.symbols import math
 from exact.core.terms import P
 from exact.previsions.lower_previsions import LowerPrevision
-from exact.textbook import wording
-from exact.textbook.sheets.problems import Answer, Draft, Form, Problem
+from exact.textbook.sheets import phrases
+from exact.textbook.sheets.problems import Answer, Draft, Form, Problem, certificates_of, require
 from exact.textbook.sheets.stories import THREE_OUTCOMES
+from exact.textbook.solutions.prose import equations, fraction, say
 
 WIDEST_TABLE = 96  # in characters
-BELIEF = Math("Bel", r"\mathrm{Bel}")
-PLAUSIBILITY = Math("Pl", r"\mathrm{Pl}")
+BELIEF, PLAUSIBILITY = math(r"\mathrm{Bel}(A)"), math(r"\mathrm{Pl}(A)")
 
 
-def belief_and_plausibility(draft: Draft) -> Problem | None:
+def belief_and_plausibility(draft: Draft) -> Problem:
     """Both bounds of an event, from the masses."""
-    model, event = _belief(draft, 4 + draft.level.step), draft.dice.event(draft.space).named("A")
-    low, high = model.certify_lower(event), model.certify_upper(event)
+    model, event = _belief(draft, 4 + draft.level.step), draft.event("A")
     inside = [mass for focal, mass in model.masses.items() if focal.issubset(event)]
-    if len(inside) < 2 or low.value == high.value or high.value == 1:
-        return None
-    name = notation.argument(event)
-    ask = words("Find the belief and the plausibility of @.", wording.defined(event))
-    solution: list[Block] = [
-        Paragraph(
-            words(
-                "Belief sums the masses of the focal sets inside @, and plausibility of those that"
-                " meet it:",
-                name,
-            )
-        ),
-        wording.display(
-            math("@(@) = @", BELIEF, name, _total(inside)),
-            math("@(@) = @.", PLAUSIBILITY, name, _total(_meeting(model, event))),
-        ),
+    meeting = [mass for focal, mass in model.masses.items() if not (focal & event).is_empty()]
+    require(2 <= len(inside) < len(meeting) < len(model.masses))
+    low, high = model.certify_lower(event), model.certify_upper(event)
+    ask = say("Find the belief and the plausibility of @.", phrases.defined(event))
+    sums = [
+        math("@ = @ = @", BELIEF, _added(inside), low.value),
+        math("@ = @ = @", PLAUSIBILITY, _added(meeting), high.value),
     ]
+    reason = say(
+        "Belief sums the masses of the focal sets inside $A$, and plausibility of those that"
+        " meet it:"
+    )
     answer = Answer.of(("Belief", low.value), ("Plausibility", high.value))
-    numbers = _numbers(model), tuple(event)
     return Problem(
-        [*_evidence(draft, model), Paragraph(ask)], answer, solution, [low, high], numbers
+        [*_evidence(draft, model), ask], answer, [reason, equations(sums, ".")], [low, high]
     )
 
 
-def lower_expectation(draft: Draft) -> Problem | None:
+def lower_expectation(draft: Draft) -> Problem:
     """The Choquet integral of a gamble."""
     model = _belief(draft, 3 + draft.level.step)
     gamble = draft.space.gamble(draft.dice.some_of(range(10), draft.space.size), "f")
-    bound, term = model.certify_lower(gamble), notation.prevision(gamble, symbol="lower")
-    if bound.value == gamble.min():
-        return None
+    bound, term = model.certify_lower(gamble), math("<lower>(f)")
+    require(bound.value > gamble.min())
     products = [math(r"@ \cdot @", mass, gamble.min(focal)) for focal, mass in model.masses.items()]
-    text = ["At worst, the mass of each focal set falls where ", notation.argument(gamble)]
-    solution: list[Block] = [
-        Paragraph([text, " is least on that set. So"]),
-        wording.display(math("@ = @ = @.", term, wording.added(products), bound.value)),
+    solution = [
+        say("At worst, the mass of each focal set falls where $f$ is least on that set. So"),
+        equations([math("@ = @ = @", term, _added(products), bound.value)], "."),
     ]
-    ask = Paragraph(words("@Find its lower prevision @.", wording.pays(gamble), term))
-    numbers = _numbers(model), tuple(gamble)
-    answer = Answer.of((term, bound.value))
-    return Problem([*_evidence(draft, model), ask], answer, solution, [bound], numbers)
+    ask = say("Find its lower prevision @.", term)
+    question = [*_evidence(draft, model), phrases.pays(gamble), ask]
+    return Problem(question, Answer.of((term, bound.value)), solution, [bound])
 
 
-def combination(draft: Draft) -> Problem | None:
+def combination(draft: Draft) -> Problem:
     """Dempster's rule, for two sources in partial conflict."""
-    first, second = (
-        _belief(draft, 3 if draft.level.step == 2 else 2),
-        _belief(draft, 2 + min(draft.level.step, 1)),
-    )
-    conflict, event = first.conflict(second), draft.dice.event(draft.space).named("A")
-    if not 0 < conflict < 1:
-        return None
+    first = _belief(draft, 3 if draft.level.step == 2 else 2)
+    second = _belief(draft, 3 if draft.level.step > 0 else 2)
+    conflict, event = first.conflict(second), draft.event("A")
+    require(0 < conflict < 1)
     bound = first.combine(second).certify_lower(event)
-    if not 0 < bound.value < 1 or not draft.is_simple(bound.value):
-        return None
+    require(0 < bound.value < 1)
+    draft.require_simple(bound.value)
+    pairs = list(product(first.masses.items(), second.masses.items()))
     meets: defaultdict[Event, Fraction] = defaultdict(Fraction)
-    for (one, mass), (other, weight) in product(first.masses.items(), second.masses.items()):
+    for (one, mass), (other, weight) in pairs:
         meets[one & other] += mass * weight
-    inside = _inside(meets, event) - conflict
-    term = math("@(@)", BELIEF, notation.argument(event))
-    question: list[Block] = [
-        Paragraph([draft.opening(), "Two independent sources of evidence give these masses."]),
+    clashes = [
+        math(r"@ \cdot @", x, y) for (one, x), (other, y) in pairs if (one & other).is_empty()
+    ]
+    question = [
+        draft.opening(),
+        say("Two independent sources of evidence give these masses."),
         _table((math("m_1(F)"), first.masses), (math("m_2(F)"), second.masses)),
-        Paragraph(
-            words(
-                "Combine them by Dempster’s rule, and find the belief in @.", wording.defined(event)
-            )
-        ),
+        say("Combine them by Dempster’s rule, and find the belief in @.", phrases.defined(event)),
     ]
-    normalised = wording.over(inside, math("1 - @", conflict))
-    solution: list[Block] = [
-        Paragraph("Each product of two masses goes to the intersection of their focal sets."),
-        _table(("Products", meets)),
-        Paragraph(
-            words(
-                "The conflict @ on the empty set is discarded, and the rest is normalised. The sets"
-                " inside @ then give",
-                conflict,
-                notation.argument(event),
-            )
-        ),
-        wording.display(math("@ = @ = @.", term, normalised, bound.value)),
+    normalised = fraction(_inside(meets, event) - conflict, math("1 - @", conflict))
+    solution = [
+        say("Each product of two masses goes to the intersection of their focal sets."),
+        _table(("Sum of products", meets), title="Intersection"),
+        say("The empty set gets the conflict $@ = @$.", _added(clashes), conflict),
+        say("That is discarded and the rest is normalised, so the sets inside $A$ give"),
+        equations([math("@ = @ = @", BELIEF, normalised, bound.value)], "."),
     ]
-    numbers = _numbers(first), _numbers(second), tuple(event)
-    return Problem(question, Answer.of((term, bound.value)), solution, [bound], numbers)
+    return Problem(question, Answer.of((BELIEF, bound.value)), solution, [bound])
 
 
-def dempster_conditioning(draft: Draft) -> Problem | None:
+def dempster_conditioning(draft: Draft) -> Problem:
     """Dempster's rule of conditioning beside Bayes' rule, where the two differ."""
+    event, given = draft.event("A"), draft.event("B")
+    require(event.issubset(given) and event != given)
     model = _belief(draft, 3 + draft.level.step)
-    event, given = (
-        draft.dice.event(draft.space).named("A"),
-        draft.dice.event(draft.space).named("B"),
-    )
-    if not event.issubset(given) or event == given or model.lower(given) == 0:
-        return None
+    require(model.lower(given) > 0 and model.upper(given) < 1)
     dempster, bayes = (model.certify_upper(event, given, x) for x in ("dempster", "natural"))
-    if dempster.value == bayes.value or bayes.value == 1:
-        return None
-    a, b = notation.argument(event), notation.argument(given)
+    require(dempster.value < bayes.value < 1)
     most, least = model.upper(event), model.lower(given & ~event)
-    top = math("@(@)", PLAUSIBILITY, a)
-    rest = math(r"@ + @(@ \setminus @)", top, BELIEF, b, a)
     by_dempster = (
-        wording.over(top, math("@(@)", PLAUSIBILITY, b)),
-        wording.over(most, model.upper(given)),
+        fraction(PLAUSIBILITY, math(r"\mathrm{Pl}(B)")),
+        fraction(most, model.upper(given)),
     )
-    by_bayes = wording.over(top, rest), wording.over(most, math("@ + @", most, least))
-    solution: list[Block] = [
-        Paragraph(words(r"As $@ \subseteq @$, Dempster’s rule gives", a, b)),
-        wording.display(math("@ = @ = @.", *by_dempster, dempster.value)),
-        Paragraph(
-            words(
-                "Bayes’ rule is largest when every mass that can goes to @, and every other mass"
-                " that can leaves @. That gives",
-                a,
-                b,
-            )
+    rest = math(r"@ + \mathrm{Bel}(B \setminus A)", PLAUSIBILITY)
+    by_bayes = fraction(PLAUSIBILITY, rest), fraction(most, math("@ + @", most, least))
+    solution = [
+        say(r"As $A \subseteq B$, Dempster’s rule gives"),
+        equations([math("@ = @ = @", *by_dempster, dempster.value)], "."),
+        say(
+            "Bayes’ rule gives most when each focal set that meets $A$ puts its mass there, and"
+            " each other one puts it outside $B$ if it can. So the generalised Bayes rule gives"
         ),
-        wording.display(math("@ = @ = @.", *by_bayes, bayes.value)),
+        equations([math("@ = @ = @", *by_bayes, bayes.value)], "."),
     ]
-    ask = words(
+    ask = say(
         "Find the upper probability of @ given @ by Dempster’s rule of conditioning, and by"
         " the generalised Bayes rule.",
-        wording.defined(event),
-        wording.defined(given),
+        phrases.defined(event),
+        phrases.defined(given),
     )
-    return Problem(
-        [*_evidence(draft, model), Paragraph(ask)],
-        Answer.of(("Dempster’s rule", dempster.value), ("Generalised Bayes rule", bayes.value)),
-        solution,
-        [dempster, bayes],
-        (_numbers(model), tuple(event), tuple(given)),
-    )
+    answer = Answer.of(("Dempster’s rule", dempster.value), ("Generalised Bayes rule", bayes.value))
+    return Problem([*_evidence(draft, model), ask], answer, solution, [dempster, bayes])
 
 
-def is_belief_function(draft: Draft) -> Problem | None:
+def is_belief_function(draft: Draft) -> Problem:
     """A coherent lower probability on three outcomes, where only the mass of Ω can be negative."""
     space, unit = draft.space, Fraction(1, 2 * draft.denominator)
     singles = space.singletons()
     masses = {x: unit * draft.dice.between(0, draft.denominator // 3) for x in singles}
     masses |= {~x: unit * draft.dice.between(0, draft.denominator) for x in reversed(singles)}
     rest = 1 - sum(masses.values(), Fraction(0))
-    if (
-        (rest >= 0) != draft.verdict
-        or abs(rest) > 3 * unit
-        or sum(x == 0 for x in masses.values()) > 1
-    ):
-        return None
+    require((rest >= 0) == draft.verdict and abs(rest) <= 3 * unit)
+    require(list(masses.values()).count(Fraction(0)) <= 1)
     lower = {event: _inside(masses, event) for event in masses}
     model = LowerPrevision(space, [P(event) >= value for event, value in lower.items()])
-    if not (coherent := model.is_coherent()) or coherent.certificate is None:
-        return None
-    question: list[Block] = [
-        Paragraph(words("@@ has this coherent lower probability.", draft.opening(), draft.person)),
-        _table((math("<lower>"), lower), title="Event"),
-        Paragraph("Is it a belief function?"),
+    coherent = model.is_coherent()
+    require(coherent)
+    question = [
+        draft.opening(),
+        say("@ has this coherent lower probability.", draft.person),
+        _table((math("<lower>(F)"), lower), title=["Event ", math("F")]),
+        say("Is it a belief function?"),
     ]
+    pair = ~singles[-1]
+    steps = lower[pair], masses[singles[0]], masses[singles[1]], masses[pair]
     verdict = (
         "None is negative, so this is" if rest >= 0 else "The last is negative, so this is not"
     )
     solution: list[Block] = [
-        Paragraph(
-            "By Möbius inversion, the mass of a set is its lower probability less the masses"
-            " of its proper subsets."
+        say(
+            "By Möbius inversion, the mass of a set is its lower probability less the masses of its"
+            " proper subsets. For instance, $m(@) = @ - @ - @ = @$.",
+            notation.event(pair),
+            *steps,
         ),
-        _table((math("m(F)"), {**masses, space.everything(): rest}), title="Set"),
-        Paragraph(f"{verdict} a belief function."),
+        _table((math("m(F)"), {**masses, space.everything(): rest}), title=["Event ", math("F")]),
+        say("@ a belief function.", verdict),
     ]
     answer = Answer.yes_or_no(model.lower_probability().is_completely_monotone())
-    return Problem(question, answer, solution, [coherent.certificate], tuple(masses.values()))
+    return Problem(question, answer, solution, certificates_of(coherent))
 
 
 def _belief(draft: Draft, count: int) -> BeliefFunction:
@@ -217,14 +182,16 @@ def _order(event: Event) -> tuple[int, list[Fraction]]:
 
 
 def _evidence(draft: Draft, model: BeliefFunction) -> list[Block]:
-    text = [draft.opening(), "The evidence gives a belief function with these masses."]
-    return [Paragraph(text), _table((math("m(F)"), model.masses))]
+    lead = say("The evidence gives a belief function with these masses.")
+    return [draft.opening(), lead, _table((math("m(F)"), model.masses))]
 
 
-def _table(*rows: tuple[Inline, Mapping[Event, Fraction]], title: str = "Focal set") -> Table:
+def _table(*rows: tuple[Inline, Mapping[Event, Fraction]], title: Inline = "") -> Table:
     """A column for each set, or a row each if the columns would not fit a page."""
     events = sorted({event for _, values in rows for event in values}, key=_order)
-    cells: list[Sequence[Inline]] = [[title, *map(notation.event, events)]]
+    cells: list[Sequence[Inline]] = [
+        [title or ["Focal set ", math("F")], *map(notation.event, events)]
+    ]
     cells += [[name, *(values.get(x, 0) for x in events)] for name, values in rows]
     if sum(len(plain(cell)) + 3 for cell in cells[0]) > WIDEST_TABLE:
         cells = list(zip(*cells))
@@ -235,17 +202,8 @@ def _inside(masses: Mapping[Event, Fraction], event: Event) -> Fraction:
     return sum((mass for focal, mass in masses.items() if focal.issubset(event)), Fraction(0))
 
 
-def _meeting(model: BeliefFunction, event: Event) -> list[Fraction]:
-    return [mass for focal, mass in model.masses.items() if not (focal & event).is_empty()]
-
-
-def _total(masses: Iterable[Fraction]) -> Inline:
-    terms = list(masses)
-    return math("@ = @", wording.added(terms), sum(terms))
-
-
-def _numbers(model: BeliefFunction) -> Hashable:
-    return frozenset((*focal, mass) for focal, mass in model.masses.items())
+def _added(terms: Sequence[Inline]) -> Inline:
+    return notation.combination((1, term) for term in terms)
 
 
 FORMS = [

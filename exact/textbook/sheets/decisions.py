@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
-from typing import NamedTuple
+from collections.abc import Hashable
 
-from exact.core.display import Block, Inline, Paragraph, Table, joined
+from exact.core.display import joined
 from exact.core.gambles import Gamble
 from exact.core.terms import P
-from exact.decisions import Decision, decide, optimal
+from exact.decisions import decide, optimal
 from exact.previsions.lower_previsions import LowerPrevision
-from exact.textbook import wording
-from exact.textbook.sheets.problems import Answer, Draft, Form, Problem, numbers_of
+from exact.textbook.sheets import phrases
+from exact.textbook.sheets.problems import Answer, Draft, Form, Problem, explained, require
 from exact.textbook.sheets.stories import DECISION, MAX_NAMES, Need
-from exact.textbook.solutions import explain
+from exact.textbook.solutions.prose import say
 
 NAMES = {
     "gamma-maximin": "Γ-maximin",
@@ -24,85 +23,67 @@ NAMES = {
 }
 
 
-class Choice(NamedTuple):
-    """A model and the options, with the part of the question that states them."""
+class Choice:
+    """A model, and options whose first payoff falls as the second rises, so that none is better
+    than another at every outcome."""
 
-    model: LowerPrevision
-    options: Mapping[Hashable, Gamble]
-    question: list[Block]
+    def __init__(self, draft: Draft) -> None:
+        dice, space, names = draft.dice, draft.space, draft.story.options
+        columns = [dice.some_of(range(13), len(names)) for _ in space]
+        columns[:2] = sorted(columns[0], reverse=True), sorted(columns[1])
+        rows = zip(names, dice.shuffled(list(zip(*columns))))
+        self.options: dict[Hashable, Gamble] = {x: space.gamble(row, x) for x, row in rows}
+        if space.size == 2:
+            low, high = sorted(dice.chance(draft.denominator) for _ in range(2))
+            require(low < high)
+            assessments = [P(space.singletons()[0]).between(low, high)]
+        else:
+            *lows, _ = draft.shares(space.size + 1)
+            assessments = [P(outcome) >= low for outcome, low in zip(space.singletons(), lows)]
+        self.draft, self.model = draft, LowerPrevision(space, assessments)
 
     def kept(self, criterion: str) -> list[Hashable]:
         """The optimal options."""
         return optimal(self.model, self.options, criterion)
 
-    def problem(self, ask: Inline, answer: Answer, *criteria: str) -> Problem:
+    def problem(self, ask: str, answer: Answer, *criteria: str) -> Problem:
         """The problem that these criteria solve."""
-        found: list[Decision] = [decide(self.model, self.options, x) for x in criteria]
-        return Problem(
-            [*self.question, Paragraph(ask)],
-            answer,
-            explain(*found).blocks,
-            [x.certificate for x in found if x.certificate is not None],
-            (criteria, numbers_of(self.model.assessments, *self.options.values())),
-        )
+        question = [
+            *self.draft.assesses(self.model.assessments),
+            say("The options have these payoffs."),
+            phrases.payoffs(*self.options.values(), title="Option"),
+            say("@", ask),
+        ]
+        return explained(question, answer, *(decide(self.model, self.options, x) for x in criteria))
 
 
-def best_option(draft: Draft) -> Problem | None:
+def best_option(draft: Draft) -> Problem:
     """The one best option of a pessimist or of an optimist, who disagree."""
-    choice = _choice(draft)
+    choice = Choice(draft)
     criterion, other = draft.dice.shuffled(["gamma-maximin", "gamma-maximax"])
-    if choice is None:
-        return None
     kept = choice.kept(criterion)
-    if len(kept) > 1 or kept == choice.kept(other):
-        return None
+    require(len(kept) == 1 and kept != choice.kept(other))
     ask = f"Which option is optimal by {NAMES[criterion]}?"
     return choice.problem(ask, Answer(str(kept[0])), criterion)
 
 
-def optimal_options(draft: Draft) -> Problem | None:
+def optimal_options(draft: Draft) -> Problem:
     """A criterion that keeps several options, and not all."""
-    choice = _choice(draft)
+    choice = Choice(draft)
     criterion = draft.dice.one_of(["interval-dominance", "maximality", "e-admissibility"])
-    if choice is None:
-        return None
     kept = choice.kept(criterion)
-    if len(kept) in (1, len(choice.options)):
-        return None
+    require(1 < len(kept) < len(choice.options))
     ask = f"Which options are optimal by {NAMES[criterion]}?"
     return choice.problem(ask, Answer(joined(map(str, kept))), criterion)
 
 
-def two_criteria(draft: Draft) -> Problem | None:
+def two_criteria(draft: Draft) -> Problem:
     """Whether some maximal option is not E-admissible."""
-    choice = _choice(draft)
-    if choice is None:
-        return None
+    choice = Choice(draft)
     maximal = choice.kept("maximality")
-    if len(maximal) < 3 or (maximal == choice.kept("e-admissibility")) != draft.verdict:
-        return None
+    require(len(maximal) >= 3 and (maximal == choice.kept("e-admissibility")) == draft.verdict)
     ask = "Is every maximal option also E-admissible?"
     return choice.problem(ask, Answer.yes_or_no(draft.verdict), "maximality", "e-admissibility")
-
-
-def _choice(draft: Draft) -> Choice | None:
-    """The first payoff falls as the second rises, so no option is better at every outcome."""
-    dice, space, names = draft.dice, draft.space, draft.story.options
-    columns = [dice.some_of(range(13), len(names)) for _ in space]
-    columns[:2] = sorted(columns[0], reverse=True), sorted(columns[1])
-    rows = dice.shuffled(list(zip(*columns)))
-    options: dict[Hashable, Gamble] = {x: space.gamble(row, x) for x, row in zip(names, rows)}
-    if space.size == 2:
-        low, high = sorted(dice.chance(draft.denominator) for _ in range(2))
-        assessments = [P(space.singletons()[0]).between(low, high)]
-        if low == high:
-            return None
-    else:
-        *lows, _ = draft.shares(space.size + 1)
-        assessments = [P(outcome) >= low for outcome, low in zip(space.singletons(), lows)]
-    table = Table(["Option", *wording.labels(space)], [[x, *row] for x, row in zip(names, rows)])
-    question = [*draft.assesses(assessments), Paragraph("The options have these payoffs."), table]
-    return Choice(LowerPrevision(space, assessments), options, question)
 
 
 FORMS = [

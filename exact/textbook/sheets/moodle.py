@@ -13,39 +13,40 @@ from decimal import Decimal
 from fractions import Fraction
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from exact.core.display import Inline, Math, Typeset
-from exact.core.mathematics import MATHJAX, latex_number
-from exact.core.rendering import Text
+from exact.core.display import Block, Inline, Picture
+from exact.core.mathematics import MATHJAX, Typesetting
 from exact.textbook.sheets.problems import Problem
 
 HINT = "<p>Give each number as a whole number, or as a fraction in lowest terms such as 3/8.</p>"
 PLACES = 6
+SETTINGS = {
+    # After one wrong choice of two, the other is certain: a second try earns nothing.
+    "multichoice": {
+        "single": "true",
+        "shuffleanswers": "false",
+        "answernumbering": "none",
+        "penalty": "1",
+    },
+    "cloze": {},
+    "essay": {"responseformat": "editor", "attachments": "1"},  # for a drawing
+}
 
 
-class Html(Text):
+class Html(Typesetting):
     """HTML for Moodle, whose formulas stand between the delimiters that MathJax looks for."""
 
-    # Braces and @ would open Moodle's own markup, which it finds before it decodes entities.
+    # {, [ and @ would open Moodle's own markup, which it finds before it decodes entities.
     # MathJax reads the finished page, and finds no delimiter that has an element to itself.
     escapes = str.maketrans(
-        {sign: f"&#{ord(sign)};" for sign in "<>&{}@"}
+        {sign: f"&#{ord(sign)};" for sign in "<>&{}[@"}
         | {sign: f"<span>&#{ord(sign)};</span>" for sign in "$\\"}
     )
 
     def literal(self, text: str) -> str:
         return text.translate(self.escapes)
 
-    def math(self, formula: Math) -> str:
-        return self.formula(formula)
-
     def formula(self, parts: Inline) -> str:
         return rf"\({_escaped(MATHJAX.inline(parts))}\)"
-
-    def typeset(self, content: Typeset) -> str:
-        return self.formula(content)
-
-    def number(self, number: Fraction | int) -> str:
-        return rf"\({latex_number(number)}\)"
 
     def heading(self, text: str) -> str:
         return f"<h4>{text}</h4>"
@@ -85,34 +86,37 @@ def _question(problem: Problem, name: str) -> Element:
     kind = "multichoice" if answer.verdict is not None else "cloze" if answer.numbers else "essay"
     question = Element("question", type=kind)
     _add_text(question, "name", name)
-    text = [HTML.document(problem.question)]
+    asked, solution = problem.alone()
+    text = [HTML.document(asked)]
     if answer.numbers:
         text += [f"<p>{HTML.inline(label)}: {_blank(x)}</p>" for label, x in answer.numbers]
         text.append(HINT)
     _add_text(question, "questiontext", "\n".join(text), format="html")
-    _add_feedback(question, problem)
+    _add_feedback(question, solution)
+    for tag, value in SETTINGS[kind].items():
+        SubElement(question, tag).text = value
     if kind == "multichoice":
-        SubElement(question, "single").text = "true"
-        SubElement(question, "shuffleanswers").text = "false"
-        SubElement(question, "answernumbering").text = "none"
         for word, meaning in ("Yes", True), ("No", False):
             share = "100" if meaning == answer.verdict else "0"
             _add_text(question, "answer", word, fraction=share, format="html")
     elif kind == "essay":
-        SubElement(question, "responseformat").text = "editor"
         _add_text(question, "graderinfo", HTML.paragraph(HTML.inline(answer.words)), format="html")
     _add_text(SubElement(question, "tags"), "tag", problem.topic)
     return question
 
 
-def _add_feedback(question: Element, problem: Problem) -> None:
-    text, figure = HTML.document(problem.key()), problem.figure()
-    if figure is not None:
-        text += '\n<p><img src="@@PLUGINFILE@@/figure.svg" alt="Figure"></p>'
-    feedback = _add_text(question, "generalfeedback", text, format="html")
-    if figure is not None:
-        file = SubElement(feedback, "file", name="figure.svg", path="/", encoding="base64")
-        file.text = b64encode(figure.to_svg().encode()).decode()
+def _add_feedback(question: Element, solution: Sequence[Block]) -> None:
+    """A figure is a file beside the text, which Moodle finds by its own prefix."""
+    parts, files = list[str](), list[Element]()
+    for block in solution:
+        if isinstance(block, Picture):
+            name = f"figure{len(files) + 1}.svg"
+            parts.append(f'<p><img src="@@PLUGINFILE@@/{name}" alt="Figure"></p>')
+            files.append(Element("file", name=name, path="/", encoding="base64"))
+            files[-1].text = b64encode(block.draw().to_svg().encode()).decode()
+        else:
+            parts.append(HTML.block(block))
+    _add_text(question, "generalfeedback", "\n".join(parts), format="html").extend(files)
 
 
 def _add_text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
@@ -125,7 +129,7 @@ def _blank(number: Fraction | int) -> str:
     """A field that takes any exact spelling of the number.
 
     >>> _blank(Fraction(-3, 8))
-    '{1:SHORTANSWER:=-3/8~=-3 / 8~=-0.375~=-0,375}'
+    '{1:SHORTANSWER:=-3/8~=-3 / 8~=-0.375~=-0,375~=-.375}'
     """
     return "{1:SHORTANSWER:" + "~".join(f"={x}" for x in _spellings(Fraction(number))) + "}"
 
@@ -137,10 +141,13 @@ def _spellings(number: Fraction) -> Iterator[str]:
         if 10**PLACES % number.denominator == 0:
             decimal = f"{Decimal(f'{number * 10**PLACES}e-{PLACES}'):f}".rstrip("0")
             yield from (decimal, decimal.replace(".", ","))
+            if abs(number) < 1:
+                yield decimal.replace("0.", ".")
 
 
 def _escaped(latex: str) -> str:
-    return latex.translate({ord(sign): f"&#{ord(sign)};" for sign in "<>&@"})
+    """A colon after the brace of a name could open a field."""
+    return latex.translate({ord(sign): f"&#{ord(sign)};" for sign in "<>&@:"})
 
 
 def _row(tag: str, cells: Sequence[str]) -> str:

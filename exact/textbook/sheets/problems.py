@@ -1,7 +1,7 @@
 """A problem, and the draft from which every form of question makes one.
 
-A form draws one candidate. It returns None unless the engine confirms that the candidate is worth
-setting, and that a student can work it by hand.
+A form draws one candidate. It raises `Unsuitable` unless the engine confirms that the candidate is
+worth setting, and that a student can work it by hand.
 """
 
 from __future__ import annotations
@@ -9,24 +9,37 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+from exact.core import notation
 from exact.core.assessments import Assessment
 from exact.core.certificates import Certificate, Json, Verdict
-from exact.core.display import Block, Displayable, Inline, Paragraph, joined, listed, plain
+from exact.core.display import Block, Displayable, Inline, Paragraph, Picture, joined, plain
 from exact.core.gambles import Event, Gamble, MassFunction
-from exact.core.rendering import TEXT
+from exact.core.rendering import TEXT, leaves
 from exact.core.spaces import Space
 from exact.core.symbols import math
+from exact.decisions import Decision
 from exact.models import Model
-from exact.textbook import wording
+from exact.previsions.lower_previsions import LowerPrevision
 from exact.textbook.figures import Figure
 from exact.textbook.search import Dice
+from exact.textbook.sheets import phrases
 from exact.textbook.sheets.stories import ONE_OUTCOME, Need, Story
+from exact.textbook.solutions import explain
+from exact.textbook.solutions.prose import paragraphs, say
 
-FIGURE_SCALE = 0.7
+FIGURE_SCALE = 0.65
+WITHOUT_ASSESSMENTS = "belief-functions", "dirichlet"
+"""On these topics the symbols are not those that the paragraph on notation explains."""
+
+Result = Certificate | Verdict | Decision
+
+
+class Unsuitable(Exception):
+    """The candidate is not worth setting, so another is drawn."""
 
 
 class Level(NamedTuple):
@@ -63,51 +76,56 @@ class Answer(NamedTuple):
         return Answer(joined(number for _, number in numbers), numbers=numbers)
 
     @staticmethod
-    def interval(lower: Fraction, upper: Fraction) -> Answer:
+    def interval(lower: Certificate, upper: Certificate) -> Answer:
         """A lower and an upper bound."""
-        numbers = ("Lower", lower), ("Upper", upper)
-        return Answer(math("[@, @]", lower, upper), numbers=numbers)
+        numbers = ("Lower", lower.value), ("Upper", upper.value)
+        return Answer(math("[@, @]", lower.value, upper.value), numbers=numbers)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(repr=False)
 class Problem(Displayable):
-    """A question with its answer, its solution, and the certificates of the results in that.
-
-    Problems of one form with the same `numbers` differ only in their story.
-    """
+    """A question with its answer, its solution, and the certificates of the results in that."""
 
     question: Sequence[Block]
     answer: Answer
-    solution: Sequence[Block]
+    solution: Sequence[Block] = field(compare=False)
     certificates: Sequence[Certificate]
-    numbers: Hashable
-    draw: Callable[[], Figure] | None = field(default=None, compare=False)
-    """Makes the figure of the solution, if it has one."""
     topic: str = ""
+
+    def __post_init__(self) -> None:
+        self.question = list(paragraphs(self.question))
+        self.solution = list(paragraphs(self.solution))
+
+    def numbers(self) -> Hashable:
+        """Problems of one form that share these differ only in their names."""
+        parts = leaves([self.question, self.answer.words])
+        found = (part for part in parts if isinstance(part, Fraction | int))
+        return *found, *phrases.symbols_in(self.question)
+
+    def symbols(self, with_solution: bool) -> set[str]:
+        """Those of its symbols that a paragraph on notation should explain."""
+        blocks = [*self.question, *(self.solution if with_solution else ())]
+        return set() if self.topic in WITHOUT_ASSESSMENTS else set(phrases.symbols_in(blocks))
+
+    def alone(self) -> tuple[list[Block], list[Block]]:
+        """The question and the solution, each with the notation that it is the first to use."""
+        asked, used = self.symbols(with_solution=False), self.symbols(with_solution=True)
+        question = [*self.question, *phrases.glossary(asked)]
+        return question, [*phrases.glossary(used, known=asked), *self.solution]
 
     def as_data(self) -> dict[str, Json]:
         """The problem as JSON holds it."""
+        question, solution = map(TEXT.document, self.alone())
         return {
             "topic": self.topic,
-            "question": TEXT.document(self.question),
+            "question": question,
             "answer": plain(self.answer.words),
-            "solution": TEXT.document(self.solution),
+            "solution": solution,
             "certificates": [certificate.as_data() for certificate in self.certificates],
         }
 
-    def figure(self) -> Figure | None:
-        """That of the solution, at a size that leaves room for text on the page."""
-        if self.draw is None:
-            return None
-        drawn = self.draw()
-        return Figure(drawn.kind, drawn.scene.scaled(FIGURE_SCALE))
-
-    def key(self) -> list[Block]:
-        """The answer, and then the solution."""
-        return [Paragraph(["Answer: ", self.answer.words, "."]), *self.solution]
-
     def describe(self) -> Iterable[Block]:
-        return *self.question, *self.key()
+        return *self.question, *paragraphs([Paragraph("Solution."), *_running_on(self.solution)])
 
 
 @dataclass(frozen=True)
@@ -130,15 +148,23 @@ class Draft:
         """The outcomes of the story."""
         return self.story.space
 
-    def opening(self) -> Inline:
+    def opening(self) -> Block:
         """The story, and its outcomes."""
-        outcomes = listed(wording.labels(self.space))
-        return [self.story.text, " The possible outcomes are ", outcomes, ". "]
+        outcomes = notation.outcomes(self.space.everything())
+        return say("@ The possibility space is $<space> = @$.", self.story.text, outcomes)
 
-    def assesses(self, assessments: Iterable[Assessment], *more: Inline) -> list[Block]:
-        """The story, any more sentences, and the person's assessments."""
-        lead = [self.opening(), *more, self.person, " assesses"]
-        return [Paragraph(lead), wording.displayed(assessments)]
+    def assesses(self, assessments: Iterable[Assessment], *before: Block) -> list[Block]:
+        """The person's assessments, after some sentences or else after the opening."""
+        lead = before or [self.opening()]
+        return [*lead, say("@ assesses", self.person), phrases.displayed(assessments)]
+
+    def event(self, name: str) -> Event:
+        """Neither empty nor certain."""
+        return self.dice.event(self.space).named(name)
+
+    def gamble(self, name: str, low: int = -4, high: int = 6) -> Gamble:
+        """A gamble with whole payoffs."""
+        return self.dice.gamble(self.space, low, high).named(name)
 
     def events(self, count: int) -> list[Event]:
         """Different events, of which none is the complement of another."""
@@ -148,6 +174,15 @@ class Draft:
     def bounds(self, events: Iterable[Event]) -> list[Assessment]:
         """A bound on each event, all in one unit."""
         return [self.dice.bound(event, self.denominator) for event in events]
+
+    def coherent_model(self) -> LowerPrevision:
+        """Bounds on events, and above the easiest level at times a comparison."""
+        assessments = self.bounds(self.events(2 if self.level.step < 2 else 3))
+        if self.level.step > 0 and self.dice.one_of([True, False]):
+            assessments.append(self.dice.comparison(self.space))
+        model = LowerPrevision(self.space, assessments)
+        require(model.is_coherent())
+        return model
 
     def shares(self, count: int) -> list[Fraction]:
         """Positive numbers that sum to 1."""
@@ -159,34 +194,54 @@ class Draft:
         """A positive mass function."""
         return self.space.mass_function(self.shares(self.space.size))
 
-    def is_simple(self, *numbers: Fraction) -> bool:
-        """Whether a student at this level can work with these numbers by hand."""
-        return all(x.denominator <= self.level.largest_denominator for x in numbers)
+    def any_bound(
+        self, model: Model, gamble: Gamble, given: Event | None = None
+    ) -> tuple[str, Certificate]:
+        """The "lower" or the "upper" prevision, which must say more than the payoffs do."""
+        side = self.dice.one_of(["lower", "upper"])
+        bound = (model.certify_lower if side == "lower" else model.certify_upper)(gamble, given)
+        require(gamble.min(given) < bound.value < gamble.max(given))
+        return side, bound
+
+    def require_simple(self, *numbers: Fraction) -> None:
+        """A student at this level must be able to work with these numbers by hand."""
+        require(all(x.denominator <= self.level.largest_denominator for x in numbers))
+
+    def require_simple_proof(self, bound: Certificate, fewest_assessments: int) -> None:
+        """The bound must take so many assessments, and a simple mass function must attain it."""
+        require(assessments_used(bound) >= fewest_assessments)
+        self.require_simple(bound.value, *bound.evidence["mass"])
 
 
 class Form(NamedTuple):
     """A form of question, and the story that it needs, if any."""
 
-    make: Callable[[Draft], Problem | None]
+    make: Callable[[Draft], Problem]
     need: Need | None = ONE_OUTCOME
 
 
-def certified(model: Model, side: str, gamble: Gamble, given: Event | None = None) -> Certificate:
-    """The "lower" or the "upper" prevision."""
-    certify = model.certify_lower if side == "lower" else model.certify_upper
-    return certify(gamble, given)
+def require(condition: object) -> None:
+    """Give up the candidate unless the condition holds."""
+    if not condition:
+        raise Unsuitable
 
 
-def certificates_of(*results: Verdict | Certificate) -> list[Certificate]:
-    """The certificates themselves, and those of the verdicts."""
-    found = (x.certificate if isinstance(x, Verdict) else x for x in results)
+def explained(
+    question: Sequence[Block],
+    answer: Answer,
+    *results: Result,
+    before: Sequence[Block] = (),
+    after: Sequence[Block] = (),
+) -> Problem:
+    """A problem whose solution is that of the results, with any words before and after it."""
+    solution = [*before, *_running_on(explain(*results).blocks), *after]
+    return Problem(question, answer, solution, certificates_of(*results))
+
+
+def certificates_of(*results: Result) -> list[Certificate]:
+    """The certificates themselves, and those of the other results."""
+    found = (x if isinstance(x, Certificate) else x.certificate for x in results)
     return [certificate for certificate in found if certificate is not None]
-
-
-def numbers_of(assessments: Iterable[Assessment], *vectors: Iterable[Fraction | int]) -> Hashable:
-    """The data of a problem, without any names."""
-    bounds = frozenset((*x.gamble, x.lower, x.upper) for x in assessments)
-    return bounds, tuple(map(tuple, vectors))
 
 
 def assessments_used(bound: Certificate) -> int:
@@ -194,9 +249,20 @@ def assessments_used(bound: Certificate) -> int:
     return len(bound.evidence["stakes"].entries)
 
 
-def is_informative(bound: Certificate, gamble: Gamble, given: Event | None = None) -> bool:
-    """Whether the bound is tighter than the range of the gamble."""
-    return bool(gamble.min(given) < bound.value < gamble.max(given))
+def picture(draw: Callable[[], Figure]) -> Picture:
+    """A figure, at a size that leaves room for text on the page."""
+    return Picture(partial(_smaller, draw))
+
+
+def _smaller(draw: Callable[[], Figure]) -> Figure:
+    figure = draw()
+    return Figure(figure.kind, figure.scene.scaled(FIGURE_SCALE))
+
+
+def _running_on(blocks: Sequence[Block]) -> list[Block]:
+    """The blocks, of which the first continues the paragraph before them."""
+    first, *others = blocks
+    return [say("@", first.content) if isinstance(first, Paragraph) else first, *others]
 
 
 @cache

@@ -2,20 +2,19 @@
 
 from __future__ import annotations
 
-from base64 import b64encode
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from exact.core.display import Block, Displayable, Heading, Paragraph, showing
+from exact.core.display import Block, Displayable, Heading, showing
 from exact.core.errors import InputError, unknown
 from exact.core.latex import LATEX, LATEX_PREAMBLE
 from exact.core.markdown import MARKDOWN
-from exact.core.symbols import words
+from exact.core.rendering import Text
 from exact.documents.disk import FileName, file_name, write_file
 from exact.textbook.figures import tikz
-from exact.textbook.sheets import moodle
+from exact.textbook.sheets import moodle, phrases
 from exact.textbook.sheets.problems import Problem
 
 SUFFIXES = ".tex", ".md", ".json", ".xml"
@@ -23,29 +22,19 @@ TITLES = {"bernstein": "Bernstein polynomials", "dirichlet": "the imprecise Diri
 TITLES |= {"extended": "extended probabilities"}
 MOST_TITLED = 3
 
-NOTATION = Paragraph(
-    words(
-        r"Notation. A mass function $<mass>$ lists its values in the order of the outcomes in"
-        r" $<space>$, and $<prevision>$ is its expectation. An assessment $<lower>(f) = a$ requires"
-        r" $<prevision>(f) \geq a$, and $<upper>(f) = b$ requires $<prevision>(f) \leq b$. The"
-        r" credal set $<credal_set>$ consists of every $<prevision>$ that satisfies the"
-        r" assessments. Their natural extensions $<lower_natural>(f)$ and $<upper_natural>(f)$ are"
-        r" the least and the greatest $<prevision>(f)$ over $<credal_set>$."
-    )
-)
-WITHOUT_ASSESSMENTS = "belief-functions", "dirichlet"
-
+PAGE = r"""\documentclass[11pt,a4paper]{article}
+\usepackage[hmargin=2.5cm,vmargin=2.2cm]{geometry}
+"""
 LAYOUT = r"""\setlength{\parindent}{0pt}
 \raggedbottom
 \renewenvironment{center}{\par\smallskip\centering}{\par\smallskip}
-\newcommand{\centredfigure}[1]
-  {{\centering\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}\par}}
 \newbox\problembox
 % A problem stays on one page, unless it is very long.
 \newenvironment{problem}[1]
   {\par\addvspace{20pt}\setbox\problembox\vbox\bgroup\setlength{\parskip}{4pt}%
-   \setlength{\lineskiplimit}{2pt}\setlength{\lineskip}{2pt}\setlength{\emergencystretch}{4em}%
+   \setlength{\lineskiplimit}{2pt}\setlength{\lineskip}{2pt}\setlength{\emergencystretch}{12em}%
    \setlength{\abovedisplayskip}{7pt}\setlength{\belowdisplayskip}{7pt}%
+   \setlength{\abovedisplayshortskip}{4pt}\setlength{\belowdisplayshortskip}{5pt}%
    {\large\bfseries #1}\par\nopagebreak}
   {\par\egroup\ifdim\ht\problembox<0.9\textheight\box\problembox\else\unvbox\problembox\fi}"""
 
@@ -64,7 +53,7 @@ class Sheet(Displayable):
     shows_solutions: bool = False
 
     def key(self) -> Sheet:
-        """The same sheet, with the answer and the solution below each question."""
+        """The same sheet, with the solution below each question."""
         return replace(self, shows_solutions=True)
 
     def save(self, path: FileName) -> list[Path]:
@@ -93,50 +82,47 @@ class Sheet(Displayable):
 
     def to_markdown(self, most: int | None = None) -> str:
         """The sheet as Markdown, which holds its figures itself."""
-        parts = [f"# {self._title()}", *map(MARKDOWN.block, self._preface())]
-        for heading, problem in self._numbered():
-            with showing(most):
-                parts += [f"## {heading}", MARKDOWN.document(self._blocks(problem))]
-            if self.shows_solutions and (figure := problem.figure()):
-                data = b64encode(figure.to_svg().encode()).decode()
-                parts.append(f"![Figure](data:image/svg+xml;base64,{data})")
+        parts = [f"# {self._title()}", *map(MARKDOWN.block, self._notation())]
+        with showing(most):
+            for heading, problem in self._numbered():
+                parts += [f"## {heading}", self._written(problem, MARKDOWN, "*Solution.*")]
         return "\n\n".join(parts)
 
     def to_document(self) -> str:
         """A LaTeX document that compiles as it is."""
-        has_figures = self.shows_solutions and any(x.draw for x in self.problems)
-        lines = [
-            "\\documentclass[11pt,a4paper]{article}\n\\usepackage[hmargin=2.5cm,vmargin=2.2cm]{geometry}",
-            LATEX_PREAMBLE + (tikz.PACKAGES if has_figures else "") + LAYOUT,
-            "\\begin{document}",
-            f"{{\\LARGE\\bfseries\\raggedright {self._title()}\\par}}\\medskip",
-            *map(LATEX.block, self._preface()),
-        ]
+        body = [rf"{{\LARGE\bfseries\raggedright {self._title()}\par}}\medskip"]
+        body += map(LATEX.block, self._notation())
         for heading, problem in self._numbered():
-            lines += [f"\n\\begin{{problem}}{{{heading}}}", LATEX.document(self._blocks(problem))]
-            if self.shows_solutions and (figure := problem.figure()):
-                lines.append(f"\n\\centredfigure{{%\n{figure.to_tikz()}}}")
-            lines.append("\\end{problem}")
-        return "\n".join([*lines, "\\end{document}"])
+            written = self._written(problem, LATEX, r"\textit{Solution.}")
+            body.append(f"\n\\begin{{problem}}{{{heading}}}\n{written}\n\\end{{problem}}")
+        has_figures = any(r"\begin{tikzpicture}" in part for part in body)
+        preamble = PAGE + LATEX_PREAMBLE + (tikz.PACKAGES if has_figures else "") + LAYOUT
+        return "\n".join([preamble, r"\begin{document}", *body, r"\end{document}"])
 
     def describe(self) -> Iterable[Block]:
+        yield from self._notation()
         for heading, problem in self._numbered():
             yield Heading(heading)
-            yield from self._blocks(problem)
+            yield from problem.describe() if self.shows_solutions else problem.question
 
     def _title(self) -> str:
         title = f"{'Answer key' if self.shows_solutions else 'Exercises'}, sheet {self.seed}"
         names = (TITLES.get(topic, topic.replace("-", " ")) for topic in self.topics)
         return f"{title}: {', '.join(names)}" if len(self.topics) <= MOST_TITLED else title
 
-    def _preface(self) -> list[Block]:
-        return [] if set(self.topics) <= set(WITHOUT_ASSESSMENTS) else [NOTATION]
+    def _notation(self) -> list[Block]:
+        used = (problem.symbols(self.shows_solutions) for problem in self.problems)
+        return phrases.glossary(set[str]().union(*used))
 
     def _numbered(self) -> Iterator[tuple[str, Problem]]:
         return ((f"Problem {k}", problem) for k, problem in enumerate(self.problems, start=1))
 
-    def _blocks(self, problem: Problem) -> Iterable[Block]:
-        return problem.describe() if self.shows_solutions else problem.question
+    def _written(self, problem: Problem, page: Text, opening: str) -> str:
+        """The question, and in a key the solution, after its opening word."""
+        question = page.document(problem.question)
+        if not self.shows_solutions:
+            return question
+        return f"{question}\n\n{opening} {page.document(problem.solution)}"
 
 
 def checked_suffix(path: FileName) -> str:

@@ -9,6 +9,7 @@ from collections import defaultdict
 from fractions import Fraction
 from functools import cache
 from itertools import pairwise
+from xml.etree import ElementTree
 
 import pytest
 import sympy
@@ -30,6 +31,10 @@ def problems(topic, difficulty="medium"):
 
 def on_every_level(topic):
     return [problem for level in LEVELS for problem in problems(topic, level)]
+
+
+def asked(problem):
+    return problem["question"].split("\nNotation.")[0]
 
 
 def numbers(text):
@@ -93,7 +98,7 @@ def test_answers_are_those_of_the_certificates():
             "sure loss": "no",
         },
         "desirable too?": {"desirable": "yes", "not desirable": "no"},
-        "Is h desirable?": {"desirable": "yes", "not desirable": "no"},
+        "Must h be desirable?": {"desirable": "yes", "not desirable": "no"},
     }
     met = set()
     for problem in (x for topic in TOPICS for x in problems(topic)):
@@ -150,7 +155,7 @@ def test_bernstein_tables_all_describe_the_polynomial_in_the_question():
             asked = expanded(numbers(found[1]))
         else:
             continue
-        rows = re.findall(r"^b\(\d+, k\) (.*)", problem["solution"], re.MULTILINE)
+        rows = re.findall(r"(?:^b\(\d+, k\)|come out as) (.*)", problem["solution"], re.MULTILINE)
         assert {expanded(numbers(row)) for row in rows} == {asked}
         tested += 1
     assert tested > 15
@@ -162,7 +167,7 @@ def test_neither_the_form_nor_the_answer_follows_from_a_problems_number(topic):
     for seed in range(6):
         for number, problem in enumerate(json.loads(exercises(topic, 2, seed).to_json())):
             answers[number].add(problem["answer"])
-            endings[number].add(re.sub(NUMBER, "", problem["question"])[-12:])
+            endings[number].add(re.sub(NUMBER, "", asked(problem))[-12:])
     assert all(len(found) > 1 for found in (*answers.values(), *endings.values()))
 
 
@@ -177,6 +182,30 @@ def test_a_key_never_calls_incoherent_assessments_coherent():
     for problem in incoherent:
         assert "incoherent" in problem["solution"]
         assert not re.search("(is|are) coherent", problem["solution"])
+
+
+def test_a_key_concludes_once_and_explains_only_the_notation_that_it_uses():
+    key = str(exercises("coherence", 3).key())
+    assert "Answer" not in key
+    assert (key.count("Notation."), key.count("natural extension")) == (1, 0)
+    assert "Notation." not in str(exercises("dirichlet").key())
+
+
+@pytest.mark.parametrize("topic", ["natural-extension", "conditioning", "exchangeability"])
+def test_a_problem_that_stands_alone_explains_its_notation(topic):
+    quiz = ElementTree.fromstring(exercises(topic, 10, seed=7).to_moodle())
+    for problem, question in zip(problems(topic), quiz, strict=True):
+        for text in problem["question"], question.findtext("questiontext/text"):
+            assert "An assessment" in text
+            assert ("The natural extensions" in text) == (" E(" in asked(problem))
+        assert "An assessment" not in problem["solution"]
+
+
+@pytest.mark.parametrize("topic", ["exchangeability", "bernstein"])
+def test_a_bound_on_a_sequence_is_not_just_the_assessed_price(topic):
+    found = [x for x in on_every_level(topic) if re.search(r"Find \w+ E", x["question"])]
+    assert len(found) > 5
+    assert all(numbers(x["answer"]) != numbers(asked(x))[-1:] for x in found)
 
 
 def test_topics_take_turns(tmp_path):
@@ -213,13 +242,13 @@ def test_every_form_and_its_key_compile(tmp_path):
     assert main(["exercises", *options, "-o", str(tmp_path / "a.tex")]) == 0
     sheet, key = (compiled_text(tmp_path / name) for name in ("a.tex", "a-key.tex"))
     assert f"Problem {count}" in sheet
-    assert (sheet.count("Answer:"), key.count("Answer:")) == (0, count)
+    assert (sheet.count("Solution."), key.count("Solution.")) == (0, count)
 
 
 def test_markdown_has_a_separate_key(tmp_path):
     sheet, key = exercises("extended", 2).save(tmp_path / "week 3.md")
     assert key.name == "week 3-key.md"
-    assert [x.read_text("utf-8").count("Answer:") for x in (sheet, key)] == [0, 2]
+    assert [x.read_text("utf-8").count("Solution.") for x in (sheet, key)] == [0, 2]
 
 
 def test_a_sheet_is_not_written_without_its_key(tmp_path):

@@ -17,7 +17,7 @@ from proofs.checker import check
 from tests.exact.textbook.tex import compiled_text, needs_tex
 
 TEXT = r"Café <script>&amp; ]]> 50% $x$ \(y\) \input{z} {1:SA:=a} @@PLUGINFILE@@ *b* #1."
-NAMES = ["<i>a</i>", r"b_$\x", "c&d}", "é%", "e]]>", "f^~"]
+NAMES = ["<i>a</i>", r"b_$\x", "1:SA:&d}", "é%", "e]]>", "f^~"]
 
 
 def hostile(size):
@@ -140,7 +140,7 @@ def test_moodle_marks_the_answers_of_the_key(tmp_path):
     quiz = ElementTree.parse(path).getroot()
     assert {question.get("type") for question in quiz} == {"multichoice", "cloze", "essay"}
     for question, problem in zip(quiz, json.loads(sheet.to_json()), strict=True):
-        assert "Answer: " in question.findtext("generalfeedback/text")
+        assert Page(question.findtext("generalfeedback/text")).text
         if question.get("type") == "multichoice":
             (right,) = question.findall("answer[@fraction='100']")
             assert right.findtext("text").lower() == problem["answer"]

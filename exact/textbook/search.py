@@ -70,6 +70,14 @@ class Dice:
         return P(first) >= self.between(1, 3) * P(second)
 
     def assessment(self, space: Space, denominator: int, conditional: bool = False) -> Assessment:
+        """One that excludes some mass functions, but not all."""
+        while True:
+            drawn = self._any_assessment(space, denominator, conditional)
+            gain = drawn.bounds()[0].pair().gamble
+            if gain.min(drawn.given) < 0 <= gain.max(drawn.given):
+                return drawn
+
+    def _any_assessment(self, space: Space, denominator: int, conditional: bool) -> Assessment:
         """Mostly a bound on an event; at times a comparison, a null event or a gamble."""
         given = self.event(space) if conditional and self.between(0, 1) else None
         match self.between(0, 7):

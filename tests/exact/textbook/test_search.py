@@ -26,3 +26,16 @@ def test_the_search_finds_a_smallest_example():
 def test_a_property_is_a_function_of_one_model(property):
     with pytest.raises(InputError, match="one argument"):
         find_example(property)
+
+
+def test_no_assessment_of_an_example_is_trivial():
+    seen = []
+    with pytest.raises(Undecided):
+        find_example(seen.append, 3, 2, conditional=True, attempts=100)
+    for assessment in (x for model in seen for x in model.assessments):
+        gamble, given = assessment.gamble, assessment.given
+        low, high = gamble.min(given), gamble.max(given)
+        if assessment.lower is None:
+            assert low <= assessment.upper < high
+        else:
+            assert low < assessment.lower <= high

@@ -5,6 +5,7 @@ Each name is imported when it is first used, so a program pays only for the theo
 
 from typing import TYPE_CHECKING
 
+from polyhedra import __version__ as __version__
 from polyhedra.lazy import lazy_names
 
 if TYPE_CHECKING:

@@ -4,6 +4,9 @@ from typing import TYPE_CHECKING
 
 from polyhedra.lazy import lazy_names
 
+__version__ = "0.1.0"
+"""That of all three packages, which are released together."""
+
 if TYPE_CHECKING:
     from polyhedra.errors import ExactError, InputError, LimitError, Undecided
     from polyhedra.formats import read, to_ext, to_ine

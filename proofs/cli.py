@@ -3,20 +3,26 @@
 Each subcommand imports what it needs, so that `proofs check` loads the checker and nothing else.
 """
 
+import atexit
+import gc
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
+from polyhedra import __version__
 from proofs import checking, proving
 from proofs.catalogue.command import register
 from proofs.lean import command as lean
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    atexit.register(gc.freeze)  # which spares a last collection, as in the `exact` command
     parser = ArgumentParser(
         prog="proofs",
         description="Prove claims about imprecise probability, and check certificates.",
         epilog="Exit status: 0 proved, 1 refuted or rejected, 2 bad input, 3 undecided.",
     )
+    parser.add_argument("--version", action="version", version=f"proofs {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     checking.register(commands.add_parser)

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 from argparse import ArgumentParser
 from collections.abc import Sequence
 
+from exact import __version__
 from exact.cli import exercises, plot, polytopes, solve
 from exact.cli.running import run
 
@@ -13,11 +16,15 @@ COMMANDS = solve, polytopes, plot, exercises
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command, and return its exit status."""
+    # Collecting the libraries' objects as the process ends would take a fifth of a short command.
+    atexit.register(gc.freeze)
     parser = ArgumentParser(
         prog="exact",
         description="Exact answers about imprecise probabilities.",
         epilog="Exit status: 0 answered, 1 the model incurs loss, 2 bad input, 3 undecided.",
     )
+    parser.add_argument("--version", action="version", version=f"exact {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for module in COMMANDS:
         module.register(commands)

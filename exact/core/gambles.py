@@ -160,6 +160,14 @@ class Gamble(Vector):
             " or a.union(b) for the union"
         )
 
+    def __ge__(self, other: object) -> NoReturn:
+        raise NotationError(
+            "write E(f) >= c to assess a gamble; the event that it reaches c is"
+            " space.event(lambda outcome: f[outcome] >= c)"
+        )
+
+    __le__ = __gt__ = __lt__ = __ge__
+
     def __bool__(self) -> NoReturn:
         raise NotationError(
             "a gamble or event is neither true nor false, and Python's `and`, `or` and `not`"

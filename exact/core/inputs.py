@@ -153,7 +153,7 @@ def values_in_order(space: Space, values: object) -> list[object]:
     if not is_iterable(values) or isinstance(values, Set):
         raise InputError(
             "expected a gamble, a list of values or a mapping from outcomes to values,"
-            f" but got {excerpt(values)}"
+            f" but got {excerpt(values)}{_remedy(values)}"
         )
     space.require_listable()
     if is_array(values):
@@ -196,6 +196,13 @@ def members(space: Space, event: object) -> Iterable[int]:
     if _is_mask(space, entries, may_list_truths=not is_array(event)):
         return compress(range(space.size), entries)
     return [_position(space, outcome) for outcome in entries]
+
+
+def _remedy(values: object) -> str:
+    """What a user who passed this for a gamble may have meant."""
+    if isinstance(values, Real):
+        return "; a sure amount is written space.constant(…)"
+    return "; leave out the P(…) or E(…)" if hasattr(values, "between") else ""
 
 
 def _is_mask(space: Space, entries: Sequence[object], may_list_truths: bool) -> bool:

@@ -1,6 +1,6 @@
 """The tables that tie files to theories. A module is imported only when a file or a model needs it.
 
-A new kind of file, step, query or suffix is one line here. docs/model-files.md has an example.
+A new kind of file, step, query or suffix is one line here. docs/architecture.md says how.
 """
 
 from __future__ import annotations

@@ -244,3 +244,10 @@ def test_the_table_of_a_polyhedron_reads_back(command, tmp_path, matrix, listed,
     assert vertices_of(out).shape == polyhedra.read(path)
     status, _, errors = command("solve", out)
     assert status == 2 and "a polyhedron, not a model" in errors
+
+
+@pytest.mark.parametrize("program", ["exact", "proofs"])
+def test_the_version_is_the_one_to_cite(program):
+    printed = subprocess.check_output([sys.executable, "-m", program, "--version"], text=True)
+    cited = Path("CITATION.cff").read_text(encoding="utf-8").splitlines()
+    assert f"version: {printed.split()[1]}" in cited

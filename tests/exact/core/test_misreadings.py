@@ -156,3 +156,14 @@ def test_threads_fill_the_caches_of_different_objects_side_by_side():
 
     with ThreadPoolExecutor(2) as pool:
         assert sorted(pool.map(lambda slow: slow.arrival, [Slow(), Slow()])) == [0, 1]
+
+
+def test_near_misses_for_a_gamble_or_an_assessment_name_their_remedy():
+    a, b = Space(["a", "b"]).singletons()
+    model = LowerPrevision(a.space)
+    with pytest.raises(InputError, match=r"space\.constant"):
+        model.lower(3)
+    with pytest.raises(InputError, match="leave out the P"):
+        model.lower(P(a))
+    with pytest.raises(InputError, match=r"write E\(f\) >= c"):
+        LowerPrevision(a.space, [a - b >= 0])

@@ -6,7 +6,12 @@ from itertools import chain
 from operator import itemgetter, mul
 from typing import NamedTuple
 
+from polyhedra.time_limits import check_time
+
 Vector = tuple[int, ...]
+
+FEW_OPERATIONS = 100_000
+"""An elimination of this many operations takes less time than FLINT does to load."""
 
 
 class Cone(NamedTuple):
@@ -48,6 +53,7 @@ def simplex_around(cone: Cone) -> Simplex:
         if not lines:
             others += range(max(index, 0), len(cone.rows))
             break
+        check_time()
         values = products(row, vectors[:lines])
         if not any(values):
             if index >= 0:
@@ -59,7 +65,12 @@ def simplex_around(cone: Cone) -> Simplex:
         if height < 0:
             pivot, height = negated(pivot), -height
         vectors = [
-            tuple([(height * x - value * y) // determinant for x, y in zip(vector, pivot)])
+            tuple(
+                [
+                    (height * x - value * y) // determinant if x or y else 0
+                    for x, y in zip(vector, pivot)
+                ]
+            )
             if value or height != determinant
             else vector
             for vector, value in zip(vectors, values)
@@ -135,12 +146,29 @@ def echelon_form(vectors: Iterable[Vector]) -> dict[int, Vector]:
     """
     basis: dict[int, Vector] = {}
     for vector in vectors:
+        check_time()
         vector = modulo(vector, basis)
         if any(vector):
             free = max(j for j, x in enumerate(vector) if x)
             new = {free: vector if vector[free] > 0 else negated(vector)}
             basis |= {j: modulo(old, new) for j, old in basis.items() if old[free]} | new
     return dict(sorted(basis.items()))
+
+
+def rank(vectors: Sequence[Vector]) -> int:
+    """The dimension of the span.
+
+    >>> rank([(1, 1, 1), (2, 0, 2), (0, -3, 0)])
+    2
+    """
+    fewer, more = sorted([len(vectors), len(vectors[0]) if vectors else 0])
+    if more * fewer**2 <= FEW_OPERATIONS:
+        return len(echelon_form(vectors))
+    from flint import fmpz_mat
+
+    matrix = fmpz_mat([list(vector) for vector in vectors])
+    # FLINT finds the echelon form, which for a tall matrix is mostly zero.
+    return int((matrix if len(vectors) == more else matrix.transpose()).rank())
 
 
 def modulo(vector: Vector, basis: Mapping[int, Vector]) -> Vector:

@@ -8,6 +8,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import count
 from math import gcd, lcm
+from numbers import Rational
 from operator import countOf, mul
 from typing import NamedTuple, SupportsFloat, TypeAlias, cast
 from unicodedata import normalize
@@ -20,6 +21,9 @@ NumberLike: TypeAlias = Fraction | int | str | SupportsFloat
 MAX_DIGITS = 200_000
 MAX_EXPONENT = 200_000
 FLOAT_DIGITS = 12
+
+LONG = 2000
+"""From this many bits on, GMP's arithmetic is so much faster that it is worth importing."""
 
 
 class _Precision(NamedTuple):
@@ -149,6 +153,30 @@ def over_one_denominator(numbers: Iterable[object]) -> tuple[tuple[int, ...], in
     return tuple(top * (denominator // bottom) for top, bottom in ratios), denominator
 
 
+@Rational.register
+class _LowestTerms(NamedTuple):
+    """`Fraction` copies the parts of a `Rational`, without looking for a common factor again."""
+
+    numerator: int
+    denominator: int
+
+
+def fraction(numerator: int, denominator: int) -> Fraction:
+    """The quotient by a positive integer, without Python's quadratic gcd on long numbers."""
+    if denominator.bit_length() < LONG:
+        return Fraction(numerator, denominator)
+    from gmpy2 import mpq
+
+    return exact_fraction(mpq(numerator, denominator))
+
+
+def exact_fraction(quotient: Rational) -> Fraction:
+    """One of GMP's rationals, which are in lowest terms, as a Fraction of Python's integers."""
+    return Fraction(
+        cast(Rational, _LowestTerms(int(quotient.numerator), int(quotient.denominator)))
+    )
+
+
 def common_factor(first: int, others: Sequence[int]) -> int:
     """The greatest common divisor, quickly also if every few of many long numbers share much more.
 
@@ -226,10 +254,8 @@ def _from_text(text: str) -> Fraction:
     else:
         decimals = parts["decimals"] or ""
         shift = _exponent(parts["exponent"] or "0") - len(decimals)
-        top, bottom = (
-            _integer(parts["whole"] + decimals) * 10 ** max(shift, 0),
-            10 ** max(-shift, 0),
-        )
+        top = _integer(parts["whole"] + decimals) * 10 ** max(shift, 0)
+        bottom = 10 ** max(-shift, 0)
     if bottom == 0:
         raise InputError(f"{shorten(text)!r} divides by zero")
     return Fraction(

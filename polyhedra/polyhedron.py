@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from polyhedra import redundancy
-from polyhedra.cones import Cone, Vector, echelon_form, negated, primitive, products, unit
-from polyhedra.enumeration import check_settings, extreme_rays
+from polyhedra.cones import Cone, Vector, negated, primitive, products, rank, unit
+from polyhedra.enumeration import check_settings, extreme_rays, irredundant
 from polyhedra.errors import InputError
 from polyhedra.inputs import (
     Labels,
@@ -28,12 +28,16 @@ if TYPE_CHECKING:
 
 
 class Generators(NamedTuple):
+    """The minimal description of a polyhedron from within."""
+
     vertices: Rows
     rays: Rows
     lines: Rows
 
 
 class Constraints(NamedTuple):
+    """The minimal description of a polyhedron by rows [b, a…]."""
+
     inequalities: Rows
     equalities: Rows
 
@@ -208,7 +212,7 @@ class Polyhedron:
         if self.is_empty():
             return -1
         if self._is_generated:
-            return len(echelon_form([*self._cone.linear, *self._cone.rows])) - 1
+            return rank([*self._cone.linear, *self._cone.rows]) - 1
         return self.ambient_dimension - len(redundancy.pointed(self._cone).linear)
 
     def without_redundancy(self) -> Polyhedron:
@@ -291,7 +295,7 @@ class Polyhedron:
         """The extreme rays and lines of the given cone, or else of its dual."""
         if not is_given:
             return extreme_rays(self._cone, engine, memory)
-        rows, linear, _ = redundancy.minimal(self._cone)
+        rows, linear, _ = irredundant(self._cone, memory)
         return Listed(rows), Listed(linear)
 
     def _described(self, is_generated: bool, minimal: bool = False) -> Cone:

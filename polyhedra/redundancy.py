@@ -16,8 +16,8 @@ from polyhedra.cones import (
     modulo,
     negated,
     products,
+    rank,
     separating_shift,
-    simplex_around,
     unit,
 )
 from polyhedra.errors import ExactError
@@ -51,9 +51,13 @@ def minimal(cone: Cone) -> Cone:
     >>> minimal(Cone([(1, 0, 5), (1, 1, 0), (1, 2, 0), (0, 0, 1), (0, 0, -1)], [], 3))
     Cone(rows=[(1, 0, 0), (1, 2, 0)], linear=[(0, 0, 1)], width=3)
     """
-    cone = pointed(cone)
+    return minimal_of_pointed(pointed(cone))
+
+
+def minimal_of_pointed(cone: Cone) -> Cone:
+    """The same for a cone as `pointed` leaves it."""
     rows = cone.rows
-    is_simplicial = len(rows) <= cone.width and not simplex_around(cone).others
+    is_simplicial = len(rows) <= cone.width and rank(rows) == len(rows)
     return cone._replace(rows=in_order(rows if is_simplicial else _extreme(rows, cone.width)))
 
 
@@ -98,10 +102,7 @@ def _extreme(rows: Sequence[Vector], width: int) -> list[Vector]:
         if row in found:
             continue
         if failures > len(found) // 4:
-            failures, count = 0, len(found)
-            program = LinearProgram(
-                [*found, inner], [0] * count + [1], equalities=[count], free=range(width)
-            )
+            failures, program = 0, cross_section(Cone(list(found), (), width), inner)
             section.heights = {x: y for x, y in section.heights.items() if x not in found}
         outcome = program.minimum(row)
         if isinstance(outcome, Optimal) and outcome.value >= 0:
@@ -127,9 +128,19 @@ def _functional(outcome: Outcome) -> Vector:
 
 def polar(cone: Cone, least: int) -> LinearProgram:
     """The functionals that are at least this on the rows, and zero on the linear space."""
-    count, rows = len(cone.rows), [*cone.rows, *cone.linear]
-    bounds = [least] * count + [0] * len(cone.linear)
-    equalities = range(count, len(rows))
+    return functionals(cone, [least] * len(cone.rows) + [0] * len(cone.linear))
+
+
+def cross_section(cone: Cone, inner: Vector) -> LinearProgram:
+    """The functionals that are valid for the cone, and are 1 at a further vector."""
+    zeros = [0] * (len(cone.rows) + len(cone.linear))
+    return functionals(cone._replace(linear=[*cone.linear, inner]), [*zeros, 1])
+
+
+def functionals(cone: Cone, bounds: Sequence[int]) -> LinearProgram:
+    """Those that reach the first bounds on the rows, and equal the rest on the linear vectors."""
+    rows = [*cone.rows, *cone.linear]
+    equalities = range(len(cone.rows), len(rows))
     return LinearProgram(rows, bounds, cone.width, equalities=equalities, free=range(cone.width))
 
 

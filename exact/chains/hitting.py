@@ -20,7 +20,7 @@ from exact.chains.rows import Member, Values
 from exact.core.assessments import LOWER
 from polyhedra.linear.equations import equations
 from polyhedra.linear.matrices import Sparse, integers
-from polyhedra.linear.outcomes import fraction
+from polyhedra.numbers import fraction
 from polyhedra.time_limits import check_time
 
 if TYPE_CHECKING:

@@ -9,8 +9,7 @@ from math import gcd, lcm
 from exact.chains.graphs import Graph
 from exact.core.errors import LimitError
 from exact.core.gambles import Gamble
-from polyhedra.linear.outcomes import fraction
-from polyhedra.numbers import MAX_DIGITS
+from polyhedra.numbers import MAX_DIGITS, fraction
 from polyhedra.progress import progress
 
 STRIDE = 64

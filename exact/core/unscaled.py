@@ -17,8 +17,7 @@ from gmpy2 import divexact, lcm, mpq, mpz
 
 from exact.core.gambles import Event, Gamble, MassFunction, Symbolic
 from exact.core.vectors import Vector, balanced
-from polyhedra.linear.outcomes import fraction
-from polyhedra.numbers import NumberLike, rational
+from polyhedra.numbers import NumberLike, fraction, rational
 
 if TYPE_CHECKING:
     from exact.core.spaces import Space

@@ -29,8 +29,7 @@ from exact.polynomials.moments.mixtures import Mixtures
 from exact.polynomials.moments.problems import require_tractable
 from exact.polynomials.moments.ratios import stated
 from exact.polynomials.polynomial import Polynomial
-from polyhedra.linear.outcomes import exact_fraction
-from polyhedra.numbers import over_one_denominator
+from polyhedra.numbers import exact_fraction, over_one_denominator
 from polyhedra.time_limits import check_time
 
 Content = tuple[Fraction, ...]

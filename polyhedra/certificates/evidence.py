@@ -7,14 +7,14 @@ import numpy as np
 from polyhedra.certificates.cells import cells, flag, maximal, members
 from polyhedra.certificates.limits import MAX_BYTES, MAX_STEPS, STEPS_PER_BYTE, bulk, past_limits
 from polyhedra.certificates.replay import replay
-from polyhedra.cones import Cone, Vector, bit_length, echelon_form, modulo, negated, unit
+from polyhedra.cones import Cone, Vector, bit_length, echelon_form, modulo, negated, rank, unit
 from polyhedra.enumeration.adjacency import as_integers, incidences, packed, unpacked
 from polyhedra.enumeration.degenerate import Order, as_given, most_cutting
 from polyhedra.errors import ExactError
-from polyhedra.linear import LinearProgram, Optimal, Outcome
+from polyhedra.linear import Optimal, Outcome
 from polyhedra.numbers import spell
 from polyhedra.progress import progress
-from polyhedra.redundancy import polar
+from polyhedra.redundancy import functionals, polar
 
 Evidence = dict[str, object]
 
@@ -51,7 +51,7 @@ def _of_extreme_rays(cone: Cone, listed: Cone) -> Evidence:
     is_tight = unpacked(incidences(cone.rows, listed.rows))[:, : len(cone.rows)]
     flat = np.flatnonzero(is_tight.all(axis=0)).tolist()
     equations = [*cone.linear, *(cone.rows[k] for k in flat)]
-    dimension = cone.width - len(echelon_form(equations)) - len(listed.linear)
+    dimension = cone.width - rank(equations) - len(listed.linear)
     evidence: Evidence = {"flat": _cancelling(cone, flat)}
     if dimension < 2:
         return evidence
@@ -108,10 +108,8 @@ def _of_sublist(cone: Cone, listed: Cone) -> Evidence:
 
 def _separator(cone: Cone, place: int) -> Vector:
     """A functional that is negative at one row, and at no other."""
-    rows = [*cone.rows[:place], negated(cone.rows[place]), *cone.rows[place + 1 :], *cone.linear]
-    equalities = range(len(cone.rows), len(rows))
-    bounds = unit(place, len(rows))
-    program = LinearProgram(rows, bounds, equalities=equalities, free=range(cone.width))
+    rows = [*cone.rows[:place], negated(cone.rows[place]), *cone.rows[place + 1 :]]
+    program = functionals(cone._replace(rows=rows), unit(place, len(rows) + len(cone.linear)))
     return _optimal(program.minimise({})).point.numerators()
 
 

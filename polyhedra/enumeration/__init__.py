@@ -12,6 +12,6 @@ not small, it lets these methods `race`:
 """
 
 from polyhedra.enumeration.budget import MEMORY
-from polyhedra.enumeration.engines import ENGINES, check_settings, extreme_rays
+from polyhedra.enumeration.engines import ENGINES, check_settings, extreme_rays, irredundant
 
-__all__ = ["ENGINES", "MEMORY", "check_settings", "extreme_rays"]
+__all__ = ["ENGINES", "MEMORY", "check_settings", "extreme_rays", "irredundant"]

@@ -74,10 +74,8 @@ class Coordinates:
         self.rays = self.rays.grown(capacity)
         if self._directions is not None:
             self._directions = Doubles(self._directions).grown(capacity).leading
-            used, values = (
-                distinct(np.concatenate([edges.kept, edges.cut])),
-                Big(values.leading.astype(object)),
-            )
+            used = distinct(np.concatenate([edges.kept, edges.cut]))
+            values = Big(values.leading.astype(object))
             for block in self._blocks(len(used)):
                 exact = self.rows[:, row : row + 1].dot(self.rays.take(used[block]))
                 values.leading[used[block]] = exact.leading

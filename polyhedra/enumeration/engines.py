@@ -6,6 +6,7 @@ import math
 import sys
 from collections.abc import Iterator
 from functools import partial
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from polyhedra.cones import (
@@ -15,6 +16,7 @@ from polyhedra.cones import (
     bit_length,
     in_order,
     primitive,
+    rank,
     simplex_around,
     unit,
 )
@@ -23,6 +25,8 @@ from polyhedra.enumeration.incidences import Incidences
 from polyhedra.enumeration.race import Entrant, Run, finish, race
 from polyhedra.errors import InputError
 from polyhedra.numbers import excerpt
+from polyhedra.progress import progress
+from polyhedra.redundancy import minimal_of_pointed, pointed
 from polyhedra.rows import IntegerMatrix, Listed
 
 if TYPE_CHECKING:
@@ -36,6 +40,7 @@ FEW_RAYS, FEW_RAYS_COLD = 48, 300
 TALL = 12  # rows for each coordinate, from which the rays may be far fewer than the rows
 VERY_TALL = 40  # from here, it pays to drop the rows that cut nothing in bulk
 EASY_SECONDS, SECONDS_A_ROW = 0.02, 0.00002  # what the right method takes on an easy input
+MANY_ROWS = 200  # from here, one enumeration is faster than a linear program for each row
 _GMP_BITS = 1500  # of a cofactor; from here GMP's arithmetic repays its import
 
 
@@ -67,6 +72,28 @@ def extreme_rays(
     if problem.is_solved():
         return Listed(in_order(problem.rays())), problem.lines
     return finish(problem.race(), memory).in_order(), problem.lines
+
+
+def irredundant(cone: Cone, memory: int | None = None) -> Cone:
+    """What `redundancy.minimal` gives, also behind very many rows in few dimensions.
+
+    Up to four dimensions, a cone has at most twice as many facets as rays, and a ray is extreme
+    exactly if it is on as many facets as a simple one.
+    """
+    cone = pointed(cone)
+    if len(cone.rows) < MANY_ROWS or (dimension := rank(cone.rows)) > 4:
+        return minimal_of_pointed(cone)
+    import numpy as np
+
+    from polyhedra.enumeration.matrices import matrix, rough, signs
+
+    facets, _ = extreme_rays(cone, memory=memory)
+    rays = matrix(cone.rows).T
+    directions = rough(rays)
+    counts = np.zeros(len(cone.rows), int)
+    for normal in progress(matrix(list(facets.vectors(range(len(facets))))), "redundancy"):
+        counts += signs(normal, rays, directions) == 0
+    return cone._replace(rows=in_order(list(compress(cone.rows, counts >= dimension - 1))))
 
 
 def generators(cone: Cone, memory: int) -> Run[Cone]:

@@ -19,8 +19,8 @@ def lexicographic_order(rays: Integers) -> Array:
     width, count = rays.leading.shape
     if isinstance(rays, Doubles) and np.abs(rays.leading).max(initial=0) < _TINY:
         return _order_of_small(rays.leading)
-    order = tied = np.arange(count)  # `tied` are the places in `order` that are still open
-    order, groups = order.copy(), np.zeros(count, np.int64)
+    order, groups = np.arange(count), np.zeros(count, np.int64)
+    tied = np.arange(count)  # the places in `order` that are still open
     leads = rays[(rays.leading != 0).argmax(axis=0), tied]
     for coordinate in range(width):
         if not len(tied):

@@ -21,7 +21,10 @@ _CANDIDATES = 128
 
 
 def perturbed_rays(cone: Cone, memory: int, least_handicap: float = 1) -> Run[Columns | None]:
-    """The extreme rays, for dimensions from 3; None if their copies fill the memory."""
+    """The extreme rays, for dimensions from 3; None if their copies fill the memory.
+
+    In a race, the method has the `least_handicap` while it has no copies and no long integers.
+    """
     cone, factor = _with_one_denominator(cone)
     rows = sorted(cone.rows, key=lambda row: (row[0] != 0, -row.count(0)))  # a plain start
     start = simplex_around(cone._replace(rows=rows))
@@ -69,9 +72,8 @@ def _most_cutting_first(rows: list[int], graph: Graph, coordinates: Coordinates)
         slots = graph.alive.nonzero()[0]
         sample = coordinates.rough(slots[:: len(slots) // _SAMPLE + 1])
         candidates = waiting[-_CANDIDATES:]
-        cuts = (rough_products(coordinates.rough_rows.take(candidates, axis=0), sample) < 0).sum(
-            axis=1
-        )
+        values = rough_products(coordinates.rough_rows.take(candidates, axis=0), sample)
+        cuts = (values < 0).sum(axis=1)
         best = int(cuts.argmax())
         if cuts[best]:
             yield waiting.pop(best - len(candidates))

@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterable
 from polyhedra.cones import Cone, Vector, bit_length, echelon_form, modulo, primitive, products
 from polyhedra.enumeration.budget import integer_size
 from polyhedra.enumeration.race import Run, Status, as_part
-from polyhedra.linear import LinearProgram, Optimal
-from polyhedra.redundancy import as_rays, minimal
+from polyhedra.linear import Optimal
+from polyhedra.redundancy import as_rays, cross_section, minimal
 
 Enumerator = Callable[[Cone], Run[Cone]]
 """Gives the rays and lines of a cone of constraints, or the converse."""
@@ -51,7 +51,8 @@ def generators_by_oracle(
 
 def probed_rays(cone: Cone, facets_of: Enumerator) -> Run[list[Vector] | None]:
     """The extreme rays of a pointed cone; None if they turn out not to be few."""
-    program = _cross_section(cone)
+    # The sum of the rows is positive on every ray of a pointed cone.
+    program = cross_section(cone, tuple(map(sum, zip(*cone.rows))))
 
     def lowest(functional: Vector) -> Vector | None:
         outcome = program.minimum(functional)
@@ -72,10 +73,3 @@ def probed_rays(cone: Cone, facets_of: Enumerator) -> Run[list[Vector] | None]:
             return None
         # It seldom wins once the rays are more than a handful.
         yield status._replace(left=status.done, handicap=1 / 3 if status.done < handful else 8)
-
-
-def _cross_section(cone: Cone) -> LinearProgram:
-    """The sum of the rows is positive on every ray of a pointed cone."""
-    rows = [*cone.rows, *cone.linear, tuple(map(sum, zip(*cone.rows)))]
-    bounds, equalities = [0] * (len(rows) - 1) + [1], range(len(cone.rows), len(rows))
-    return LinearProgram(rows, bounds, equalities=equalities, free=range(cone.width))

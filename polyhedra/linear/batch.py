@@ -130,10 +130,8 @@ class Batch:
                 final[moving[~going]] = array[~going]
             if not going.any():
                 break
-            moving, costs, slacks, vertices = (
-                moving[going], costs[going], slacks[going], vertices.at(going)
-            )  # fmt: skip
-            vertices = self._pivot(vertices, slopes[going].argmin(axis=1), slacks)
+            moving, costs, slacks = moving[going], costs[going], slacks[going]
+            vertices = self._pivot(vertices.at(going), slopes[going].argmin(axis=1), slacks)
         return ends
 
     def _pivot(self, vertices: _Vertices, released: Array, slacks: Array) -> _Vertices:

@@ -41,6 +41,7 @@ class DenseEquations:
             self._long = len(bits) * (sum(bits) // 64) ** 2 > PATIENCE
 
     def solve(self, right: list[int], transposed: bool = False) -> Solution:
+        """The x with A·x = right, or with x·A = right."""
         bits = sum(map(abs, right)).bit_length()
         if bits > PIECE and bits > 2 * (self._bits or 32 * len(right)):
             return self._solve_in_halves(right, bits // 2, transposed)

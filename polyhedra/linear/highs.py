@@ -70,13 +70,16 @@ class Highs:
         )
 
     def add_columns(self, matrix: Stored, costs: Array, limits: Range) -> None:
+        """Add variables, given by their entries in the present rows."""
         compressed = _compressed(matrix.transposed())
         self._check(self._highs.addCols(len(costs), costs, *limits, *compressed))
 
     def add_rows(self, matrix: Stored, limits: Range) -> None:
+        """Add constraints on the present variables."""
         self._check(self._highs.addRows(matrix.shape[0], *limits, *_compressed(matrix)))
 
     def set_costs(self, costs: Array) -> None:
+        """Change the objective, and keep the basis."""
         self._check(self._highs.changeColsCost(len(costs), np.arange(len(costs)), costs))
 
     def start_from(self, basic: Array, at_upper: Array, unlimited: Array) -> None:
@@ -101,6 +104,7 @@ class Highs:
             highs.clearSolver()
 
     def run(self) -> "Ending":
+        """Solve from the present basis."""
         highs = self._highs
         if self._failed or not highs.getNumNz():
             return Ending(None)
@@ -149,9 +153,11 @@ class Ending:
         self.failed = highs is None
 
     def point(self) -> Array:
+        """The values of the variables."""
         return np.resize(self._highs.getSolution().col_value, self._highs.getNumCol())
 
     def multipliers(self) -> Array:
+        """The dual values of the rows."""
         return np.resize(self._highs.getSolution().row_dual, self._highs.getNumRow())
 
     def basis(self, limits: Range) -> tuple[Array, Array, Array] | None:
@@ -176,7 +182,7 @@ class Ending:
         return columns, tight, at_upper
 
 
-def strongest(rates: Array, among: Array) -> tuple[int, int]:
+def _strongest(rates: Array, among: Array) -> tuple[int, int]:
     """The place of the largest rate in absolute value, within a mask, and its sign."""
     place = int(np.argmax(np.where(among, np.abs(rates), -1)))
     return place, 1 if rates[place] > 0 else -1
@@ -191,10 +197,10 @@ def proposal(
         return Proposal(Basis())
     basis = Basis(*(tuple(x.tolist()) for x in (columns, rows, raised)))
     if row is not None:
-        leaving, sign = strongest(row, basic)
+        leaving, sign = _strongest(row, basic)
         return Proposal(basis, leaving=leaving, sign=sign)
     if edge is not None:
-        entering, sign = strongest(edge, ~basic)
+        entering, sign = _strongest(edge, ~basic)
         return Proposal(basis, entering=entering, sign=sign)
     return Proposal(basis)
 

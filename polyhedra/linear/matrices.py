@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from polyhedra.errors import InputError
-from polyhedra.linear.outcomes import LONG
 from polyhedra.linear.system import NOT_INTEGERS, Matrix, Row, check_length, check_places, is_sparse
+from polyhedra.numbers import LONG
 
 Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
@@ -26,6 +26,7 @@ class Dense:
         self.values, self.shape = values, values.shape
 
     def transposed(self) -> "Dense":
+        """The transpose, which shares the values."""
         return Dense(self.values.T)
 
     def holding(self, values: Array) -> "Dense":
@@ -33,6 +34,7 @@ class Dense:
         return Dense(values)
 
     def take(self, rows: Array, columns: Array) -> "Dense":
+        """The part in which these rows and columns meet, in their order."""
         return Dense(self.values[rows[:, None], columns])
 
     def by_row(self, vector: Array) -> Array:
@@ -40,18 +42,23 @@ class Dense:
         return vector[:, None]
 
     def by_column(self, vector: Array) -> Array:
+        """For each value, the vector's entry for its column."""
         return vector
 
     def row_maxima(self, initial: float) -> Array:
+        """The greatest value in each row, or `initial` if that is greater."""
         return np.asarray(self.values.max(axis=1, initial=initial))
 
     def times(self, vector: Array) -> Array:
+        """The product with a column vector."""
         return self.values @ vector
 
     def dense(self) -> Array:
+        """All the entries, as an array."""
         return self.values
 
     def sparse(self) -> "Sparse":
+        """The same matrix without its zeros, row by row."""
         flat = self.values.ravel()
         places = (flat != 0).nonzero()[0]
         rows = places // max(1, self.shape[1])
@@ -59,7 +66,10 @@ class Dense:
 
 
 class Sparse:
-    """A matrix that stores each non-zero value with its row and column, in any order."""
+    """A matrix that stores each non-zero value with its row and column, in any order.
+
+    Its methods are those of `Dense`.
+    """
 
     def __init__(self, shape: tuple[int, ...], rows: Array, columns: Array, values: Array) -> None:
         self.shape, self.rows, self.columns, self.values = shape, rows, columns, values
@@ -166,6 +176,7 @@ def integers(numbers: Row) -> Array:
 
 
 def indices(places: Collection[int]) -> Array:
+    """Positions, as an array that selects them."""
     return np.fromiter(places, np.intp, len(places))
 
 

@@ -3,39 +3,11 @@
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from math import gcd
-from numbers import Rational
-from typing import NamedTuple, TypeAlias, cast
+from typing import NamedTuple, TypeAlias
 
-from polyhedra.numbers import spell
-
-LONG = 2000
-"""From this many bits on, GMP's arithmetic is so much faster that it is worth importing."""
+from polyhedra.numbers import LONG, fraction, spell
 
 _ZERO = Fraction(0)
-
-
-@Rational.register
-class _LowestTerms(NamedTuple):
-    """`Fraction` copies the parts of a `Rational`, without looking for a common factor again."""
-
-    numerator: int
-    denominator: int
-
-
-def fraction(numerator: int, denominator: int) -> Fraction:
-    """The quotient by a positive integer, without Python's quadratic gcd on long numbers."""
-    if denominator.bit_length() < LONG:
-        return Fraction(numerator, denominator)
-    from gmpy2 import mpq
-
-    return exact_fraction(mpq(numerator, denominator))
-
-
-def exact_fraction(quotient: Rational) -> Fraction:
-    """One of GMP's rationals, which are in lowest terms, as a Fraction of Python's integers."""
-    return Fraction(
-        cast(Rational, _LowestTerms(int(quotient.numerator), int(quotient.denominator)))
-    )
 
 
 class SparseVector:

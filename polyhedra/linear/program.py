@@ -10,10 +10,10 @@ from operator import index
 from typing import TYPE_CHECKING, Protocol, cast
 
 from polyhedra.errors import InputError
-from polyhedra.linear.outcomes import LONG, Infeasible, Optimal, Outcome, SparseVector
+from polyhedra.linear.outcomes import Infeasible, Optimal, Outcome, SparseVector
 from polyhedra.linear.system import Limits, Matrix, Row, check_places, copied, is_sparse, listed
 from polyhedra.linear.tableau import Tableau
-from polyhedra.numbers import over_one_denominator
+from polyhedra.numbers import LONG, over_one_denominator
 
 if TYPE_CHECKING:
     from polyhedra.linear.batch import Batch

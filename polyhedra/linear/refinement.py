@@ -80,8 +80,6 @@ def _magnified(numbers: Floats, wrong: Array) -> Array:
 def _with_slacks(matrix: Sparse) -> Sparse:
     """The matrix (A, -I). As columns, the slacks can have costs."""
     m, n = matrix.shape
-    rows, columns = (
-        np.append(matrix.rows, np.arange(m)),
-        np.append(matrix.columns, n + np.arange(m)),
-    )
+    rows = np.append(matrix.rows, np.arange(m))
+    columns = np.append(matrix.columns, n + np.arange(m))
     return Sparse((m, n + m), rows, columns, np.append(matrix.values, -np.ones(m)))

@@ -40,9 +40,11 @@ class Floats(NamedTuple):
 
     @classmethod
     def of_each(cls, integers: Iterable[int]) -> "Floats":
+        """As `of`, for integers that are not in an array."""
         return cls.of(np.fromiter(integers, object))
 
     def shifted(self, shifts: Array | int) -> "Floats":
+        """The numbers times 2^shifts."""
         return Floats(self.mantissas, self.exponents + shifts)
 
     def top(self, among: Array | None = None) -> int:
@@ -69,6 +71,7 @@ class Scaled(NamedTuple):
     @classmethod
     @underflowing
     def of(cls, matrix: Stored) -> "Scaled":
+        """Rows alone are scaled where that leaves no entry negligible, and else columns too."""
         if matrix.values.dtype != object and largest(matrix.values) < 2**-NEGLIGIBLE:
             return cls._by_rows(matrix, matrix.values.astype(float))
         if matrix.values.size > BLOCK and max(matrix.shape) > 100 * min(matrix.shape):
@@ -90,10 +93,12 @@ class Scaled(NamedTuple):
         return cls(matrix, matrix.holding(values), shifts, np.zeros(matrix.shape[1], shifts.dtype))
 
     def transposed(self) -> "Scaled":
+        """The transpose, under the same shifts."""
         integers, floats = self.integers.transposed(), self.floats.transposed()
         return Scaled(integers, floats, self.column_shifts, self.row_shifts)
 
     def take(self, rows: Array, columns: Array) -> "Scaled":
+        """The part in which these rows and columns meet, under the same shifts."""
         integers, floats = self.integers.take(rows, columns), self.floats.take(rows, columns)
         return Scaled(integers, floats, self.row_shifts[rows], self.column_shifts[columns])
 

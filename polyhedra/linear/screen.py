@@ -17,6 +17,7 @@ class Target(NamedTuple):
 
     @classmethod
     def of(cls, integers: Array, shifts: Array) -> "Target":
+        """For a matrix whose rows have these shifts."""
         return cls(integers, Floats.of(integers).shifted(-shifts))
 
 

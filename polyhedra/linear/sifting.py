@@ -88,6 +88,7 @@ class Proposer:
                 self._folded = singletons.Folded(floats, entries, *ranges)
 
     def propose(self, objective: Target) -> Proposal:
+        """Solve on the sieve, and widen it until nothing outside it is flawed."""
         floats, sieve = self.system.matrix.floats, self.sieve
         costs = objective.floats.over(objective.floats.top())
         if self._total is not None:

@@ -33,16 +33,19 @@ class Dictionary(ABC):
     costs: list[int]
 
     @abstractmethod
-    def row(self, r: int) -> list[int]: ...
+    def row(self, r: int) -> list[int]:
+        """The rates of basic variable number r, times the determinant."""
 
     @abstractmethod
-    def column(self, k: int) -> list[int]: ...
+    def column(self, k: int) -> list[int]:
+        """The rates of the basic variables in non-basic variable number k, likewise."""
 
     def distance(self, r: int, excess: int) -> int:
         """A measure of how far row r is violated, by which the dual simplex method ranks rows."""
         return excess
 
     def basis(self) -> Basis:
+        """The present basis, in the numbers of the rows and columns."""
         n, upper = self.limits.columns, self.limits.upper
         return Basis(
             tuple(sorted([v for v in self.basic if v < n])),
@@ -51,6 +54,7 @@ class Dictionary(ABC):
         )
 
     def sign(self, variable: int) -> int:
+        """-1 for a variable that is flipped, and else 1."""
         return -1 if variable in self.flipped else 1
 
     def make_feasible(self) -> int | None:
@@ -120,10 +124,12 @@ class Dictionary(ABC):
         ]
 
     def flip_basic(self, r: int) -> None:
+        """Count basic variable number r from its other limit."""
         self.values[r] = self.determinant * self.limits.widths[self.basic[r]] - self.values[r]
         self.flipped ^= {self.basic[r]}
 
     def flip_nonbasic(self, k: int) -> None:
+        """Move non-basic variable number k to its other limit, or turn it round if it has none."""
         if limit := self.limits.upper.get(self.nonbasic[k]):
             self.values = [x + limit * y for x, y in zip(self.values, self.column(k))]
         self.costs[k] = -self.costs[k]

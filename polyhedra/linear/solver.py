@@ -25,6 +25,7 @@ class Solver:
 
     @underflowing
     def minimise(self, objective: Row) -> Outcome:
+        """The outcome, once exact arithmetic has confirmed it."""
         system = self._system
         costs = Target.of(vector(objective, system.limits.columns), system.matrix.column_shifts)
         proposal = self._proposer.propose(costs)

@@ -2,17 +2,10 @@
 
 from itertools import chain
 
-from polyhedra.linear.outcomes import (
-    LONG,
-    Infeasible,
-    Optimal,
-    Outcome,
-    SparseVector,
-    Unbounded,
-    fraction,
-)
+from polyhedra.linear.outcomes import Infeasible, Optimal, Outcome, SparseVector, Unbounded
 from polyhedra.linear.simplex import Dictionary
 from polyhedra.linear.system import Limits, Row, listed
+from polyhedra.numbers import LONG, fraction
 
 
 class Tableau(Dictionary):
@@ -32,6 +25,7 @@ class Tableau(Dictionary):
         self._fresh = True
 
     def minimise(self, objective: Row) -> Outcome:
+        """The outcome, with its witnesses read off the final tableau."""
         costs = listed(objective, self.limits.columns)
         self.start(costs)
         if (r := self.make_feasible()) is not None:

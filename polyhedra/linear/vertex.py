@@ -15,11 +15,11 @@ from polyhedra.linear.outcomes import (
     Proposal,
     SparseVector,
     Unbounded,
-    fraction,
 )
 from polyhedra.linear.scaling import Scaled
 from polyhedra.linear.screen import Target, exact_excess, excess
 from polyhedra.linear.system import Limits
+from polyhedra.numbers import fraction
 
 
 class System:
@@ -28,10 +28,8 @@ class System:
     def __init__(self, matrix: Scaled, limits: Limits) -> None:
         self.matrix, self.transposed, self.limits = matrix, matrix.transposed(), limits
         self.bounds = Target.of(integers(limits.bounds), matrix.row_shifts)
-        self.equalities, self.free = (
-            indices(sorted(limits.equalities)),
-            indices(sorted(limits.free)),
-        )
+        self.equalities = indices(sorted(limits.equalities))
+        self.free = indices(sorted(limits.free))
         self.limited = indices(limits.upper)
 
     def with_slacks(self, x: SparseVector, bounds: Target | None) -> tuple[Array, int]:

@@ -1,11 +1,13 @@
 """Extreme rays by linear programs, against the definition."""
 
 import random
-from itertools import product
+from itertools import pairwise, product
 
 import pytest
 
-from polyhedra.cones import Cone, primitive
+from polyhedra import Polyhedron, Undecided, time_limit
+from polyhedra.cones import Cone, primitive, products, simplex_around, unit
+from polyhedra.enumeration import engines
 from polyhedra.redundancy import generates, minimal
 
 
@@ -28,3 +30,33 @@ def test_a_ray_is_extreme_if_the_others_do_not_generate_it(seed):
         rows.add(primitive(row))
     extreme = {x for x in rows if not generates(Cone(list(rows - {x}), (), width), [x])}
     assert sorted(minimal(Cone(sorted(rows), (), width)).rows) == sorted(extreme)
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_counting_facets_agrees_with_linear_programs(seed, monkeypatch):
+    """Degenerate cones of up to five dimensions, some flat, some with lines, some long."""
+    monkeypatch.setattr(engines, "MANY_ROWS", 1)
+    rng, size = random.Random(seed), 2 ** (400 * (seed % 4 // 3) + 1)
+    dimension, width = rng.randint(1, 5), rng.randint(5, 6)
+    axes = [[rng.randint(-size, size) for _ in range(dimension)] for _ in range(width)]
+    points = [
+        (rng.choice([0, 1, 1, 1, 1]), *(rng.randint(-(seed % 2), 2) for _ in range(dimension - 1)))
+        for _ in range(rng.choice([3, 12, 60]))
+    ]
+    rows = {primitive(products(point, axes)) for point in points}
+    cone = Cone(sorted(filter(any, rows)), [unit(0, width)] * (seed % 5 // 4), width)
+    assert engines.irredundant(cone) == minimal(cone)
+
+
+def test_few_points_in_many_dimensions():
+    rng = random.Random(1)
+    corners = [[2 * rng.randint(0, 99) for _ in range(1000)] for _ in range(12)]
+    middles = [[(x + y) // 2 for x, y in zip(p, q)] for p, q in pairwise(corners)]
+    for points in corners, middles + corners:
+        shape = Polyhedron.from_generators(points)
+        assert shape.vertices() == sorted(map(tuple, corners)) and shape.dimension() == 11
+
+
+def test_the_first_elimination_keeps_to_the_time_limit():
+    with pytest.raises(Undecided), time_limit(0):
+        simplex_around(Cone([(1, 2), (3, 4)], (), 2))

@@ -61,7 +61,7 @@ INTERNAL = frozenset(
     Parameter.mapped ParametricPrevision.bounds Polynomial.at ProductSpace.number
     ProductSpace.position SetFunction.statement Space.condition SparseVector.reduced
     StandardModel.name Strategies.decision Strategies.title SymbolicGamble.entries Vector.entries
-    written_out Certificate.about Certificate.origin
+    written_out Certificate.about Certificate.origin ParametricPrevision.dilates
     """.split()
 )
 """Members that other modules of the library call, and that are not meant for users. With the name

@@ -6,11 +6,11 @@ import shlex
 import shutil
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
 
+import exact
 from exact.files import solve
 
 ROOT = Path(__file__).parents[1]
@@ -62,5 +62,5 @@ def test_the_readme_shows_the_real_example():
 
 
 def test_the_citation_names_the_version_of_the_package():
-    version = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"]
-    assert f"version: {version}" in (ROOT / "CITATION.cff").read_text("utf-8").splitlines()
+    lines = (ROOT / "CITATION.cff").read_text("utf-8").splitlines()
+    assert f"version: {exact.__version__}" in lines

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
@@ -84,9 +84,15 @@ class Signed(Engine):
     def _ordinary(self, query: Query) -> Query:
         gamble = query.gamble
         if len(gamble.levels) < gamble.space.size:
-            return Query(query.sign, gamble * self.signs)
+            return Query(query.sign, gamble * self._signs_on(gamble.row()))
         signed = tuple(map(mul, gamble.levels, self.rows.at(self.state)))
         return Query(query.sign, Gamble(gamble.space, signed, gamble.denominator, gamble.ends))
+
+    def _signs_on(self, row: Sequence[int] | Mapping[int, int]) -> Gamble:
+        """The signs, or for a sparse row just those that it needs."""
+        if not isinstance(row, Mapping):
+            return self.signs
+        return Gamble.sparse(self.signs.space, {k: self.signs.numerator_at(k) for k in row})
 
     def _where_signs_cancel(self, query: Query, given: Event) -> Fraction | None:
         """The priors' own answer, if the condition is wholly actual or wholly latent. Only a

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
 from functools import cached_property, partial
 from itertools import pairwise
 from typing import TypeAlias
 
-from exact.capacities.forms.closed_form import ClosedForm, Restatement, from_parts, share
+from exact.capacities.forms.closed_form import ClosedForm, Restatement, ascending, from_parts, share
 from exact.core.assessments import LOWER, UPPER, Bound
 from exact.core.errors import LimitError
 from exact.core.gambles import Event, Gamble, MassFunction
@@ -104,6 +105,21 @@ class ChainForm(ClosedForm):
 
     def minimiser(self, gamble: Gamble) -> MassFunction:
         return self._masses(self._stretches(gamble.numerators))
+
+    def lowest_sparse(self, entries: Mapping[int, int]) -> Fraction:
+        """Each run of equal values along the chain counts as one outcome."""
+        along = Gamble.sparse(self.space, {self._places[k]: x for k, x in entries.items()})
+        ends = 0, *along.ends
+        floors, ceilings = [self.floors[k] for k in ends], [self.ceilings[k] for k in ends]
+        runs = range(len(along.levels))
+        coarse = ChainForm(Space(runs), runs, floors, ceilings, self.unit)
+        gamble = Gamble(coarse.space, along.levels)
+        return coarse.minimiser(gamble).dot(gamble)
+
+    @cached_property
+    def _places(self) -> Sequence[int]:
+        """Where each outcome stands in the chain."""
+        return ascending(self.order)
 
     def stakes(self, gamble: Gamble) -> Stakes:
         return self._stakes(self._stretches(gamble.numerators), gamble.denominator)

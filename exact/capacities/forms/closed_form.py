@@ -4,7 +4,7 @@ gamble, and one for the stakes that prove it so."""
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from math import lcm
 from typing import NamedTuple
@@ -34,12 +34,21 @@ class ClosedForm(Immutable, ABC):
         """A member of the credal set under which the gamble's expectation is least."""
 
     def lowest(self, gamble: Gamble) -> Fraction:
-        """The lower prevision. The minimiser depends only on the order of the values."""
-        if not gamble.is_unscaled:
-            return self.minimiser(gamble).dot(gamble)
-        from exact.core.unscaled import ranks
+        """The lower prevision."""
+        if gamble.is_unscaled:  # the minimiser depends only on the order of the values
+            from exact.core.unscaled import ranks
 
-        return self.minimiser(ranks(gamble)[0]).dot(gamble)
+            return self.minimiser(ranks(gamble)[0]).dot(gamble)
+        row = gamble.row()
+        if isinstance(row, Mapping):
+            return self.lowest_sparse(row) / gamble.denominator
+        return self.minimiser(gamble).dot(gamble)
+
+    def lowest_sparse(self, entries: Mapping[int, int]) -> Fraction:
+        """That of a gamble with a few values other than zero. A form on a large space overrides
+        this to take time for those alone."""
+        gamble = Gamble.sparse(self.space, entries)
+        return self.minimiser(gamble).dot(gamble)
 
     @abstractmethod
     def stakes(self, gamble: Gamble) -> Stakes:

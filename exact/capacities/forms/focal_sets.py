@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -83,6 +83,26 @@ class FocalForm(ClosedForm):
         for focal, weight in self.weights.items():
             masses[min(focal, key=rank)] += weight
         return MassFunction(self.space, tuple(masses), self.unit)
+
+    def lowest_sparse(self, entries: Mapping[int, int]) -> Fraction:
+        """Only the focal sets that hold one of these outcomes count."""
+        values: defaultdict[Focal, list[int]] = defaultdict(list)
+        for position, value in entries.items():
+            for focal in self._holding[position]:
+                values[focal].append(value)
+        total = 0
+        for focal, own in values.items():
+            total += self.weights[focal] * (min(own) if len(own) == len(focal) else min(0, *own))
+        return Fraction(total, self.unit)
+
+    @cached_property
+    def _holding(self) -> list[list[Focal]]:
+        """The focal sets that hold each outcome."""
+        holding: list[list[Focal]] = [[] for _ in range(self.space.size)]
+        for focal in self.weights:
+            for position in focal:
+                holding[position].append(focal)
+        return holding
 
     def stakes(self, gamble: Gamble) -> Stakes:
         """Lower a level through the gamble, staking on the unions of the focal sets above it."""

@@ -94,13 +94,8 @@ class IntervalForm(ClosedForm):
     def minimiser(self, gamble: Gamble) -> MassFunction:
         return from_parts(self.space, self.fill(gamble.numerators)[0], self.table.unit).as_masses()
 
-    def lowest(self, gamble: Gamble) -> Fraction:
-        """The outcomes where a sparse gamble is zero count as one, so only the others take time."""
-        if gamble.is_unscaled or len(gamble.levels) * 8 > self.space.size:
-            return super().lowest(gamble)
-        entries = gamble.row()
-        if not isinstance(entries, Mapping):
-            return super().lowest(gamble)
+    def lowest_sparse(self, entries: Mapping[int, int]) -> Fraction:
+        """The outcomes where the gamble is zero count as one."""
         lows, highs, unit = self.table
         all_lows, all_highs = self.totals
         rooms = [(value, highs[k] - lows[k]) for k, value in entries.items()]
@@ -109,7 +104,7 @@ class IntervalForm(ClosedForm):
         for value, room in sorted(rooms):
             taken = min(room, rest)
             expectation, rest = expectation + value * taken, rest - taken
-        return share(expectation, unit) / gamble.denominator
+        return share(expectation, unit)
 
     def stakes(self, gamble: Gamble) -> Stakes:
         return self._stakes(gamble, self.fill(gamble.numerators)[1])

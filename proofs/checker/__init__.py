@@ -5,14 +5,15 @@ and rebuilds every inequality from the claim's own data. Each layer uses only th
 
     limits       rejection, and the count of the work
     reading      strict JSON
-    arithmetic   exact numbers and vectors; counting, bernstein and subsets add to it
+    arithmetic   exact numbers and vectors; the other modules at this level add to it
     words        numbers and vectors as a sentence shows them
     kinds        which module defines each kind of claim or model
     kernel       the check of a whole file
     models/      what each kind of model means
-    rules/       the evidence that establishes each kind of claim
+    rules/       the evidence that establishes each kind of claim about one model
+    claims/      the language, the proofs and the counterexamples of claims about every model
 
-A module in the last two is loaded only when a certificate needs it, so a referee reads only those
+A module in the last three is loaded only when a certificate needs it, so a referee reads only those
 that the command names. docs/certificate-format.md describes the format.
 """
 

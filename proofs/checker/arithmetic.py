@@ -50,6 +50,22 @@ def over_one_scale(ratios: Sequence[tuple[int, int]]) -> tuple[list[int], int]:
     return [top * (scale // bottom) for top, bottom in ratios], scale
 
 
+def bulk_of(numbers: Iterable[Number]) -> int:
+    """The `bulk` of the longest numerator or denominator."""
+    return bulk(max((abs(x.numerator) | x.denominator for x in numbers), default=0))
+
+
+def primitive(row: Sequence[int]) -> tuple[int, ...]:
+    """The shortest integer vector in the same direction."""
+    common = gcd(*row) or 1
+    return tuple([x // common for x in row])
+
+
+def direction(numbers: Iterable[Number]) -> tuple[int, ...]:
+    """The same for a vector of rationals."""
+    return primitive(over_one_scale([x.as_integer_ratio() for x in numbers])[0])
+
+
 class Vector:
     """Rationals, as integers over one positive `scale`, in lowest terms.
 
@@ -170,9 +186,9 @@ class Vector:
         return self.size, self.scale, frozenset(self.jumps.items())
 
 
-def constant(size: int, value: int) -> Vector:
+def constant(size: int, value: Number) -> Vector:
     """The vector with one value everywhere."""
-    return Vector(size, {0: value})
+    return Vector(size, {0: value.numerator}, value.denominator)
 
 
 def combination(size: int, terms: Iterable[tuple[Number, Vector]], divisor: int = 1) -> Vector:

@@ -8,10 +8,10 @@ from collections.abc import Hashable, Iterable, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import reduce
-from math import gcd, prod
+from math import prod
 from typing import NamedTuple
 
-from .arithmetic import Number, over_one_scale
+from .arithmetic import Number, direction
 from .limits import require, spend
 from .polynomial import ONE, Polynomial
 from .univariate import Coefficients, sign_at, sign_patterns
@@ -214,11 +214,9 @@ def _is_constant(polynomial: Polynomial) -> bool:
 
 def _direction(polynomial: Polynomial) -> tuple[Hashable, int]:
     """What all multiples of a polynomial have in common, and the sign of this one among them."""
-    terms = sorted(polynomial.coefficients.items())
-    wholes, _ = over_one_scale([x.as_integer_ratio() for _, x in terms])
-    sign = 1 if wholes[0] > 0 else -1
-    unit = sign * gcd(*wholes)
-    return tuple((monomial, x // unit) for (monomial, _), x in zip(terms, wholes)), sign
+    monomials, coefficients = zip(*sorted(polynomial.coefficients.items()))
+    sign = 1 if coefficients[0] > 0 else -1
+    return (monomials, tuple(sign * x for x in direction(coefficients))), sign
 
 
 def _coefficients(polynomial: Polynomial) -> Coefficients:

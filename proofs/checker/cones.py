@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
-from math import gcd
 from typing import NamedTuple
 
+from .arithmetic import primitive
 from .limits import bulk, require, spend
-from .reading import count, ratio, sequence
+from .reading import count, pairs_in, sequence, whole
 
 Row = Sequence[int]
 
@@ -34,12 +34,6 @@ def units(places: Iterable[int], width: int) -> list[Row]:
 def longest(rows: Iterable[Row]) -> int:
     """The `bulk` of the longest entry."""
     return bulk(max(map(abs, chain.from_iterable(rows)), default=0))
-
-
-def primitive(row: Row) -> tuple[int, ...]:
-    """The shortest integer vector in the same direction."""
-    common = gcd(*row) or 1
-    return tuple([x // common for x in row])
 
 
 def added(a: int, first: Row, b: int, second: Row) -> tuple[int, ...]:
@@ -87,13 +81,6 @@ class Span:
         return not any(self.residue(vector))
 
 
-def whole(data: object) -> int:
-    """Read an integer that is held as text."""
-    top, bottom = ratio(data)
-    require(bottom == 1, "expected a whole number")
-    return top
-
-
 def integer_rows(data: object, width: int, length: int | None = None) -> list[Row]:
     """Read a list of vectors of integers."""
     return [[whole(x) for x in sequence(row, width)] for row in sequence(data, length)]
@@ -108,7 +95,7 @@ def positions(data: object, size: int) -> list[int]:
 
 def positive_sum(data: object, rows: Sequence[Row], width: int) -> tuple[set[int], Row]:
     """Read pairs of a row's position and a positive weight; give the positions and the sum."""
-    pairs = [sequence(pair, 2) for pair in sequence(data)]
+    pairs = pairs_in(data)
     places = positions([place for place, _ in pairs], len(rows))
     weights = [whole(weight) for _, weight in pairs]
     require(all(weight > 0 for weight in weights), "a weight is not positive")

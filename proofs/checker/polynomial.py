@@ -5,15 +5,15 @@ cites earlier ones by their places. It ends in the fact 0 > 0, or splits on the 
 polynomial. The premises are facts, and matrices that are positive semidefinite.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from .arithmetic import Number, number
+from .arithmetic import Number, bulk_of, number
 from .limits import bulk, require, spend
-from .reading import Record, count, one_of, record, records, sequence
+from .reading import Record, count, item_of, one_of, pairs_in, record, records, sequence
 
 MAX_UNKNOWN = 10**6
 
@@ -90,17 +90,14 @@ class Polynomial:
     def __mul__(self, other: "Polynomial") -> "Polynomial":
         left, right = self.coefficients, other.coefficients
         degree = max(map(len, left), default=0) + max(map(len, right), default=0)
-        spend(len(left) * len(right) * (1 + degree // 8), self._bulk(), other._bulk())
+        lengths = bulk_of(left.values()), bulk_of(right.values())
+        spend(len(left) * len(right) * (1 + degree // 8), *lengths)
         return Polynomial(
             (tuple(sorted(m + n)), x * y) for m, x in left.items() for n, y in right.items()
         )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Polynomial) and self.coefficients == other.coefficients
-
-    def _bulk(self) -> int:
-        longest = (abs(x.numerator) | x.denominator for x in self.coefficients.values())
-        return bulk(max(longest, default=0))
 
 
 ZERO, ONE = Polynomial(), Polynomial.constant(1)
@@ -115,10 +112,6 @@ class Fact(NamedTuple):
     relation: str
 
 
-Cite = Callable[[object], Fact]
-"""Reads the place of an earlier fact."""
-
-
 def refute(proof: object, premises: Sequence[Fact], matrices: Sequence[Matrix] = ()) -> None:
     """Require a proof that no real numbers satisfy the premises.
 
@@ -129,19 +122,16 @@ def refute(proof: object, premises: Sequence[Fact], matrices: Sequence[Matrix] =
     data, facts = record(proof), list(premises)
     spend(len(facts))
 
-    def cite(place: object) -> Fact:
-        return facts[count(place, 0, len(facts) - 1)]
-
     for step in records(data["steps"]):
         fact = Fact(Polynomial.read(step["fact"]), one_of(step["is"], "relation", ">", ">=", "=="))
         if "sum" in step:
-            by_sum(fact, step, cite)
+            by_sum(fact, step, facts)
         elif "square" in step:
             by_square(fact, step, matrices)
         elif "opposites" in step:
-            by_antisymmetry(fact, step, cite)
+            by_antisymmetry(fact, step, facts)
         else:
-            by_substitution(fact, step, cite)
+            by_substitution(fact, step, facts)
         facts.append(fact)
     if "split" not in data:
         require(facts[-1:] == [Fact(ZERO, ">")], "a case does not end in a contradiction")
@@ -152,7 +142,7 @@ def refute(proof: object, premises: Sequence[Fact], matrices: Sequence[Matrix] =
     refute(data["negative"], [*facts, Fact(-p, ">")], matrices)
 
 
-def by_sum(fact: Fact, step: Record, cite: Cite) -> None:
+def by_sum(fact: Fact, step: Record, facts: Sequence[Fact]) -> None:
     """Premises: m * p is a sum of weighted products of facts, where m is a product of inequalities.
 
     Conclusion: p has the sign of the sum. A product with an equation in it is zero, whatever its
@@ -162,13 +152,13 @@ def by_sum(fact: Fact, step: Record, cite: Cite) -> None:
     products, relations = [], set()
     for summand in records(step["sum"]):
         weight = Polynomial.read(summand["weight"])
-        factors = _product([cite(place) for place in sequence(summand["facts"])])
+        factors = _product([item_of(facts, place) for place in sequence(summand["facts"])])
         require(factors.relation == "==" or weight.is_positive_number(), "a weight is not positive")
         products.append(weight * factors.polynomial)
         relations.add(factors.relation)
     sign = ">" if ">" in relations else ">=" if ">=" in relations else "=="
     require(fact.relation in (sign, ">="), "a sum does not have the sign that is stated")
-    multiplier = _product([cite(place) for place in sequence(step.get("times", []))])
+    multiplier = _product([item_of(facts, place) for place in sequence(step.get("times", []))])
     can_divide = multiplier.relation == ">" or (multiplier.relation == ">=" and sign == ">")
     require(can_divide, "a step divides by what may be zero")
     is_identity = multiplier.polynomial * fact.polynomial == Polynomial.sum(products)
@@ -181,7 +171,7 @@ def by_square(fact: Fact, step: Record, matrices: Sequence[Matrix]) -> None:
     Conclusion: v'Mv >= 0. If each matrix is B'B, then M is C'C for the Kronecker product C of the
     Bs, and v'Mv is the squared length of Cv. With no matrix, M is 1 and v'Mv is a plain square.
     """
-    chosen = [matrices[count(k, 0, len(matrices) - 1)] for k in sequence(step.get("matrices", []))]
+    chosen = [item_of(matrices, k) for k in sequence(step.get("matrices", []))]
     spend(len(chosen) ** 2)
     vector = map(Polynomial.read, sequence(step["square"], prod(map(len, chosen))))
     places = product(*(range(len(matrix)) for matrix in chosen))
@@ -194,23 +184,23 @@ def by_square(fact: Fact, step: Record, matrices: Sequence[Matrix]) -> None:
     require(fact == Fact(form, ">="), "a square is not what is stated")
 
 
-def by_antisymmetry(fact: Fact, step: Record, cite: Cite) -> None:
+def by_antisymmetry(fact: Fact, step: Record, facts: Sequence[Fact]) -> None:
     """Premises: a * p >= 0 and b * p >= 0, for numbers a > 0 > b. Conclusion: p == 0."""
-    first, second = (cite(place).polynomial for place in sequence(step["opposites"], 2))
+    first, second = (item_of(facts, place).polynomial for place in sequence(step["opposites"], 2))
     p = fact.polynomial
     are_opposite = _is_positive_multiple(first, p) and _is_positive_multiple(second, -p)
     require(are_opposite and fact.relation == "==", "two facts are not opposite")
 
 
-def by_substitution(fact: Fact, step: Record, cite: Cite) -> None:
+def by_substitution(fact: Fact, step: Record, facts: Sequence[Fact]) -> None:
     """Premises: a fact about q; equations e == 0, each with a monomial c * x for its unknown x.
 
     Conclusion: the same fact about p, if p and q become one polynomial when every x is replaced by
     x - e / c. That has the value of x, so the replacement changes the value of neither.
     """
-    source, values = cite(step["from"]), {}
-    for name, place in (sequence(item, 2) for item in sequence(step["substitute"])):
-        k, equation = count(name, 0, MAX_UNKNOWN), cite(place)
+    source, values = item_of(facts, step["from"]), {}
+    for name, place in pairs_in(step["substitute"]):
+        k, equation = count(name, 0, MAX_UNKNOWN), item_of(facts, place)
         slope = equation.polynomial.coefficients.get((k,), 0)
         require(equation.relation == "==" and slope != 0, "a substitution has no equation")
         inverse = Polynomial.constant(1 / Fraction(slope))

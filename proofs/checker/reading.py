@@ -6,7 +6,8 @@ module, or of `arithmetic`, has said what it is.
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from itertools import pairwise
 from typing import NoReturn, TypeVar
 
 from .limits import MAX_DIGITS, RUN, Rejected, require, spend
@@ -73,11 +74,26 @@ def records(data: object, length: int | None = None) -> list[Record]:
     return [record(item) for item in sequence(data, length)]
 
 
+def pairs_in(data: object) -> list[list[object]]:
+    """A JSON list of lists of two."""
+    return [sequence(item, 2) for item in sequence(data)]
+
+
 def count(data: object, low: int, high: int) -> int:
     """A length or position, which JSON holds as an integer."""
     if type(data) is not int or not low <= data <= high:
         raise Rejected(f"the count or position {show(data)} is out of range")
     return data
+
+
+def place_in(items: Sized, data: object) -> int:
+    """A position among these items."""
+    return count(data, 0, len(items) - 1)
+
+
+def item_of(items: Sequence[T], data: object) -> T:
+    """The item that a position refers to."""
+    return items[place_in(items, data)]
 
 
 def one_of(data: object, what: str, *words: str) -> str:
@@ -95,8 +111,7 @@ def names(data: object, what: str) -> list[str]:
         bool(items) and len(texts) == len(items), f"the {what} are not a non-empty list of texts"
     )
     if len(set(texts)) < len(texts):
-        ordered = sorted(texts)
-        repeated = next(x for x, y in zip(ordered, ordered[1:]) if x == y)  # noqa: RUF007
+        repeated = next(x for x, y in pairwise(sorted(texts)) if x == y)
         raise Rejected(f"{show(repeated)} appears twice among the {what}")
     return texts
 
@@ -118,6 +133,13 @@ def ratio(data: object) -> tuple[int, int]:
     if parts is None:
         raise Rejected(f'expected a number as text, such as "2/5", not {show(data)}')
     return integer(parts[1]), integer(parts[2]) if parts[2] else 1
+
+
+def whole(data: object) -> int:
+    """An integer that is held as text."""
+    top, bottom = ratio(data)
+    require(bottom == 1, "expected a whole number")
+    return top
 
 
 def records_in(data: Iterable[object]) -> Iterator[Record]:

@@ -11,6 +11,12 @@ def singleton(size: int, at: int) -> Vector:
     return Vector(size, {at: 1, at + 1: -1} if at + 1 < size else {at: 1})
 
 
+def singletons(size: int) -> list[Vector]:
+    """The indicator of each outcome."""
+    spend(size * size)  # what each will cost once it is used
+    return [singleton(size, at) for at in range(size)]
+
+
 def bit_mask(indicator: Vector) -> int:
     """The mask of an event."""
     return sum(1 << at for at, x in enumerate(indicator.numerators) if x)

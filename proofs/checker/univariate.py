@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from .arithmetic import Number
-from .limits import bulk, spend
+from .arithmetic import Number, bulk_of
+from .limits import spend
 
 Coefficients = Sequence[Number]
 """From the constant up. The last is not zero, so the zero polynomial has none."""
@@ -14,7 +14,7 @@ Coefficients = Sequence[Number]
 def sign_at(polynomial: Coefficients, x: Number) -> int:
     """-1, 0 or 1."""
     value: Number = 0
-    spend(8 * len(polynomial), len(polynomial) * _bulk([x]), _bulk(polynomial))
+    spend(8 * len(polynomial), len(polynomial) * bulk_of([x]), bulk_of(polynomial))
     for coefficient in reversed(polynomial):
         value = value * x + coefficient
     return int(value > 0) - int(value < 0)
@@ -68,7 +68,7 @@ def _roots_between(chain: Sequence[Coefficients], low: Number, high: Number) -> 
 
 
 def _times(first: Coefficients, second: Coefficients) -> Coefficients:
-    spend(8 * len(first) * len(second), _bulk(first), _bulk(second))
+    spend(8 * len(first) * len(second), bulk_of(first), bulk_of(second))
     product: list[Number] = [0] * (len(first) + len(second) - 1)
     for i, x in enumerate(first):
         for j, y in enumerate(second):
@@ -80,14 +80,10 @@ def _divided(top: Coefficients, bottom: Coefficients) -> tuple[Coefficients, lis
     """The quotient and the remainder."""
     rest, quotient = list(map(Fraction, top)), list[Number]()
     while len(rest) >= len(bottom):
-        spend(16 * len(bottom), _bulk(rest), _bulk(bottom))
+        spend(16 * len(bottom), bulk_of(rest), bulk_of(bottom))
         quotient.insert(0, rest.pop() / bottom[-1])
         for k, x in enumerate(bottom[:-1], start=len(rest) + 1 - len(bottom)):
             rest[k] -= quotient[0] * x
     while rest and rest[-1] == 0:
         rest.pop()
     return quotient, rest
-
-
-def _bulk(numbers: Coefficients) -> int:
-    return bulk(max((abs(x.numerator) | x.denominator for x in numbers), default=0))

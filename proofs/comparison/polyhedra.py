@@ -5,8 +5,7 @@ from __future__ import annotations
 from polyhedra.certificates.claims import statement
 from polyhedra.formats import read
 from proofs.checker import Rejected
-from proofs.checker.arithmetic import Vector
-from proofs.checker.cones import primitive
+from proofs.checker.arithmetic import Vector, primitive
 from proofs.comparison.meaning import Data, fields_of, items_of
 
 PARTS = "inequalities", "equalities", "points", "rays", "lines"

@@ -12,10 +12,10 @@ from proofs.checker.reading import Record, record, records, sequence
 
 from . import formulas, premises
 from .formulas import Formula
-from .lemmas import Case, position
+from .lemmas import Case
 from .moments import Space
 from .script import SIGNS, added, evidently, multiple, multiplied, restated, weighted
-from .source import NotExported
+from .source import NotExported, position
 
 
 class Known(NamedTuple):

@@ -9,11 +9,11 @@ from proofs.checker.claims.trees import NUMBER, STATEMENT, Language, Tree
 from proofs.checker.reading import Record, record, records, sequence
 
 from .algebra import contradictory_premises
-from .lemmas import Case, contradictory_sum, position
+from .lemmas import Case, contradictory_sum
 from .logic import Logic, Signs, Verdict
 from .meaning import BY_CASES, Meaning, placeholders
 from .script import Script, restated
-from .source import NotExported, Theorem
+from .source import NotExported, Theorem, position
 from .statements import (
     Printer,
     hypotheses,
@@ -101,7 +101,7 @@ class Cases:
         script.steps.append(f"refine {cut}.elim (fun {name} => ?_) fun {name} => ?_")
         holds = {**signs, proof.key(p): Verdict(True, name)}
         self._close(record(case["holds"]), [*facts, Fact(p, False)], [*names, name], holds)
-        opposite = proof.add((-1, p))
+        opposite = proof.negated(p)
         name = script.here(restated(name, "pos", self.terms.formula(opposite)))
         fails = {**signs, proof.key(p): Verdict(False, name)}
         self._close(record(case["fails"]), [*facts, Fact(opposite, True)], [*names, name], fails)

@@ -6,8 +6,7 @@ from proofs.checker.arithmetic import Number, Vector, number
 from proofs.checker.claims.trees import EVENT, NUMBER, STATEMENT, Language, Tree
 from proofs.checker.reading import Record, record, sequence
 
-from .lemmas import position
-from .source import NotExported, Theorem, numeral
+from .source import NotExported, Theorem, numeral, position
 from .statements import CALL, hypotheses, names_in, require_class, users_printer
 
 PLAIN = "only_hull, upper, Pr, PrGiven, EGiven, abs, ind_decided, max_decided, lower_hull, and_true"

@@ -1,22 +1,17 @@
 """The facts of a case, and the leaf that closes it by a sum of those facts and of linear lemmas."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
-from proofs.checker.arithmetic import Number, Vector
+from proofs.checker.arithmetic import Vector
 from proofs.checker.claims import lemmas
 from proofs.checker.claims.polynomials import Polynomial, is_table, scalar
 from proofs.checker.reading import Record, records, sequence
 
 from .formulas import constant
 from .script import added, evidently, multiple, multiplied, weighted
-from .source import NotExported
+from .source import NotExported, position
 from .witnesses import Witness, Witnesses
-
-
-def position(data: object) -> int:
-    """A position in evidence that the checker has accepted."""
-    return int(str(data))
 
 
 class Case:
@@ -29,15 +24,10 @@ class Case:
         self.terms, self.proof, self.script = witnesses.terms, witnesses.proof, witnesses.script
         self.checked = lemmas.Case(self.proof, facts)
 
-    def bounds(self, sign: int) -> Iterator[tuple[int, int, Fraction, Sequence[Number]]]:
-        """The facts that bound one term on events from below (1) or above (-1). Each is given by
-        its place, the term, its coefficient, and the table with the term's gamble in its place."""
-        for place, (p, _) in enumerate(self.facts):
-            match [monomial for monomial in p if monomial]:
-                case [(int() as k,)] if self.proof.terms[k].kind in lemmas.LINEAR_KINDS:
-                    gamble = lemmas.linear(self.proof, p)[1]
-                    if scalar(p[k,]) * sign > 0 and is_table(gamble):
-                        yield place, k, scalar(p[k,]), self.proof.table(gamble)
+    @property
+    def bounds(self) -> list[lemmas.Bound]:
+        """The facts that bound one term on events."""
+        return [bound for bound in self.checked.bounds if is_table(bound.gamble)]
 
     def pointwise(self, place: int) -> str:
         """A fact, with the gamble in the place of each minimum that has a positive coefficient."""
@@ -52,10 +42,9 @@ class Case:
     def on_its_atoms(self, witness: Witness) -> Witness:
         """The witness has no mass on the atoms that the facts make empty."""
         nulls = []
-        for place, k, _, table in self.bounds(1):
-            is_strict = self.facts[place].is_strict
-            empty = [x < 0 or (is_strict and x == 0) for x in table]
-            if self.proof.terms[k].kind == "min" and any(empty):
+        for place, _, slope, term, gamble, is_strict in self.bounds:
+            empty = [x < 0 or (is_strict and x == 0) for x in self.proof.table(gamble)]
+            if slope > 0 and term.kind == "min" and any(empty):
                 event, slack = self.terms.tables.event(empty), "nonneg" if is_strict else "pos"
                 nulls.append(f"({self.pointwise(place)}.empty {witness.name} {event} {slack})")
         if not nulls:
@@ -75,7 +64,7 @@ def contradictory_sum(case: Case, leaf: Record) -> None:
     name_of = {proof.key(p): name for p, name in zip(known, names)}
 
     def factor(place: int) -> str:
-        opposite = name_of.get(proof.key(proof.add((-1, known[place]))))
+        opposite = name_of.get(proof.key(proof.negated(known[place])))
         return f"({names[place]}.opposed {opposite})" if opposite else names[place]
 
     parts = []
@@ -97,7 +86,7 @@ def _lemma(case: Case, data: Record) -> str:
         return _gain(case, proof.term_number(data["gain"]), inequality)
     heads = [proof.term_number(k) for k in sequence(data["attaining"])]
     witness = case.on_its_atoms(witnesses.attainer(heads[0]) if heads else witnesses.member)
-    witness = _on_its_support(case, witness)
+    witness = _on_its_support(case, witness, heads)
     parts = [witness.start]
     in_terms = proof.add((1, inequality), (-1, proof.polynomial(data.get("numbers", []))))
     for monomial, x in in_terms.items():
@@ -113,11 +102,8 @@ def _lemma(case: Case, data: Record) -> str:
 def _gain(case: Case, k: int, inequality: Polynomial) -> str:
     """The generalised Bayes rule, as an inequality between the term and expectations under P."""
     proof, member = case.proof, case.witnesses.member
-    term, gain = proof.terms[k], case.witnesses.gain(member, k)
-    payoff = proof.term("P", proof.times(term.gamble, term.given), proof.one)
-    chance = proof.term("P", term.given, proof.one) if case.terms.is_conditional(k) else proof.one
-    expected = proof.add((1, payoff), (-1, proof.times(proof.monomial(k), chance)))
-    sign = -1 if proof.add((1, expected), (-1, inequality)) else 1
+    gain = case.witnesses.gain(member, k)
+    sign = -1 if proof.add((1, lemmas.expected_gain(proof, k)), (-1, inequality)) else 1
     parts = [multiple(gain, constant(sign))]
     for monomial, x in inequality.items():
         means = [j for j in map(int, monomial) if proof.terms[j].kind == "P"]
@@ -129,30 +115,19 @@ def _gain(case: Case, k: int, inequality: Polynomial) -> str:
     return member.settled(added(parts), "nonneg", case.terms.formula(inequality))
 
 
-def _is_attained(case: Case, witness: Witness, k: int) -> bool:
-    return k in witness.attains or (witness.name == "P" and case.proof.terms[k].kind == "P")
-
-
 def _scaled_gain(case: Case, witness: Witness, k: int, factor: Fraction) -> str:
     gain = case.witnesses.gain(witness, k)
     return weighted(gain, factor) if factor > 0 else multiple(gain, constant(factor))
 
 
-def _on_its_support(case: Case, witness: Witness) -> Witness:
+def _on_its_support(case: Case, witness: Witness, heads: Sequence[int]) -> Witness:
     """If a gamble never gains and is not expected to lose, there is no mass where it loses."""
     proof, atoms = case.proof, case.checked.atoms
-    head = None if witness.term is None else proof.terms[witness.term]
-
-    def is_respected(k: int) -> bool:
-        term = proof.terms[k]
-        if term.kind == "lower" and (head is None or head.kind == "lower"):
-            return proof.key(term.given) == proof.key(head.given if head else proof.one)
-        return term.kind == "min"
-
-    for place, k, factor, table in [*case.bounds(1), *case.bounds(-1)]:
-        is_known = _is_attained(case, witness, k) or (factor > 0 and is_respected(k))
+    attainer = lemmas.Attainer(proof, [proof.terms[k] for k in heads])
+    for place, k, factor, term, gamble, _ in case.bounds:
+        table = proof.table(gamble)
         losses = [table[a] for a in atoms if table[a]]
-        if is_known and losses and max(losses) < 0:
+        if attainer.knows(term, factor) and losses and max(losses) < 0:
             fact = f"({case.names[place]}.expected {witness.mass})"
             gains = added([fact, _scaled_gain(case, witness, k, factor)])
             losing = case.terms.tables.event([x < 0 for x in table])

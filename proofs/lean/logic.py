@@ -132,7 +132,7 @@ class Logic:
         """Whether p >= 0, or p > 0. The second is the failure of the cut -p."""
         proof, formula = self.proof, self.terms.formula
         sign, other_sign = ("pos", "nonneg") if is_strict else ("nonneg", "pos")
-        opposite = proof.add((-1, p))
+        opposite = proof.negated(p)
         if is_table(p):
             value = proof.table(p)[0]
             is_true = value > 0 if is_strict else value >= 0

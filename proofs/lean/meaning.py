@@ -8,7 +8,13 @@ from functools import cache, partial, reduce
 
 from proofs.checker.arithmetic import number
 from proofs.checker.claims.definitions import primitive
-from proofs.checker.claims.polynomials import Polynomial, is_scalar, is_table
+from proofs.checker.claims.polynomials import (
+    Polynomial,
+    by_terms,
+    is_scalar,
+    is_table,
+    scalar_terms,
+)
 from proofs.checker.claims.translation import FUNCTIONS
 from proofs.checker.claims.trees import EVENT, GAMBLE, NUMBER, Tree, apply, is_term, joined, where
 
@@ -46,11 +52,8 @@ class Meaning:
 
     def __init__(self, witnesses: Witnesses) -> None:
         self.witnesses, self.terms = witnesses, witnesses.terms
-        self.proof, self.script, self.printer = (
-            witnesses.proof,
-            self.terms.script,
-            self.terms.printer,
-        )
+        self.proof, self.script = witnesses.proof, witnesses.script
+        self.printer = witnesses.terms.printer
         self.ratio, self.means = cache(self._ratio), cache(self._means)
         self._divisors: dict[Tree, tuple[Tree, str]] = {}
         for hypothesis, name in witnesses.supposed.items():
@@ -84,7 +87,7 @@ class Meaning:
         return self._transferred(rule, event, "mpr", fact)
 
     def _identity(self, event: Tree) -> str:
-        normal = self.terms.event(self.proof.indicator(primitive(event)))
+        normal = self._normal(event)
         return self.script.always(f"{self.means(event)}.identity {normal}")
 
     def value(self, tree: Tree) -> tuple[Polynomial, Polynomial]:
@@ -212,13 +215,9 @@ class Meaning:
     def _expectation(self, gamble: Tree) -> str:
         """The numbers inside an expectation leave it as factors."""
         proof, top = self.proof, self.value(gamble)[0]
-        parts: dict[tuple[int, ...], Polynomial] = {}
-        for monomial, vector in top.items():
-            factor = tuple(x for x in monomial if isinstance(x, int))
-            parts.setdefault(factor, {})[tuple(x for x in monomial if isinstance(x, str))] = vector
         member = self.witnesses.member
         equations = [member.start]
-        for factor, part in parts.items():
+        for factor, part in by_terms(top).items():
             gain = self.witnesses.gain(member, only_term(proof.unknown("P", part, proof.one)))
             equations.append(multiple(gain, self.terms.formula(proof.monomial(*factor))))
         mean = self.terms.formula(proof.term("P", top, proof.one))
@@ -241,7 +240,7 @@ class Meaning:
         if kind == "min" and is_scalar(top):
             return f"({self.ratio(gamble)}.ofConstant){conjugate}"
         condition = proof.indicator(primitive(given[0])) if given else proof.one
-        shift = {m: x for m, x in top.items() if m and is_scalar({m: x})}
+        shift = scalar_terms(top)
         k = only_term(proof.add((1, proof.term(kind, top, condition)), (-1, shift)))
         same = "rfl"
         if given:

@@ -23,8 +23,7 @@ from proofs.checker.reading import Record, record, records, sequence, show
 from proofs.checker.rules.coherence import tightest_bounds
 from proofs.checker.rules.linear import staked
 
-from .lemmas import position
-from .source import NotExported, Theorem, library, numeral, string
+from .source import NotExported, Theorem, library, numeral, position, string
 
 KINDS = (
     *("lower", "upper", "coherent", "incoherent"),

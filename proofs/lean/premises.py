@@ -9,9 +9,9 @@ from proofs.checker.reading import Record, records, sequence
 
 from . import formulas
 from .formulas import Formula, constant
-from .lemmas import position
 from .moments import Space
 from .script import SIGNS, added, evidently, multiple, multiplied, restated, weighted
+from .source import position
 
 Rule = Callable[[Space, Record, Fact], str]
 
@@ -90,10 +90,8 @@ def _variance(space: Space, witness: checked.Witness, k: int, fact: Fact) -> str
 def _centre(space: Space, data: Record, fact: Fact) -> str:
     best, other = witnesses_of(space, data)
     [k], witnesses = best.terms, space.leaf.witnesses
-    gamble, centre = (
-        space.terms.formula(space.proof.terms[k].gamble),
-        _expected(space, best, k, "gamble"),
-    )
+    gamble = space.terms.formula(space.proof.terms[k].gamble)
+    centre = _expected(space, best, k, "gamble")
     model = f"credal {witnesses.given('variances')} {witnesses.given('convex')}"
     attained = f"{space.chosen(best).inside} {witnesses.has_variance(space.chosen(best), k)}"
     rule = f"{space.expects(best, gamble, centre)}.centred (k := {space.terms.variable(k).place})"
@@ -160,10 +158,8 @@ def _vanishing(space: Space, data: Record, fact: Fact) -> str:
 
 
 def _mean(space: Space, data: Record, fact: Fact) -> str:
-    (witness, cell), names = (
-        place_of(space, data),
-        checked.read_names(sequence(data["products"])[0]),
-    )
+    witness, cell = place_of(space, data)
+    names = checked.read_names(sequence(data["products"])[0])
     mass, moment = (space.moment_of(witness, cell, x) for x in ((), names))
     difference = space.event(cell).indicator - mass.variable.formula
     plain = f"({mass.equation}.derive {space.chosen(witness).null} zero {difference})"

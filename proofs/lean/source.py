@@ -31,6 +31,11 @@ class Theorem(NamedTuple):
     proof: Sequence[str]
 
 
+def position(data: object) -> int:
+    """A position in evidence that the checker has accepted."""
+    return int(str(data))
+
+
 def numeral(x: Fraction | int) -> str:
     """As p or p/q, however long it is."""
     return str(mpq(x))

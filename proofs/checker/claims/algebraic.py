@@ -12,13 +12,12 @@ from functools import reduce
 from itertools import combinations
 from operator import mul
 
-from ..arithmetic import Number, event, number
-from ..limits import Rejected, bulk, require, spend
+from ..arithmetic import Number, bulk_of, number
+from ..limits import Rejected, require, spend
 from ..polynomial import ONE, ZERO, Polynomial
-from ..reading import Record, count, record, sequence
-from .counterexamples import MAX_OUTCOMES, RELATIONS
-from .definitions import primitive
-from .trees import EVENT, NUMBER, STATEMENT, Tree
+from ..reading import Record, record, sequence
+from .evaluation import Evaluation
+from .trees import EVENT, NUMBER, Tree
 
 
 class Root:
@@ -83,14 +82,12 @@ class Real:
 Values = Sequence[Real]
 
 
-class AlgebraicCounterexample:
-    """Premises: the `vertices` are mass functions, of which P is the first, and the statement is
-    defined and false in their hull. Conclusion: the claim that it holds for every model is false.
-    """
+class InAlgebraicNumbers(Evaluation[Values]):
+    """The hull of the `vertices`, which are mass functions, and of which P is the first."""
 
-    def __init__(self, models: str, statement: Tree, evidence: Record) -> None:
+    def __init__(self, models: str, evidence: Record) -> None:
         require(models in ("coherent", "precise"), "this class has no algebraic counterexamples")
-        self.evidence, self.size = evidence, count(evidence["size"], 1, MAX_OUTCOMES)
+        super().__init__(evidence)
         self.root = Root(record(evidence["root"]))
         self.one = self._constant(1)
         rows = sequence(evidence["vertices"], 1 if models == "precise" else None)
@@ -99,40 +96,35 @@ class AlgebraicCounterexample:
         for masses in self.vertices:
             is_whole = (_sum(masses) - self.one).sign() == 0
             require(is_whole and all(x.sign() >= 0 for x in masses), "a vertex is no mass function")
-        self._values: dict[Tree, Values] = {}
-        require(self.value(primitive(statement))[0].sign() == 0, "the claim holds in this model")
 
-    def value(self, tree: Tree) -> Values:
-        """The value of a primitive tree at each outcome. A statement is 1 if true, and else 0."""
-        if tree not in self._values:
-            spend(20 * self.size)
-            self._values[tree] = self._applied(tree, [self.value(x) for x in tree.operands])
-        return self._values[tree]
-
-    def _applied(self, tree: Tree, parts: Sequence[Values]) -> Values:
+    def computed(self, tree: Tree) -> Values:
+        spend(20 * self.size)
+        if tree.sort == EVENT:
+            return [self._constant(int(x)) for x in self.holds(tree)]
+        parts = [self.value(x) for x in tree.operands]
         match tree.operator:
             case "name":
-                return self._named(tree)
-            case "constant" | "True":
-                return [self._constant(number(tree.text) if tree.text else 1)] * self.size
+                data = self.named(tree)
+                return self._read([data] * self.size if tree.sort == NUMBER else data)
+            case "constant":
+                return [self._constant(number(tree.text))] * self.size
             case "+":
                 return [_sum(values) for values in zip(*parts)]
             case "-":
                 return [-x for x in parts[0]]
-            case "*" | "and":
+            case "*":
                 return [reduce(mul, values) for values in zip(*parts)]
             case "/":
                 return [x / y for x, y in zip(*parts)]
-            case "not":
-                return [self.one - x for x in parts[0]]
-            case "or":
-                return [max(values) for values in zip(*parts)]
-            case relation if relation in RELATIONS:
-                holds = [RELATIONS[relation]((x - y).sign(), 0) for x, y in zip(*parts)]
-                if tree.sort == STATEMENT:
-                    holds = [all(holds)] * self.size
-                return [self._constant(int(x)) for x in holds]
         return [self._term(tree.operator, parts)] * self.size
+
+    def signs(self, values: Values) -> Sequence[int]:
+        return [x.sign() for x in values]
+
+    def predicate(self, name: str, gambles: Sequence[Values]) -> bool:
+        """These classes of models have no predicate but `comonotone`."""
+        pairs = combinations(zip(*gambles), 2)
+        return all(((f - u) * (g - v)).sign() >= 0 for (f, g), (u, v) in pairs)
 
     def _term(self, name: str, parts: Sequence[Values]) -> Real:
         gamble = parts[0]
@@ -146,10 +138,6 @@ class AlgebraicCounterexample:
                 return self._lower(gamble, parts[1:], is_natural=name == "lower")
             case "upper" | "regular_upper":
                 return -self._lower([-x for x in gamble], parts[1:], is_natural=name == "upper")
-            case "comonotone":
-                pairs = combinations(zip(*parts), 2)
-                holds = all(((f - u) * (g - v)).sign() >= 0 for (f, g), (u, v) in pairs)
-                return self._constant(int(holds))
         raise Rejected("a term is not evaluated in algebraic numbers")
 
     def _lower(self, gamble: Values, conditions: Sequence[Values], is_natural: bool) -> Real:
@@ -163,12 +151,6 @@ class AlgebraicCounterexample:
             return min(inside)
         called_off = list(map(mul, gamble, given))
         return min(_dot(masses, called_off) / _dot(masses, given) for masses in allowing)
-
-    def _named(self, name: Tree) -> Values:
-        data = record(self.evidence["values"])[name.text]
-        if name.sort == EVENT:
-            return [self._constant(x) for x in event(data, self.size).values]
-        return self._read([data] * self.size if name.sort == NUMBER else data)
 
     def _read(self, data: object) -> Values:
         return [Real(self.root, _in_root(x)) for x in sequence(data, self.size)]
@@ -189,7 +171,7 @@ def _range(p: Polynomial, low: Number, high: Number) -> tuple[Number, Number]:
     greatest: Number = 0
     for power in range(max(map(len, p.coefficients), default=0), -1, -1):
         products = [x * y for x in (least, greatest) for y in (low, high)]
-        spend(20 * sum(bulk(abs(x.numerator) | x.denominator) for x in products) ** 2)
+        spend(320 * bulk_of(products) ** 2)
         coefficient = p.coefficients.get((0,) * power, 0)
         least, greatest = min(products) + coefficient, max(products) + coefficient
     return least, greatest

@@ -14,7 +14,7 @@ def primitive(tree: Tree) -> Tree:
     `>=` makes events; `min` and `max` over the space, or of several numbers; `P` without a
     condition; the lower and upper terms; and `comonotone` and `desirable`.
     """
-    if not tree.operands:
+    if tree.is_plain:
         return tree
     parts = [primitive(part) for part in tree.operands]
     match tree.operator, parts:

@@ -3,12 +3,13 @@
 Each function takes the lemma's data, and returns the polynomial that is at least zero.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from ..arithmetic import Number, non_negative, total
 from ..limits import require, spend
-from ..reading import Record, count, sequence
+from ..reading import Record, item_of, pairs_in, sequence
 from .polynomials import Polynomial, is_table, scalar
 from .translation import Term, Translation
 from .trees import BELIEF_CLASSES, TWO_MONOTONE_CLASSES
@@ -25,8 +26,14 @@ class Fact(NamedTuple):
 
 
 class Bound(NamedTuple):
-    """A fact about one term alone, and its polynomial with the term's gamble in its place."""
+    """The fact at some `place` is about one term alone, which has this `number` and `slope`.
 
+    The `gamble` is its polynomial with the term's gamble for the term.
+    """
+
+    place: int
+    number: int
+    slope: Fraction
     term: Term
     gamble: Polynomial
     is_strict: bool
@@ -37,24 +44,46 @@ class Case:
 
     def __init__(self, proof: Translation, facts: Sequence[Fact]) -> None:
         self.proof, self.facts = proof, facts
-        self.floors, self.ceilings = self._bounds(1), self._bounds(-1)
+        self.bounds = sorted(self._bounds(), key=lambda bound: bound.slope < 0)
         self.atoms = list(range(proof.size))
-        for term, gamble, is_strict in self.floors:
-            if term.kind == "min" and is_table(gamble):
+        for *_, slope, term, gamble, is_strict in self.bounds:
+            if slope > 0 and term.kind == "min" and is_table(gamble):
                 x = proof.table(gamble)
                 self.atoms = [a for a in self.atoms if x[a] > 0 or (x[a] == 0 and not is_strict)]
 
-    def _bounds(self, sign: int) -> list[Bound]:
-        """The facts that bound one term from below (1) or from above (-1)."""
-        spend(sum(1 + len(p) for p, _ in self.facts))
-        found = []
-        for p, is_strict in self.facts:
-            unknowns = [monomial for monomial in p if monomial]
-            if len(unknowns) == 1 and len(unknowns[0]) == 1:
-                term = self.proof.terms[int(unknowns[0][0])]
-                if term.kind in LINEAR_KINDS and scalar(p[unknowns[0]]) * sign > 0:
-                    found.append(Bound(term, linear(self.proof, p)[1], is_strict))
-        return found
+    def _bounds(self) -> Iterator[Bound]:
+        spend(sum(2 + 2 * len(p) for p, _ in self.facts))
+        for place, (p, is_strict) in enumerate(self.facts):
+            match [monomial for monomial in p if monomial]:
+                case [(int() as k,)] if self.proof.terms[k].kind in LINEAR_KINDS:
+                    gamble = linear(self.proof, p)[1]
+                    yield Bound(place, k, scalar(p[k,]), self.proof.terms[k], gamble, is_strict)
+
+
+class Attainer(NamedTuple):
+    """A mass function that attains the `heads`, or else P if there are none."""
+
+    proof: Translation
+    heads: Sequence[Term]
+
+    @property
+    def head(self) -> Term:
+        """The term that says of which set it is a member."""
+        return self.heads[0] if self.heads else Term("P", {}, self.proof.one, {})
+
+    def attains(self, term: Term) -> bool:
+        """Whether it expects the term's gamble to be the term."""
+        is_same_measure = (term.kind, term.label) == (self.head.kind, self.head.label)
+        is_head = any(term is x for x in self.heads)
+        return is_head or (is_same_measure and term.kind in ("P", "mass"))
+
+    def knows(self, term: Term, slope: Number) -> bool:
+        """Whether it expects this multiple of the term's gamble to be at least that of the term."""
+        if self.attains(term):
+            return True
+        if term.kind != "lower" or self.head.kind not in ("lower", "P"):
+            return slope > 0 and term.kind == "min"
+        return slope > 0 and self.proof.key(self.head.given) == self.proof.key(term.given)
 
 
 def linear(proof: Translation, p: Polynomial) -> tuple[list[tuple[Number, Term]], Polynomial]:
@@ -77,7 +106,7 @@ def attained(case: Case, data: Record) -> Polynomial:
     gambles in place of the terms, and less the `stakes` on pointwise facts, the inequality holds
     on every atom where Q can have mass.
     Conclusion: the inequality holds.
-    Soundness: take expectations under Q. A credal set is compact, so some member attains a lower
+    Why: take expectations under Q. A credal set is compact, so some member attains a lower
     prevision, and the same holds of the credal set given a condition. An outcome attains a minimum.
     """
     proof = case.proof
@@ -87,25 +116,13 @@ def attained(case: Case, data: Record) -> Polynomial:
     heads = [proof.terms[proof.term_number(k)] for k in sequence(data["attaining"])]
     if len(heads) > 1:
         require_comonotone(proof, heads, case.atoms)
-    head = heads[0] if heads else Term("P", {}, proof.one, {})
-    require(head.kind in LINEAR_KINDS, "no mass function attains this term")
-
-    def is_attained(term: Term) -> bool:
-        is_same_expectation = (term.kind, term.label) == (head.kind, head.label)
-        return any(term is x for x in heads) or (is_same_expectation and term.kind in ("P", "mass"))
-
-    def is_respected(term: Term) -> bool:
-        if term.kind == "lower":
-            return head.kind in ("lower", "P") and proof.key(head.given) == proof.key(term.given)
-        return term.kind == "min" or is_attained(term)
-
-    for coefficient, term in parts:
-        is_bounded = coefficient < 0 and is_respected(term)
-        require(is_attained(term) or is_bounded, "a term of a lemma has the wrong sign")
-    spend(proof.size + len(case.floors) + len(case.ceilings))
-    acceptable = [bound.gamble for bound in case.floors if is_respected(bound.term)]
-    acceptable += [bound.gamble for bound in case.ceilings if is_attained(bound.term)]
-    inside = proof.table(head.given)
+    attainer = Attainer(proof, heads)
+    require(attainer.head.kind in LINEAR_KINDS, "no mass function attains this term")
+    is_bounded = all(attainer.knows(term, -coefficient) for coefficient, term in parts)
+    require(is_bounded, "a term of a lemma has the wrong sign")
+    spend(proof.size + len(case.bounds))
+    acceptable = [bound.gamble for bound in case.bounds if attainer.knows(bound.term, bound.slope)]
+    inside = proof.table(attainer.head.given)
     support = [a for a in _support(proof, case.atoms, acceptable) if inside[a]]
     rest = proof.add((1, gamble), (1, numbers), *((-1, x) for x in _stakes(case, data)))
     for monomial, vector in rest.items():
@@ -131,8 +148,8 @@ def _stakes(case: Case, data: Record) -> Iterable[Polynomial]:
     positive coefficient, and if it is then multiplied by a stake that is not negative.
     """
     proof = case.proof
-    for place, stakes in (sequence(item, 2) for item in sequence(data.get("stakes", []))):
-        fact = case.facts[count(place, 0, len(case.facts) - 1)]
+    for place, stakes in pairs_in(data.get("stakes", [])):
+        fact = item_of(case.facts, place)
         parts: list[tuple[Number, Polynomial]] = []
         for monomial, x in fact.polynomial.items():
             term = proof.terms[int(monomial[0])] if len(monomial) == 1 else None
@@ -162,7 +179,7 @@ def on_focal_sets(case: Case, data: Record) -> Polynomial:
     Premises: the terms are unconditional and on events. The inequality holds whenever the model
     is vacuous on a set of atoms, and P sits on one atom of that set.
     Conclusion: the inequality holds.
-    Soundness: every belief function with a member is a mixture of such pairs (Dempster, Upper and
+    Why: every belief function with a member is a mixture of such pairs (Dempster, Upper and
     lower probabilities induced by a multivalued mapping), and the terms are linear in the mixture.
     """
     proof = case.proof
@@ -191,20 +208,24 @@ def gain(case: Case, data: Record, chosen: set[int]) -> Polynomial:
     Premises: `gain` names a term lower(f | B), where B may be the certain event.
     Conclusion: P(B*f) - lower(f | B)*P(B) is at least zero. It is zero if the model is precise, or
     if P is `chosen` to attain the term.
-    Soundness: the lower prevision of B*(f - lower(f | B)) is zero, whether or not lower(B) is.
+    Why: the lower prevision of B*(f - lower(f | B)) is zero, whether or not lower(B) is.
     """
     proof = case.proof
     k = proof.term_number(data["gain"])
-    term = proof.terms[k]
-    require(term.kind == "lower", "only a lower prevision has a gain")
-    called_off = proof.times(proof.times(term.gamble, term.given), proof.signs)
-    payoff = proof.term("P", called_off, proof.one)
-    chance = proof.one if term.given is proof.one else proof.term("P", term.given, proof.one)
-    expected = proof.add((1, payoff), (-1, proof.times(proof.monomial(k), chance)))
-    inequality = proof.polynomial(data["inequality"])
+    require(proof.terms[k].kind == "lower", "only a lower prevision has a gain")
+    expected, inequality = expected_gain(proof, k), proof.polynomial(data["inequality"])
     signs = (1, -1) if k in chosen or proof.models == "precise" else (1,)
     require(any(not proof.add((x, expected), (-1, inequality)) for x in signs), "a gain is wrong")
     return inequality
+
+
+def expected_gain(proof: Translation, k: int) -> Polynomial:
+    """P(B*f) - t*P(B), for the term t of f given B."""
+    term = proof.terms[k]
+    called_off = proof.times(proof.times(term.gamble, term.given), proof.signs)
+    payoff = proof.term("P", called_off, proof.one)
+    chance = proof.one if term.given is proof.one else proof.term("P", term.given, proof.one)
+    return proof.add((1, payoff), (-1, proof.times(proof.monomial(k), chance)))
 
 
 def chosen_terms(case: Case, data: object) -> set[int]:
@@ -213,7 +234,7 @@ def chosen_terms(case: Case, data: object) -> set[int]:
     Premises: no fact of the case, and no gamble of a term, mentions P. Several terms are
     comonotone, in a 2-monotone model.
     Conclusion: if any model has these facts, then one does in which P attains the terms.
-    Soundness: put in the place of P a member that attains them. No fact changes.
+    Why: put in the place of P a member that attains them. No fact changes.
     """
     proof = case.proof
     numbers = {proof.term_number(k) for k in sequence(data)}

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from ..arithmetic import Number, Vector, combination, event, mass_function, number, total
 from ..limits import require, spend
-from ..reading import Record, sequence
+from ..reading import Record, pairs_in, sequence
 from .trees import BELIEF_CLASSES, TWO_MONOTONE_CLASSES
 
 Moments = tuple[Fraction, Fraction]
@@ -84,7 +84,7 @@ class Capacity(Hull):
     def __init__(self, models: str, evidence: Record, size: int) -> None:
         super().__init__([mass_function(evidence["member"], size)])
         self.focal: list[tuple[list[int], Number]] = []
-        for data, mass in (sequence(item, 2) for item in sequence(evidence["mobius"])):
+        for data, mass in pairs_in(evidence["mobius"]):
             inside = event(data, size).numerators
             require(any(inside), "a focal set is empty")
             self.focal.append(([a for a in range(size) if inside[a]], number(mass)))

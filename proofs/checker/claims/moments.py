@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 
 from ..limits import Rejected, require, spend
 from ..polynomial import ONE, ZERO, Fact, Matrix, Polynomial, refute
-from ..reading import Record, count, one_of, record, records, sequence
+from ..reading import Record, item_of, one_of, record, records, sequence
 from . import lemmas
 from .translation import Term, Translation
 from .witnesses import OF_MEMBERS, Formula, Space, Witness, read_names
@@ -19,7 +19,7 @@ Rule = Callable[[Space, Record], Fact]
 def contradictory_premises(proof: Translation, leaf: Record, facts: list[lemmas.Fact]) -> None:
     """Premises: polynomial facts and matrices by the rules below, and a refutation of them.
     Conclusion: no counterexample has the facts of this case.
-    Soundness: its terms, and the moments of its witnesses, would satisfy them all.
+    Why: its terms, and the moments of its witnesses, would satisfy them all.
     """
     data = record(leaf["algebra"])
     space = Space(lemmas.Case(proof, facts), data)
@@ -32,7 +32,7 @@ def contradictory_premises(proof: Translation, leaf: Record, facts: list[lemmas.
 
 def fact(space: Space, data: Record) -> Fact:
     """A fact of the case."""
-    p, is_strict = space.case.facts[count(data["fact"], 0, len(space.case.facts) - 1)]
+    p, is_strict = item_of(space.case.facts, data["fact"])
     return Fact(space.number(p), ">" if is_strict else ">=")
 
 

@@ -28,6 +28,14 @@ class Algebra:
         """The product of these unknowns."""
         return {tuple(sorted(factors, key=str)): self.one[()]}
 
+    def multiple(self, x: Number, *factors: int | str) -> Polynomial:
+        """A number times the product of these unknowns."""
+        return {tuple(sorted(factors, key=str)): constant(self.size, x)} if x else {}
+
+    def negated(self, p: Polynomial) -> Polynomial:
+        """With the sign of each coefficient changed."""
+        return {monomial: vector.negated() for monomial, vector in p.items()}
+
     def add(self, *parts: tuple[Number, Polynomial]) -> Polynomial:
         """The sum of these multiples."""
         like: dict[Monomial, list[tuple[Number, Vector]]] = {}
@@ -71,3 +79,17 @@ def is_table(p: Polynomial) -> bool:
 def is_scalar(p: Polynomial) -> bool:
     """Whether it is the same at every outcome."""
     return all(set(x.jumps) == {0} and str not in map(type, m) for m, x in p.items())
+
+
+def by_terms(p: Polynomial) -> dict[tuple[int, ...], Polynomial]:
+    """For each product of terms, the polynomial in gambles that it multiplies."""
+    parts: dict[tuple[int, ...], Polynomial] = {}
+    for monomial, vector in p.items():
+        terms = tuple(x for x in monomial if isinstance(x, int))
+        parts.setdefault(terms, {})[tuple(x for x in monomial if isinstance(x, str))] = vector
+    return parts
+
+
+def scalar_terms(p: Polynomial) -> Polynomial:
+    """The summands that have a term, and are the same at every outcome."""
+    return {monomial: x for monomial, x in p.items() if monomial and is_scalar({monomial: x})}

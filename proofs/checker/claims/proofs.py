@@ -1,17 +1,34 @@
 """A proof is a tree of cases, with no counterexample left at any leaf."""
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 from ..arithmetic import Number, Vector
+from ..kinds import checks, load
 from ..limits import Rejected, require, spend
-from ..reading import Record, count, one_of, record, records, sequence
-from . import axioms, lemmas
+from ..reading import Record, item_of, one_of, record, records, sequence
+from . import lemmas
 from .definitions import implication, primitive, provisos
 from .lemmas import Fact
-from .moments import contradictory_premises
 from .polynomials import Polynomial, is_table, scalar
+from .sentences import quantified
 from .translation import Conjunction, Formula, Translation, denial
 from .trees import EVENT, NUMBER, STATEMENT, Language, Tree, joined
+
+
+@checks("proved")
+def check_proof(claim: Record, evidence: Record) -> str:
+    """Each of the `hints` is proved in turn, with the help of those before it; then the claim."""
+    language = Language.of(claim)
+    statement = language.read(claim["statement"], STATEMENT)
+    hints: list[Tree] = []
+    for hint in records(evidence.get("hints", [])):
+        lemma = language.read(hint["statement"], STATEMENT)
+        Proof(language, lemma, hint, tuple(hints))
+        hints.append(lemma)
+    where = f"for every {language.models} model on a finite space"
+    if Proof(language, statement, evidence, hints).may_be_undefined:
+        where += ", wherever its quotients and conditional terms are defined"
+    return f"{quantified(statement)} holds {where}"
 
 
 class Proof(Translation):
@@ -19,7 +36,7 @@ class Proof(Translation):
 
     Premises: every leaf of `cases` shows that no counterexample has the facts on the way to it.
     Conclusion: there is no counterexample.
-    Soundness: in any model, each cut's polynomial is at least zero or it is not. So a
+    Why: in any model, each cut's polynomial is at least zero or it is not. So a
     counterexample would have the facts of one leaf.
 
     The `hints` are statements that have been proved already, for the same class.
@@ -32,8 +49,10 @@ class Proof(Translation):
         events = [self.language.read(x, EVENT) for x in sequence(evidence["events"])]
         super().__init__(language.models, events)
         self.hints, statement = hints, primitive(statement)
-        failure = denial(self.statement(statement))
-        self.counterexample = Conjunction([failure, *map(self.statement, provisos(statement))])
+        failure, needed = denial(self.statement(statement)), provisos(statement)
+        self.counterexample = Conjunction([failure, *map(self.statement, needed)])
+        bounds = (x for x in statement.walk() if x.operator in ("lower", "upper"))
+        self.may_be_undefined = bool(needed) or any(len(x.operands) > 1 for x in bounds)
         self.fix_conditions([*map(self.indicator, _events_with_mass(statement))])
         if "unknowns" in evidence:
             self.named = [self._named_term(x) for x in sequence(evidence["unknowns"])]
@@ -72,20 +91,26 @@ class Proof(Translation):
             for key, sign in ("holds", 1), ("fails", -1):
                 fact = Fact(self.add((sign, p)), sign < 0)
                 self.close(record(case[key]), [*facts, fact], {**signs, self.key(p): sign})
-            return
-        for key, rule in LEAVES.items():
-            if key in case:
-                rule(self, case, facts)
-                return
-        require(self._truth(self._supposed(case), signs) < 0, "a case is left open")
+        elif "sum" in case:
+            contradictory_sum(self, case, facts)
+        elif "algebra" in case:
+            load("claims.moments")
+            from .moments import contradictory_premises
+
+            contradictory_premises(self, case, facts)
+        else:
+            require(self._truth(self._supposed(case), signs) < 0, "a case is left open")
 
     def _supposed(self, case: Record) -> Formula:
         """What the facts of a leaf contradict by logic alone: an axiom, a hint, or else that the
         claim is defined and false."""
         if "axiom" in case:
-            known = axioms.instance(self.language, case["axiom"], sequence(case["of"]))
+            load("claims.axioms")
+            from .axioms import instance
+
+            known = instance(self.language, case["axiom"], sequence(case["of"]))
         elif "hint" in case:
-            known = self.hints[count(case["hint"], 0, len(self.hints) - 1)]
+            known = item_of(self.hints, case["hint"])
         else:
             return self.counterexample
         if known not in self._known:
@@ -119,7 +144,7 @@ def contradictory_sum(proof: Proof, leaf: Record, facts: list[Fact]) -> None:
     polynomial. Each weight is a positive number, unless one of its factors is zero because its
     opposite is also a fact or a lemma. One summand has a positive weight and only strict factors.
     Conclusion: no model has these facts.
-    Soundness: in such a model no summand would be negative and one would be positive.
+    Why: in such a model no summand would be negative and one would be positive.
     """
     case = lemmas.Case(proof, facts)
     chosen = lemmas.chosen_terms(case, leaf.get("member", []))
@@ -128,12 +153,12 @@ def contradictory_sum(proof: Proof, leaf: Record, facts: list[Fact]) -> None:
     parts: list[tuple[Number, Polynomial]] = []
     is_strict = False
     for summand in records(leaf["sum"]):
-        factors = [known[count(k, 0, len(known) - 1)] for k in sequence(summand["facts"])]
+        factors = [item_of(known, k) for k in sequence(summand["facts"])]
         product = proof.polynomial(summand["weight"])
         if set(product) == {()} and scalar(product[()]) > 0:
             is_strict |= all(factor.is_strict for factor in factors)
         else:
-            is_zero = any(proof.key(proof.add((-1, p))) in keys for p, _ in factors)
+            is_zero = any(proof.key(proof.negated(p)) in keys for p, _ in factors)
             require(is_zero, "a weight is not positive, and its facts are not zero")
         for factor in factors:
             product = proof.times(product, factor.polynomial)
@@ -145,10 +170,3 @@ def _lemma(case: lemmas.Case, data: Record, chosen: set[int]) -> Polynomial:
     if "gain" in data:
         return lemmas.gain(case, data, chosen)
     return lemmas.attained(case, data) if "attaining" in data else lemmas.on_focal_sets(case, data)
-
-
-LEAVES: dict[str, Callable[[Proof, Record, list[Fact]], None]] = {
-    "sum": contradictory_sum,
-    "algebra": contradictory_premises,
-}
-"""The rules that close a case, each under the key that calls for it."""

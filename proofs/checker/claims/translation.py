@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 from ..arithmetic import Vector, number
 from ..limits import require, spend
-from ..reading import count, sequence
-from .polynomials import Algebra, Monomial, Polynomial, is_scalar, is_table, scalar
+from ..reading import count, item_of, sequence
+from .polynomials import Algebra, Polynomial, by_terms, is_scalar, is_table, scalar, scalar_terms
 from .trees import EVENT, GAMBLE, ZERO, Tree, apply
 
 MAX_EVENTS = 14
@@ -98,15 +98,15 @@ class Translation(Algebra):
 
     def term_number(self, data: object) -> int:
         """Read a reference to a term."""
-        return self.named[count(data, 0, len(self.named) - 1)]
+        return item_of(self.named, data)
 
     def polynomial(self, data: object) -> Polynomial:
         """Read a list of monomials, each a coefficient followed by references to terms."""
-        parts = []
-        for item in map(sequence, sequence(data)):
-            monomial = self.monomial(*map(self.term_number, item[1:]))
-            parts.append((number(item[0] if item else None), monomial))
-        return self.add(*parts)
+        parts = (
+            self.multiple(number(item[0] if item else None), *map(self.term_number, item[1:]))
+            for item in map(sequence, sequence(data))
+        )
+        return self.add(*((1, part) for part in parts))
 
     def fix_conditions(self, possible: Sequence[Polynomial]) -> None:
         """Allow no conditions but those met so far, and these events, which are not empty.
@@ -147,17 +147,12 @@ class Translation(Algebra):
         """Terms inside a term are numbers. They leave an expectation as factors, and a lower
         prevision or a minimum as summands."""
         if kind in ("P", "mass"):
-            parts: dict[tuple[int, ...], Polynomial] = {}
-            for m, vector in gamble.items():
-                factor = tuple(x for x in m if isinstance(x, int))
-                parts.setdefault(factor, {})[tuple(x for x in m if isinstance(x, str))] = vector
+            parts = by_terms(gamble)
             inner = [(m, self.unknown(kind, parts[m], given, label=label)) for m in sorted(parts)]
             return self.add(*((1, self.times(self.monomial(*m), term)) for m, term in inner))
         if kind == "min" and is_scalar(gamble):
             return gamble
-        shift: dict[Monomial, Vector] = {}
-        if kind == "min" or self.models != "extended":
-            shift = {m: x for m, x in gamble.items() if m and is_scalar({m: x})}
+        shift = scalar_terms(gamble) if kind == "min" or self.models != "extended" else {}
         rest = {m: x for m, x in gamble.items() if m not in shift}
         return self.add((1, shift), (1, self.unknown(kind, rest, given)))
 
@@ -171,8 +166,7 @@ class Translation(Algebra):
     def _atoms(self, event: Tree) -> int:
         """The atoms of an event, as the bits of a number."""
         spend(20 + self.size)
-        operator, parts = event.operator, event.operands
-        everything = (1 << self.size) - 1
+        operator, parts, everything = event.operator, event.operands, (1 << self.size) - 1
         if operator == "True":
             return everything
         if operator == "not":
@@ -198,12 +192,12 @@ class Translation(Algebra):
             return self.indicator(tree), one
         match tree.operator, tree.operands:
             case "constant", _:
-                return self.add((number(tree.text), one)), one
+                return self.multiple(number(tree.text)), one
             case "name", _ if tree.sort == GAMBLE:
                 return self.monomial(tree.text), one
             case "-", [part]:
                 a, b = self.value(part)
-                return self.add((-1, a)), b
+                return self.negated(a), b
             case "+" | "*", parts:
                 return self._combined(tree.operator, parts)
             case "/", [left, right]:
@@ -257,7 +251,9 @@ class Translation(Algebra):
         if kind == "lower" and self.models == "precise" and not others:
             kind, sign = "P", 1
         given = self.indicator(others[0]) if others else self.one
-        return self.add((sign, self.term(kind, self.add((sign, top)), given))), bottom
+        if sign > 0:
+            return self.term(kind, top, given), bottom
+        return self.negated(self.term(kind, self.negated(top), given)), bottom
 
     def statement(self, tree: Tree) -> Formula:
         """A formula that has the truth value of the statement, wherever that is defined."""
@@ -275,11 +271,11 @@ class Translation(Algebra):
             case "<=", [left, right]:
                 return self._least(right, left)
             case ">", [left, right]:
-                return denial(self.add((-1, self._least(left, right))))
+                return denial(self.negated(self._least(left, right)))
             case "<", [left, right]:
-                return denial(self.add((-1, self._least(right, left))))
+                return denial(self.negated(self._least(right, left)))
             case "desirable", _:
-                return denial(self.add((-1, self.deciding_term(tree))))
+                return denial(self.negated(self.deciding_term(tree)))
         return self.deciding_term(tree)
 
     def deciding_term(self, predicate: Tree) -> Polynomial:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from ..arithmetic import number
@@ -18,6 +19,7 @@ NUMBER, EVENT, GAMBLE, STATEMENT = "number", "event", "gamble", "statement"
 
 KINDS = {"event": EVENT, "gamble": GAMBLE, "real": NUMBER}
 RELATIONS = ("<=", "<", ">=", ">", "==")
+PLAIN = ("not", "and", "or", "+", "-", "*", "/", ">=", "lower", "upper")
 MAX_SYMBOLS, MAX_EXPONENT, MANY = 500_000, 16, 100_000
 
 
@@ -25,18 +27,24 @@ class Tree:
     """An operator and its operands. A leaf has the operator "name", "constant" or "True".
 
     A tree `is_fixed` if its value at an outcome depends only on the named events that hold there.
+    It `is_plain` if it is made of names and of operators that no definition rewrites.
     """
 
-    __slots__ = ("_hash", "is_fixed", "operands", "operator", "size", "sort", "text")
+    __slots__ = ("_hash", "is_fixed", "is_plain", "operands", "operator", "size", "sort", "text")
 
     def __init__(self, operator: str, operands: Iterable[Tree], sort: str, text: str = "") -> None:
         self.operator, self.operands, self.sort, self.text = operator, tuple(operands), sort, text
-        self.size: int = 1 + sum([x.size for x in self.operands])
+        self.size: int = 1
+        self.is_fixed: bool = sort == EVENT if operator == "name" else not is_term(self)
+        self.is_plain: bool = not self.operands or operator in PLAIN
+        self._hash: int = hash((operator, text))
+        for part in self.operands:
+            self.size += part.size
+            self.is_fixed &= part.is_fixed
+            self.is_plain &= part.is_plain
+            self._hash = hash((self._hash, part._hash))
         require(self.size <= MAX_SYMBOLS, "a statement has too many symbols")
         spend(20 + self.size)
-        is_unknown = (operator == "name" and sort != EVENT) or is_term(self)
-        self.is_fixed: bool = not is_unknown and all(x.is_fixed for x in self.operands)
-        self._hash = hash((operator, self.operands, text))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Tree) and self._hash == other._hash and self._all() == other._all()
@@ -176,7 +184,7 @@ class Language:
         """The operands of an operator or an axiom."""
         sorts, least, most = signature
         require(least <= len(data) <= most, "an operator has the wrong number of operands")
-        return [self.read(part, sorts[min(k, len(sorts) - 1)]) for k, part in enumerate(data)]
+        return list(map(self.read, data, chain(sorts, repeat(sorts[-1] if sorts else GAMBLE))))
 
     def _leaf(self, text: str) -> Tree:
         if not text.isidentifier() or text in CONNECTIVES:
@@ -194,7 +202,7 @@ class Language:
             return CERTAIN
         if operator in CONNECTIVES:
             signature = Signature((logical,), *CONNECTIVES[operator])
-            return apply(operator, *self.operands(data, signature))
+            return Tree(operator, self.operands(data, signature), logical)
         if operator in RELATIONS:
             return Tree(operator, self.operands(data, Signature((GAMBLE,), 2, 2)), logical)
         for signatures in ARITHMETIC, self.terms, PREDICATES:

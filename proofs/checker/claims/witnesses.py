@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..limits import Rejected, require, spend
 from ..polynomial import Polynomial
-from ..reading import Record, count, one_of, record, records, sequence
+from ..reading import Record, count, item_of, one_of, place_in, record, records, sequence
 from . import polynomials
 from .lemmas import Case, require_comonotone
 from .translation import Term
@@ -102,11 +102,11 @@ class Space:
 
     def witness(self, data: object) -> Witness:
         """Read a reference to a witness."""
-        return self.witnesses[count(data, 0, len(self.witnesses) - 1)]
+        return item_of(self.witnesses, data)
 
     def cell(self, data: object) -> int:
         """Read a reference to a cell."""
-        return count(data, 0, len(self.cells) - 1)
+        return place_in(self.cells, data)
 
     def unknown(self, *key: Hashable) -> Polynomial:
         """The unknown that stands for this number, and for no other."""
@@ -195,7 +195,7 @@ class Space:
 
     def fact(self, data: object) -> polynomials.Polynomial:
         """Read a reference to a fact of the case, whose polynomial is not negative."""
-        return self.case.facts[count(data, 0, len(self.case.facts) - 1)].polynomial
+        return item_of(self.case.facts, data).polynomial
 
     def _require_null(self, term: Term, fact: polynomials.Polynomial) -> None:
         proof = self.proof

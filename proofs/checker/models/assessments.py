@@ -12,7 +12,7 @@ from typing import ClassVar, NamedTuple
 from ..arithmetic import Number, Vector, combination, constant, event, number
 from ..kinds import MODELS, load_kind
 from ..limits import RUN, require
-from ..reading import Record, listing, names, one_of, record, records, records_in, show
+from ..reading import Record, listing, names, one_of, record, records, records_in, sequence, show
 from ..words import number_in_words, vector_in_words
 
 SIGNS = {"lower": 1, "upper": -1}
@@ -27,10 +27,10 @@ class Pair(NamedTuple):
 
     def in_words(self) -> str:
         """As an assessment."""
-        bonus = (
-            "" if self.margin.is_zero() else f" plus any bonus on {vector_in_words(self.margin)}"
-        )
-        return f"{vector_in_words(self.gain)}{bonus} is desirable"
+        if self.margin.is_zero():
+            return f"{vector_in_words(self.gain)} is desirable"
+        gamble = f"{vector_in_words(self.gain)} + epsilon*{vector_in_words(self.margin)}"
+        return f"{gamble} is desirable for every epsilon > 0"
 
 
 class Accepted(NamedTuple):
@@ -107,6 +107,19 @@ def condition(data: object, size: int) -> Vector:
 def side_of(assessment: Record) -> str:
     """The key that holds an assessed bound. If both are there, one stays unread."""
     return "lower" if "lower" in assessment else "upper"
+
+
+def bracket_of(claim: Record) -> tuple[Number, Number]:
+    """The numbers that a prevision is claimed to be `between`. An exact `value` is both."""
+    low, high = sequence(claim["between"], 2) if "between" in claim else [claim["value"]] * 2
+    return number(low), number(high)
+
+
+def bracket_in_words(low: Number, high: Number) -> str:
+    """As one number, if it is one."""
+    if low == high:
+        return number_in_words(low)
+    return f"between {number_in_words(low)} and {number_in_words(high)}"
 
 
 def rule_of(claim: Record) -> str | None:

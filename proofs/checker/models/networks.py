@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Mapping
 from graphlib import CycleError, TopologicalSorter
 from itertools import product
-from math import lcm
 from typing import NamedTuple
 
-from ..arithmetic import Vector, mass_function
+from ..arithmetic import Vector, mass_function, over_one_scale
 from ..limits import Rejected, bulk, require, spend
 from ..reading import Record, count, listing, one_of, record, records, sequence, show
 from ..tables import Scope, Table, Variables
@@ -71,10 +70,8 @@ class Network:
         greatest of the row, and those two are members.
         """
         parents, sizes = self.parents[name], self.variables.sizes
-        scale = 1
-        for own in {vertex.scale for row in self.rows[name] for vertex in row}:
-            spend(bulk(scale) * bulk(own))
-            scale = lcm(scale, own)
+        scales = {vertex.scale for row in self.rows[name] for vertex in row}
+        _, scale = over_one_scale([(1, own) for own in scales])
         rows = []
         for values, row in zip(product(*(range(sizes[x]) for x in parents)), self.rows[name]):
             spend(len(parents) + len(row) * sizes[name], bulk(scale), 1)

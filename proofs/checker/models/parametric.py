@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..arithmetic import Number, Vector, number
 from ..limits import require, spend
 from ..polynomial import Polynomial
-from ..reading import Record, listing, names, one_of, record, records, sequence, show
+from ..reading import Record, listing, names, one_of, pairs_in, record, records, sequence, show
 from ..words import number_in_words
 from .assessments import model_of
 
@@ -78,7 +78,8 @@ class Assessment(NamedTuple):
 class ParametricModel:
     """The `ranges` of the parameters, and the `assessments` on some number of states."""
 
-    def __init__(self, stated: Record) -> None:
+    def __init__(self, claim: Record) -> None:
+        stated = record(claim["model"])
         one_of(stated["kind"], "kind of model for a formula", "parametric")
         parameters = records(stated["parameters"])
         require(len(parameters) <= MAX_PARAMETERS, "there are too many parameters")
@@ -103,7 +104,7 @@ class ParametricModel:
     def term(self, data: Record) -> Term:
         """Read a gamble, as a sum of polynomials times plain gambles, and any condition."""
         require("observed" not in data, "a formula is not about observations")
-        summands = [sequence(item, 2) for item in sequence(data["gamble"])]
+        summands = pairs_in(data["gamble"])
         require(bool(summands), "a gamble has no summand")
         scalars = [self.polynomial(scalar) for scalar, _ in summands]
         terms = [self._blank.term(values, data) for _, values in summands]
@@ -123,7 +124,7 @@ class ParametricModel:
         )
 
     def _assessment(self, data: Record) -> Assessment:
-        """A lower bound c on f given B accepts (f - c)·1_B, with any bonus on B."""
+        """A lower bound c on f given B accepts (f - c + ε)·1_B for every ε > 0."""
         side = next((key for key in ("lower", "upper") if key in data), "equals")
         term, price = self.term(data), self.polynomial(data[side])
         gain = term.weighted.plus(term.weights.times(-price))
@@ -161,8 +162,3 @@ class ParametricModel:
         assumed = listing(self.assessments, lambda x: x.words, "; ")
         start = self._blank.words.removesuffix("assuming nothing")
         return f"for all {ranges}, {start}assuming {f'[{assumed}]' if assumed else 'nothing'}"
-
-
-def parametric_model_of(claim: Record) -> ParametricModel:
-    """Read the model of a claim about a formula."""
-    return ParametricModel(record(claim["model"]))

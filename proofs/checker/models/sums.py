@@ -12,9 +12,20 @@ from math import prod
 from operator import add, mul
 from typing import NamedTuple
 
-from ..arithmetic import Number, Vector, mass_function, number, over_one_scale, quotient, total
+from ..arithmetic import Number, mass_function, number, over_one_scale, quotient, total
 from ..limits import bulk, require, spend
-from ..reading import Record, count, listing, one_of, ratio, record, records, sequence, show
+from ..reading import (
+    Record,
+    count,
+    item_of,
+    listing,
+    one_of,
+    ratio,
+    record,
+    records,
+    sequence,
+    show,
+)
 from ..tables import Scope, Table, Variables, least_sum
 from ..words import number_in_words
 from .assessments import SIGNS, side_of
@@ -59,7 +70,7 @@ class Bound(NamedTuple):
 
     @property
     def gain(self) -> Sum:
-        """From trading at the value. As an assessment, it is accepted with any bonus on B."""
+        """From trading at the value. As an assessment, it is accepted with ε·1_B added."""
         weighted, weights = self.subject
         return weighted + scaled(-self.price, weights)
 
@@ -119,7 +130,7 @@ class LocalModel:
         penalty = sum(max(table.numbers) - min(table.numbers) for table in tables)
         tables += [self._penalties(move, penalty) for move in self._moves_behind(tables)]
         names, mentioned = list(self.variables.sizes), {x for t in tables for x in t.scope}
-        listed = dict.fromkeys(names[count(k, 0, len(names) - 1)] for k in sequence(order))
+        listed = dict.fromkeys(item_of(names, k) for k in sequence(order))
         lowest = least_sum(self.variables, tables, [x for x in listed if x in mentioned])
         return quotient(lowest, scale)
 
@@ -194,7 +205,7 @@ class Masses:
 
     def __init__(self, model: LocalModel, data: object) -> None:
         self.sizes = sizes = model.variables.sizes
-        vector: Vector = mass_function(data, prod(sizes[name] for name in model.names))
+        vector = mass_function(data, prod(sizes[name] for name in model.names))
         runs = [run for run in vector.runs() if run[2]]
         spend(sum(end - start for start, end, _ in runs) * len(sizes), bulk(vector.size))
         positions = [position for start, end, _ in runs for position in range(start, end)]

@@ -30,10 +30,5 @@ def check_bound(claim: Record, evidence: Record) -> str:
     model, rule = model_of(claim), rule_of(claim)
     bound = Bound(model.term(claim["gamble"], claim), str(claim["kind"]), number(claim["value"]))
     require_bound(model, bound, rule, evidence)
-    return sentence(model, bound, rule)
-
-
-def sentence(model: Model, bound: Bound, rule: str | None) -> str:
-    """The claim in words."""
     term = bound.term.in_words() + rule_in_words(rule)
     return f"{model.words}: the {bound.side} prevision of {term} is {number_in_words(bound.value)}"

@@ -6,7 +6,7 @@ from ..arithmetic import number
 from ..kinds import checks
 from ..limits import Rejected, require
 from ..models.assessments import Bound, Model, Question, model_of
-from ..reading import Record, count, records
+from ..reading import Record, item_of, records
 from .linear import require_at_least, require_at_most, require_consistency
 
 
@@ -35,7 +35,7 @@ def check_coherent(claim: Record, evidence: Record) -> str:
     bounds = tightest_bounds(model)
     for (asked, bound), part in zip(bounds, records(evidence["attained"], len(bounds))):
         require_at_most(model.accepted, model.lifted(asked), bound.price, part)
-    return sentence(model, is_coherent=True)
+    return f"{model.words}: the model is coherent"
 
 
 @checks("incoherent")
@@ -50,14 +50,8 @@ def check_incoherent(claim: Record, evidence: Record) -> str:
     bounds, parts = tightest_bounds(model), records(evidence["tightened"])
     require(bool(parts), "no bound is tightened")
     for part in parts:
-        asked, bound = bounds[count(part["bound"], 0, len(bounds) - 1)]
+        asked, bound = item_of(bounds, part["bound"])
         tighter = Bound(bound.term, bound.side, number(part["value"]))
         require(tighter.price > bound.price, "a bound is not tightened")
         require_at_least(model.accepted, model.lifted(asked), tighter.price, part)
-    return sentence(model, is_coherent=False)
-
-
-def sentence(model: Model, is_coherent: bool) -> str:
-    """The claim in words."""
-    verdict = "is coherent" if is_coherent else "avoids loss but is not coherent"
-    return f"{model.words}: the model {verdict}"
+    return f"{model.words}: the model avoids loss but is not coherent"

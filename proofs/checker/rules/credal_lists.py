@@ -13,7 +13,7 @@ from ..kinds import checks
 from ..limits import require
 from ..models.assessments import Bound, Model, Term, condition, model_of
 from ..models.hulls import Hull
-from ..reading import Record, count, listing, names, record, records, sequence, show
+from ..reading import Record, listing, names, place_in, record, records, sequence, show
 from ..words import number_in_words, vector_in_words, vectors_in_words
 from .lists import Given, require_constraints, require_generators
 from .outlines import LinearImage, cone_of_gains, read_outline, require_inside, require_reached
@@ -49,7 +49,7 @@ def read_image(model: Model, claim: Record, evidence: Record) -> Subject:
     """
     stated, size = record(claim["image"]), len(model.outcomes)
     outcomes = names(stated["outcomes"], "outcomes")
-    places = [count(x, 0, len(outcomes) - 1) for x in sequence(stated["map"], size)]
+    places = [place_in(outcomes, x) for x in sequence(stated["map"], size)]
     given = condition(claim["given"], size) if "given" in claim else constant(size, 1)
 
     def lift(gamble: Vector) -> Vector:

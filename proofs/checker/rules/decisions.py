@@ -16,7 +16,7 @@ from ..models.assessments import (
     rule_in_words,
     rule_of,
 )
-from ..reading import Record, count, listing, one_of, records, sequence
+from ..reading import Record, listing, one_of, place_in, records, sequence
 from ..words import number_in_words
 from .linear import member, require_consistency, require_value, usable
 
@@ -49,8 +49,8 @@ def read_decision(claim: Record) -> Decision:
     model = model_of(claim, "assessments", "vertices", "exchangeable")
     criterion, pessimism = read_criterion(claim)
     options = [model.term(gamble, claim) for gamble in sequence(claim["options"])]
-    kept = [count(k, 0, len(options) - 1) for k in sequence(claim["kept"])]
-    dropped = [count(k, 0, len(options) - 1) for k in sequence(claim["dropped"])]
+    kept = [place_in(options, k) for k in sequence(claim["kept"])]
+    dropped = [place_in(options, k) for k in sequence(claim["dropped"])]
     judged = kept + dropped
     require(bool(judged) and len(set(judged)) == len(judged), "an option is judged twice, or none")
     return Decision(model, options, rule_of(claim), criterion, pessimism, kept, dropped)

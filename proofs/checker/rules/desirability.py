@@ -4,8 +4,6 @@ Given an event, a gamble is desirable if it is positive, or is desirable once it
 outside the event.
 """
 
-from typing import NamedTuple
-
 from ..arithmetic import Number, Vector, constant, number
 from ..kinds import checks
 from ..limits import require
@@ -23,13 +21,6 @@ from ..models.lexicographic import Lexicographic
 from ..reading import Record, one_of, record
 from .bounds import require_bound
 from .linear import require_consistency, require_loss
-
-
-class Sense(NamedTuple):
-    """Almost, strictly or regularly, with the rule by which the bounds are conditioned."""
-
-    name: str
-    rule: str | None
 
 
 def is_positive(gamble: Vector) -> bool:
@@ -66,7 +57,9 @@ def is_desirable(model: Model, term: Term, evidence: Record) -> bool:
     return is_positive(term.gamble) or is_in_cone(model.accepted, called_off, evidence)
 
 
-def is_desirable_by_bounds(model: Model, term: Term, sense: Sense, evidence: Record) -> bool:
+def is_desirable_by_bounds(
+    model: Model, term: Term, sense: str, rule: str | None, evidence: Record
+) -> bool:
     """Whether a gamble is desirable in a sense.
 
     Premises: `lower`, and for the regular sense `upper`, establish the value of that prevision.
@@ -79,13 +72,13 @@ def is_desirable_by_bounds(model: Model, term: Term, sense: Sense, evidence: Rec
     def prevision(side: str) -> Number:
         part = record(evidence[side])
         bound = Bound(term, side, number(part["value"]))
-        require_bound(model, bound, sense.rule, part)
+        require_bound(model, bound, rule, part)
         return bound.value
 
     lower = prevision("lower")
-    if sense.name == "almost":
+    if sense == "almost":
         return lower >= 0
-    if sense.name == "strictly":
+    if sense == "strictly":
         return lower > 0 or is_positive(term.gamble)
     upper = prevision("upper")
     return (lower >= 0 and upper > 0) or is_positive(term.gamble)
@@ -94,25 +87,15 @@ def is_desirable_by_bounds(model: Model, term: Term, sense: Sense, evidence: Rec
 @checks("desirable", "not desirable")
 def check_desirability(claim: Record, evidence: Record) -> str:
     """Read a gamble, and require the answer that is claimed."""
-    sense = None
     if "sense" in claim:
         model = model_of(claim, "assessments", "lexicographic", "vertices")
-        term = model.term(claim["gamble"], claim)
-        name = one_of(claim["sense"], "sense", "almost", "strictly", "regularly")
-        sense = Sense(name, rule_of(claim))
-        holds = is_desirable_by_bounds(model, term, sense, evidence)
+        term, rule = model.term(claim["gamble"], claim), rule_of(claim)
+        sense = one_of(claim["sense"], "sense", "almost", "strictly", "regularly")
+        holds = is_desirable_by_bounds(model, term, sense, rule, evidence)
+        subject, quality = term.in_words() + rule_in_words(rule), f"{sense} desirable"
     else:
         model = model_of(claim, "assessments", "lexicographic")
         term = model.term(claim["gamble"], claim)
-        holds = is_desirable(model, term, evidence)
+        holds, subject, quality = is_desirable(model, term, evidence), term.in_words(), "desirable"
     require(holds == (claim["kind"] == "desirable"), "the evidence shows the opposite")
-    return sentence(model, term, sense, holds)
-
-
-def sentence(model: Model, term: Term, sense: Sense | None, holds: bool) -> str:
-    """The claim in words."""
-    verb = "is" if holds else "is not"
-    if sense is None:
-        return f"{model.words}: {term.in_words()} {verb} desirable"
-    subject = term.in_words() + rule_in_words(sense.rule)
-    return f"{model.words}: {subject} {verb} {sense.name} desirable"
+    return f"{model.words}: {subject} {'is' if holds else 'is not'} {quality}"

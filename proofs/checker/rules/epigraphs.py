@@ -4,8 +4,6 @@ The lower prevision is then convex in the parameters, and the region that avoids
 """
 
 from collections.abc import Sequence
-from math import gcd
-from operator import mul
 from typing import NamedTuple
 
 from ..arithmetic import (
@@ -13,15 +11,16 @@ from ..arithmetic import (
     Vector,
     combination,
     constant,
+    direction,
     mass_function,
     number,
-    over_one_scale,
     times,
     total,
 )
-from ..cells import RELATIONS
+from ..cones import units
+from ..double_description import inserted
 from ..formulas import Extremum, Junction, Quotient, Sign
-from ..limits import Rejected, bulk, require, spend
+from ..limits import Rejected, require, spend
 from ..models.parametric import ParametricModel, Row
 from ..polynomial import ONE, Polynomial
 from ..reading import Record, records, sequence
@@ -32,7 +31,7 @@ Affine = list[Number]
 Ray = tuple[int, ...]
 
 
-class Moving(NamedTuple):
+class Shifted(NamedTuple):
     """A gamble on the states, plus an affine function of the parameters."""
 
     gamble: Vector
@@ -54,15 +53,15 @@ def require_epigraph(asked: Asked, evidence: Record) -> None:
     conditions = [asked.term.given, *(x.condition for x in model.assessments)]
     is_certain = asked.term.weights.entries(model.states) == [ONE]
     require(is_certain and all(x == model.states for x in conditions), "a bound is conditional")
-    gains = [_moving(x.gain, model) for x in model.assessments]
-    objective = _moving(asked.term.weighted.times(Polynomial.constant(asked.sign)), model)
+    gains = [_shifted(x.gain, model) for x in model.assessments]
+    objective = _shifted(asked.term.weighted.times(Polynomial.constant(asked.sign)), model)
     terms, sides = _terms_and_sides(asked)
     nothing = constant(len(model.states), 0)
     for term, stakes in zip(terms, sequence(evidence["terms"], len(terms))):
-        excess = Moving(objective.gamble, [x - y for x, y in zip(objective.shift, term)])
+        excess = Shifted(objective.gamble, [x - y for x, y in zip(objective.shift, term)])
         _require_dominance(model, gains, stakes, excess)
     for side, stakes in zip(sides, sequence(evidence["region"], len(sides))):
-        _require_dominance(model, gains, stakes, Moving(nothing, side))
+        _require_dominance(model, gains, stakes, Shifted(nothing, side))
     attained = {_attained(model, gains, objective, x) for x in records(evidence["members"])}
     require(_vertices(model, terms, sides) <= attained, "no member attains a vertex of the formula")
 
@@ -82,12 +81,12 @@ def _terms_and_sides(asked: Asked) -> tuple[list[Affine], list[Affine]]:
         if not isinstance(atom, Sign) or atom.relation not in (">=", "=="):
             raise Rejected("this evidence is for a closed convex region")
         side = _affine(atom.polynomial, model)
-        sides += [side] if 1 in RELATIONS[atom.relation] else [side, [-x for x in side]]
+        sides += [side] if atom.relation == ">=" else [side, [-x for x in side]]
     return terms, sides
 
 
 def _require_dominance(
-    model: ParametricModel, gains: Sequence[Moving], data: object, ceiling: Moving
+    model: ParametricModel, gains: Sequence[Shifted], data: object, ceiling: Shifted
 ) -> None:
     """Stakes that never pay more than a ceiling, in any state and anywhere in the box."""
     stakes = list(map(number, sequence(data, len(gains))))
@@ -107,7 +106,7 @@ def _require_dominance(
 
 
 def _attained(
-    model: ParametricModel, gains: Sequence[Moving], objective: Moving, data: Record
+    model: ParametricModel, gains: Sequence[Shifted], objective: Shifted, data: Record
 ) -> Ray:
     """A member at some parameters, as the point (1, parameters, its expectation)."""
     point = [1, *map(number, sequence(data["at"], len(model.ranges)))]
@@ -115,7 +114,7 @@ def _attained(
     for gain, assessment in zip(gains, model.assessments):
         mean = masses.dot(gain.gamble) + _dot(gain.shift, point)
         require(mean == 0 if assessment.is_equality else mean >= 0, "a mass breaks an assessment")
-    return _ray([*point, masses.dot(objective.gamble) + _dot(objective.shift, point)])
+    return direction([*point, masses.dot(objective.gamble) + _dot(objective.shift, point)])
 
 
 def _vertices(model: ParametricModel, terms: Sequence[Affine], sides: Sequence[Affine]) -> set[Ray]:
@@ -124,47 +123,17 @@ def _vertices(model: ParametricModel, terms: Sequence[Affine], sides: Sequence[A
     The double description method starts from an orthant, whose floor is below every such point.
     """
     size = len(model.ranges) + 2
-    units = [[int(i == j) for j in range(size)] for i in range(size)]
+    axes = units(range(size), size)
     corner: Affine = [1, *(low for low, _ in model.ranges), _least(terms[0], model) - 1]
-    first_rays = [_ray(corner), *map(_ray, units[1:])]
-    rays = {ray: (1 << size) - 1 - (1 << k) for k, ray in enumerate(first_rays)}
-    faces = [[high, *(-x for x in units[1 + k][1:])] for k, (_, high) in enumerate(model.ranges)]
+    rays, tight = [direction(corner), *axes[1:]], [(1 << size) - 1 - (1 << k) for k in range(size)]
+    faces = [[high, *(-x for x in axes[1 + k][1:])] for k, (_, high) in enumerate(model.ranges)]
     cuts = [*([*side, 0] for side in sides), *([*(-x for x in term), 1] for term in terms), *faces]
     for place, cut in enumerate(cuts, start=size):
-        rays = _cut(rays, _ray(cut), 1 << place)
-    return {ray for ray in rays if ray[0] > 0}
+        rays, tight = inserted(direction(cut), 1 << place, rays, tight, size)
+    return {tuple(ray) for ray in rays if ray[0] > 0}
 
 
-def _cut(rays: dict[Ray, int], cut: Ray, bit: int) -> dict[Ray, int]:
-    """The extreme rays of a pointed cone, each with the bits of its tight cuts, after one more.
-
-    The new ones lie on the edges that the cut crosses. Two rays share an edge just if no third is
-    tight wherever both are (Fukuda and Prodon, Double description method revisited).
-    """
-    longest = bulk(max((abs(x) for ray in rays for x in ray), default=0))
-    spend(len(rays) * len(cut), longest, bulk(max(map(abs, cut))))
-    values = {ray: sum(map(mul, ray, cut)) for ray in rays}
-    above, below = ([ray for ray in rays if sign * values[ray] > 0] for sign in (1, -1))
-    kept = {
-        ray: tight if values[ray] else tight | bit
-        for ray, tight in rays.items()
-        if values[ray] >= 0
-    }
-    for outside in below:
-        spend(len(rays) * (1 + bit.bit_length() // 512))
-        shares = [tight & rays[outside] for tight in rays.values()]
-        near = [shared for shared in shares if shared.bit_count() >= len(cut) - 2]
-        for inside in above:
-            shared = rays[inside] & rays[outside]
-            if shared.bit_count() >= len(cut) - 2:
-                spend(len(near) + len(cut), longest)
-                if sum(shared & other == shared for other in near) == 2:
-                    x, y = values[inside], -values[outside]
-                    kept[_ray([x * a + y * b for a, b in zip(outside, inside)])] = shared | bit
-    return kept
-
-
-def _moving(row: Row, model: ParametricModel) -> Moving:
+def _shifted(row: Row, model: ParametricModel) -> Shifted:
     fixed, shifts = [], []
     for scalar, vector in row.summands:
         if any(scalar.coefficients):
@@ -172,7 +141,7 @@ def _moving(row: Row, model: ParametricModel) -> Moving:
             shifts.append(scalar * Polynomial.constant(vector.values[0]))
         else:
             fixed.append((scalar.coefficients.get((), 0), vector))
-    return Moving(combination(len(model.states), fixed), _affine(Polynomial.sum(shifts), model))
+    return Shifted(combination(len(model.states), fixed), _affine(Polynomial.sum(shifts), model))
 
 
 def _affine(polynomial: Polynomial, model: ParametricModel) -> Affine:
@@ -190,10 +159,3 @@ def _least(function: Affine, model: ParametricModel) -> Number:
 def _dot(first: Sequence[Number], second: Sequence[Number]) -> Number:
     spend(len(first))
     return total(times(x, y) for x, y in zip(first, second) if x and y)
-
-
-def _ray(coordinates: Sequence[Number]) -> Ray:
-    """The shortest whole vector in the same direction."""
-    wholes, _ = over_one_scale([x.as_integer_ratio() for x in coordinates])
-    unit = gcd(*wholes) or 1
-    return tuple(x // unit for x in wholes)

@@ -150,7 +150,9 @@ def check_envelope(claim: Record, evidence: Record) -> str:
         require_unconditional(envelope, evidence)
     else:
         require_conditional(envelope, evidence)
-    return envelope_sentence(envelope)
+    subject = f"the {side} extended value of {term.in_words()}{rule_in_words(envelope.rule)}"
+    answer = "unbounded" if value is None else number_in_words(value)
+    return f"{model.in_words()}: {subject} is {answer}"
 
 
 @checks("extended avoids sure loss")
@@ -162,16 +164,4 @@ def check_no_sure_loss(claim: Record, evidence: Record) -> str:
     """
     model = extended_model_of(claim)
     member(model.priors.accepted, evidence["mass"])
-    return loss_sentence(model)
-
-
-def envelope_sentence(envelope: Envelope) -> str:
-    """The claim in words."""
-    term = envelope.term.in_words() + rule_in_words(envelope.rule)
-    value = "unbounded" if envelope.value is None else number_in_words(envelope.value)
-    return f"{envelope.model.in_words()}: the {envelope.side} extended value of {term} is {value}"
-
-
-def loss_sentence(model: Extended) -> str:
-    """The claim in words."""
     return f"{model.in_words()}: no Dutch book buys events at their lower extended values"

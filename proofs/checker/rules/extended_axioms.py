@@ -49,7 +49,7 @@ def check_axioms(claim: Record, evidence: Record) -> str:
     holds, values = axiom_of(function, quality), function.table.numerators
     for part, whole in nested_events(len(function.outcomes), function.table.bulk):
         require(holds(values[part], values[whole - part], values[whole]), "an axiom fails")
-    return sentence(function, quality, holds=True)
+    return f"{function.in_words()}: it is {quality}"
 
 
 @checks("extended axioms fail")
@@ -64,9 +64,4 @@ def check_failure(claim: Record, evidence: Record) -> str:
     whole = bit_mask(event(evidence["whole"], len(function.outcomes)))
     fails = part & ~whole == 0 and not holds(values[part], values[whole - part], values[whole])
     require(fails, "these events break no axiom")
-    return sentence(function, quality, holds=False)
-
-
-def sentence(function: SetFunction, quality: str, holds: bool) -> str:
-    """The claim in words."""
-    return f"{function.in_words()}: it {'is' if holds else 'is not'} {quality}"
+    return f"{function.in_words()}: it is not {quality}"

@@ -4,22 +4,22 @@ Read the other way round, the same rule shows that a list has every facet of a c
 A set of rows is held as the bits of an integer.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..cones import (
     Cone,
     Row,
     Span,
-    added,
     are_orthogonal,
     flat_rows,
     integer_rows,
     positions,
     products,
 )
+from ..double_description import Holders, bits, inserted
 from ..limits import require, spend
-from ..reading import Record, count, sequence
+from ..reading import Record, item_of, sequence
 
 
 class Incidences(NamedTuple):
@@ -35,13 +35,6 @@ class Incidences(NamedTuple):
     dimension: int
     proper: int
     tight: Sequence[int]
-
-
-def bits(rows: int) -> Iterator[int]:
-    """The sets of one row each."""
-    while rows:
-        yield rows & -rows
-        rows &= rows - 1
 
 
 def require_extreme_rays(cone: Cone, listed: Cone, evidence: Record) -> None:
@@ -120,7 +113,7 @@ def require_cycle(known: Incidences, evidence: Record) -> None:
     size, tight = known.dimension - 1, known.tight
     colours, rest = [], known.proper
     for ray in sequence(evidence["flag"], known.dimension):
-        at_ray = tight[count(ray, 0, len(tight) - 1)]
+        at_ray = item_of(tight, ray)
         colours.append(rest & ~at_ray)
         rest &= at_ray
     require(all(colours) and not rest, "the flag does not colour the rows")
@@ -129,7 +122,7 @@ def require_cycle(known: Incidences, evidence: Record) -> None:
         ray, rows = sequence(data, 2)
         spend(size * (1 + (len(known.rows) >> 9)))
         cell = sum(1 << k for k in positions(sequence(rows, size), len(known.rows)))
-        require(not cell & ~tight[count(ray, 0, len(tight) - 1)], "a cell is not tight at its ray")
+        require(not cell & ~item_of(tight, ray), "a cell is not tight at its ray")
         cells.append(cell)
     spend(4 * len(cells) * size * (1 + (len(known.rows) >> 9)))
     unpaired: set[int] = set()
@@ -162,51 +155,6 @@ def require_replay(known: Incidences, width: int, evidence: Record) -> None:
     for k in order[dimension:]:
         rays, tight = inserted(known.rows[k], 1 << k, rays, tight, dimension)
     require(set(tight) <= {rows & used for rows in known.tight}, "the list is not complete")
-
-
-def inserted(
-    row: Row, bit: int, rays: Sequence[Row], tight: Sequence[int], dimension: int
-) -> tuple[list[Row], list[int]]:
-    """The extreme rays of a cone without lines, and their tight rows, under one more constraint.
-
-    They are the rays that obey it, and the points where it crosses an edge. Two rays span an edge
-    just if no third has all the tight rows that they share; they then share at least d - 2 (Fukuda
-    and Prodon, "Double description method revisited").
-    """
-    values = next(products([row], rays))
-    above = [k for k, value in enumerate(values) if value > 0]
-    new_rays = [ray for ray, value in zip(rays, values) if value >= 0]
-    new_tight = [rows if value else rows | bit for rows, value in zip(tight, values) if value >= 0]
-    holders, length = Holders(tight), 1 + (max(tight, default=0).bit_length() >> 9)
-    for cut in (k for k, value in enumerate(values) if value < 0):
-        spend(len(above) * length)
-        own = tight[cut]
-        for kept in [k for k in above if (own & tight[k]).bit_count() >= dimension - 2]:
-            if holders.count(own & tight[kept]) == 2:
-                new_rays.append(added(values[kept], rays[cut], -values[cut], rays[kept]))
-                new_tight.append(own & tight[kept] | bit)
-    return new_rays, new_tight
-
-
-class Holders:
-    """Some sets of rows, arranged for counting those that contain a given one."""
-
-    def __init__(self, sets: Sequence[int]) -> None:
-        self._all, self._length = (1 << len(sets)) - 1, 1 + (len(sets) >> 11)
-        width = max(sets, default=0).bit_length()
-        spend(len(sets) * (8 + width // 4))
-        digits = [f"{rows:0{width}b}" for rows in sets]
-        self._with_row = [int("".join(column), 2) for column in zip(*digits)][::-1]
-
-    def count(self, rows: int) -> int:
-        """How many of the sets have all these rows."""
-        spend(2 * (1 + rows.bit_count()) * self._length)
-        if rows.bit_length() > len(self._with_row):
-            return 0
-        holders = self._all
-        for row in bits(rows):
-            holders &= self._with_row[row.bit_length() - 1]
-        return holders.bit_count()
 
 
 def require_no_surplus(known: Incidences) -> None:

@@ -4,7 +4,7 @@ from ..arithmetic import constant
 from ..formulas import Branch, Quotient, read_condition, read_formula
 from ..kinds import checks
 from ..models.assessments import rule_in_words, rule_of
-from ..models.parametric import ParametricModel, Row, Term, parametric_model_of
+from ..models.parametric import ParametricModel, Row, Term
 from ..polynomial import ONE, ZERO
 from ..reading import Record, listing, one_of, record
 from .epigraphs import require_epigraph
@@ -18,7 +18,7 @@ def check_formula(claim: Record, evidence: Record) -> str:
     value, the model incurs partial loss, or under the regular rule it may instead give the
     condition upper probability zero.
     """
-    model, rule = parametric_model_of(claim), rule_of(claim)
+    model, rule = ParametricModel(claim), rule_of(claim)
     side, term = str(claim["kind"]).removesuffix(" formula"), model.term(claim)
     formula = read_formula(claim["formula"], model)
     _require(Asked(model, term, 1 if side == "lower" else -1, rule == "regular", formula), evidence)
@@ -32,10 +32,10 @@ def check_formula(claim: Record, evidence: Record) -> str:
 @checks("region")
 def check_region(claim: Record, evidence: Record) -> str:
     """Premises: the lower prevision of 0 is 0 where a condition holds, and has no value elsewhere.
-    Conclusion: the model avoids partial loss just there. If each bonus is paid everywhere, it
-    avoids sure loss just there, since a partial loss is then a sure one.
+    Conclusion: the model avoids partial loss just there. If each ε is added everywhere, and not
+    only on its condition, it avoids sure loss just there, since a partial loss is then a sure one.
     """
-    model = parametric_model_of(claim)
+    model = ParametricModel(claim)
     name = one_of(claim["property"], "property", "avoids sure loss", "avoids partial loss")
     if name == "avoids sure loss":
         model.assessments = [x._replace(condition=model.states) for x in model.assessments]

@@ -64,17 +64,10 @@ def check_inclusion(claim: Record, evidence: Record) -> str:
     inner = model_of(claim, "assessments", "vertices")
     outer = model_of(record(claim["outer"]), "assessments", "vertices")
     require(inner.outcomes == outer.outcomes, "the two sets differ in their outcomes")
-    is_included = claim["kind"] == "included"
-    if not is_included:
+    if claim["kind"] == "not included":
         require_separation(inner, outer, evidence)
     elif not isinstance(outer, Hull):
         require_assessments_met(inner, outer, evidence)
     else:
         require_mixtures(inner, outer, evidence)
-    return sentence(inner, outer, is_included)
-
-
-def sentence(inner: Model, outer: Model, is_included: bool) -> str:
-    """The claim in words."""
-    relation = "included" if is_included else "not included"
-    return f"the credal set {inner.words}, is {relation} in the credal set {outer.words}"
+    return f"the credal set {inner.words}, is {claim['kind']} in the credal set {outer.words}"

@@ -12,11 +12,10 @@ from ..bernstein import basis_at
 from ..counting import Counts
 from ..kinds import checks
 from ..limits import require
-from ..models.assessments import rule_in_words, rule_of
-from ..models.draws import Drawn, DrawnQuestion, DrawnTerm, read_term
+from ..models.assessments import bracket_in_words, bracket_of, rule_in_words, rule_of
+from ..models.draws import Drawn, DrawnQuestion, read_term
 from ..models.infinite import MAX_DEGREE, Infinite, Prior, infinite_model_of, require_mixture
-from ..reading import Record, count, records, sequence
-from ..words import number_in_words
+from ..reading import Record, count, records
 from .subdivisions import require_nowhere_negative
 
 
@@ -131,46 +130,26 @@ def require_between(
     require(is_reached, "the mixture does not reach the bracket")
 
 
-class Bracket(NamedTuple):
-    """The claim that the lower or upper prevision of a term lies between two numbers."""
-
-    model: Infinite
-    term: DrawnTerm
-    side: str
-    rule: str | None
-    low: Number
-    high: Number
-
-
-def read_bracket(claim: Record) -> Bracket:
-    """An exact `value` is both ends."""
-    model, side = infinite_model_of(claim), str(claim["kind"]).removesuffix(" bracket")
-    term = read_term(claim["gamble"], claim, len(model.outcomes), MAX_DEGREE)
-    if "value" in claim:
-        low = high = number(claim["value"])
-    else:
-        low, high = map(number, sequence(claim["between"], 2))
-    return Bracket(model, term, side, rule_of(claim), low, high)
-
-
 @checks("lower bracket", "upper bracket")
 def check_bracket(claim: Record, evidence: Record) -> str:
     """Require consistency, reduce natural extension to regular, and apply `require_between`."""
-    bracket = read_bracket(claim)
-    model, asked = bracket.model, bracket.term.drawn_question(bracket.side)
+    model, side = infinite_model_of(claim), str(claim["kind"]).removesuffix(" bracket")
+    term = read_term(claim["gamble"], claim, len(model.outcomes), MAX_DEGREE)
+    (low, high), rule, asked = bracket_of(claim), rule_of(claim), term.drawn_question(side)
     if model.has_conditions():  # otherwise any member shows it
         require_consistency(member(model, evidence["consistency"], asked))
     answering = model
-    if bracket.rule == "natural" and "null" in evidence:
+    if rule == "natural" and "null" in evidence:
         require_null(model, asked, evidence["null"])
         answering = model.vacuous()
-    elif bracket.rule == "natural":
+    elif rule == "natural":
         require_positive(model, asked, evidence["positive"])
-    if bracket.side == "lower":
-        require_between(answering, asked, bracket.low, bracket.high, evidence)
+    if side == "lower":
+        require_between(answering, asked, low, high, evidence)
     else:
-        require_between(answering, asked, -bracket.high, -bracket.low, evidence)
-    return bracket_sentence(bracket)
+        require_between(answering, asked, -high, -low, evidence)
+    subject = f"the {side} prevision of {term.in_words()}{rule_in_words(rule)}"
+    return f"{model.in_words()}: {subject} is {bracket_in_words(low, high)}"
 
 
 @checks("infinite avoids sure loss")
@@ -178,7 +157,7 @@ def check_no_sure_loss(claim: Record, evidence: Record) -> str:
     """Apply `member` to the `mixture`."""
     model = infinite_model_of(claim)
     member(model, evidence["mixture"], model.constant(0))
-    return loss_sentence(model, "avoids sure loss")
+    return f"{model.in_words()}: the model avoids sure loss"
 
 
 @checks("infinite avoids partial loss")
@@ -186,7 +165,7 @@ def check_no_partial_loss(claim: Record, evidence: Record) -> str:
     """Apply `require_consistency` to the `mixture`."""
     model = infinite_model_of(claim)
     require_consistency(member(model, evidence["mixture"], model.constant(0)))
-    return loss_sentence(model, "avoids partial loss")
+    return f"{model.in_words()}: the model avoids partial loss"
 
 
 @checks("infinite sure loss")
@@ -198,17 +177,4 @@ def check_sure_loss(claim: Record, evidence: Record) -> str:
     model = infinite_model_of(claim)
     price = forced_price(model, Prior(len(model.outcomes)), model.constant(0), evidence)
     require(price > 0, "the stakes do not always lose")
-    return loss_sentence(model, "incurs sure loss")
-
-
-def bracket_sentence(bracket: Bracket) -> str:
-    """The claim in words."""
-    low, high = number_in_words(bracket.low), number_in_words(bracket.high)
-    place = low if bracket.low == bracket.high else f"between {low} and {high}"
-    term = bracket.term.in_words() + rule_in_words(bracket.rule)
-    return f"{bracket.model.in_words()}: the {bracket.side} prevision of {term} is {place}"
-
-
-def loss_sentence(model: Infinite, verdict: str) -> str:
-    """The claim in words."""
-    return f"{model.in_words()}: the model {verdict}"
+    return f"{model.in_words()}: the model incurs sure loss"

@@ -1,8 +1,9 @@
 """Bounds, loss and coherence on a product space that is never listed.
 
-The claims mean what they mean on a listed space, in `linear`. A bound accepts its gain plus any
-bonus on its condition, and a combination is a sum of positive multiples of such gambles. What
-holds in every outcome is shown by eliminating variables, and a member is a few outcomes.
+The claims mean what they mean on a listed space, in `linear`. A bound given B accepts its gain
+plus the margin ε·1_B, for every ε > 0, and a combination is a sum of positive multiples of such
+gambles. What holds in every outcome is shown by eliminating variables, and a member is a few
+outcomes.
 """
 
 from collections.abc import Iterable, Sequence
@@ -12,7 +13,7 @@ from ..kinds import checks
 from ..limits import require
 from ..models.assessments import rule_in_words, rule_of
 from ..models.sums import Bound, LocalModel, Masses, Sum, scaled
-from ..reading import Record, count, record, records, sequence
+from ..reading import Record, place_in, record, records, sequence
 from ..words import number_in_words
 
 
@@ -30,7 +31,7 @@ def loss_of(model: LocalModel, stakes: dict[int, Number]) -> Sum:
 def require_member(model: LocalModel, masses: Masses, usable: Iterable[int]) -> None:
     """Premises: under the masses, no usable bound's gain has a negative expectation.
     Conclusion: neither has any combination of those bounds.
-    Why: bonuses are nowhere negative, and expectation is linear.
+    Why: margins are nowhere negative, and expectation is linear.
     """
     is_met = all(masses.total(model.gains[i]) >= 0 for i in usable)
     require(is_met, "a mass function breaks an assessment")
@@ -44,7 +45,7 @@ def left_by(model: LocalModel, layers: object, condition: Sum) -> Sequence[int]:
     Conclusion: a combination that is nowhere positive outside the condition uses only the bounds
     that are returned.
     Why: under a layer no term of it has a negative expectation, and their sum has none above zero.
-    So a term whose bonus would have a positive expectation does not occur.
+    So a term whose margin would have a positive expectation does not occur.
     """
     usable: Sequence[int] = range(len(model.bounds))
     for data in sequence(layers):
@@ -63,34 +64,34 @@ def require_consistency(model: LocalModel, layers: object) -> None:
     require(not left_by(model, layers, []), "the layers do not rule out a partial loss")
 
 
-def require_bonuses(
-    model: LocalModel, evidence: Record, bonus: Number, ceiling: Sum, also: Iterable[int] = ()
+def require_margins(
+    model: LocalModel, evidence: Record, margin: Number, ceiling: Sum, also: Iterable[int] = ()
 ) -> None:
-    """Stakes pay for a bonus on each bound that they use, and on some others `also`.
+    """Stakes pay for a margin on each bound that they use, and on some others `also`.
 
-    Premises: the bonus is positive, and the bounds `usable` include all those. In no outcome does
-    the gain of the `stakes`, plus the bonus on the condition of each, pass the ceiling.
-    Conclusion: the same is true with the bonuses on those bounds alone.
-    Why: the other bonuses are nowhere negative.
+    Premises: the margin is positive, and the bounds `usable` include all those. In no outcome does
+    the gain of the `stakes`, plus the margin on the condition of each, pass the ceiling.
+    Conclusion: the same is true with the margins on those bounds alone.
+    Why: the other margins are nowhere negative.
     """
     stakes = stakes_of(model, evidence)
-    usable = {count(i, 0, len(model.bounds) - 1) for i in sequence(evidence["usable"])}
-    require(bonus > 0 and usable >= {*stakes, *also}, "a staked bound has no bonus")
-    bonuses = [part for i in usable for part in scaled(-bonus, model.bounds[i].term.weights)]
-    slack = ceiling + loss_of(model, stakes) + bonuses
-    require(model.least(slack, evidence["order"]) >= 0, "the stakes do not pay for their bonuses")
+    usable = {place_in(model.bounds, i) for i in sequence(evidence["usable"])}
+    require(margin > 0 and usable >= {*stakes, *also}, "a staked bound has no margin")
+    margins = [part for i in usable for part in scaled(-margin, model.bounds[i].term.weights)]
+    slack = ceiling + loss_of(model, stakes) + margins
+    require(model.least(slack, evidence["order"]) >= 0, "the stakes do not pay for their margins")
 
 
 def require_at_least(model: LocalModel, bound: Bound, rule: str | None, evidence: Record) -> None:
     """A prevision reaches a value.
 
     Premises: the `stakes` never gain more than the bound does. For natural extension given an
-    event B, if anything is staked, the stakes of the `reserve` pay for a bonus of 1 on their own
+    event B, if anything is staked, the stakes of the `reserve` pay for a margin of 1 on their own
     bounds and on these, under the ceiling `allowance`·1_B.
     Conclusion: no member gives the bound's gain a negative expectation. Without a condition, or by
     natural extension, the gain at any slightly better price is desirable.
-    Why: the stakes plus δ times the reserve and its bonuses are a combination, which is at most the
-    gain plus δ·allowance·1_B. Without a condition, the better price pays for small bonuses.
+    Why: the stakes plus δ times the reserve and its margins are a combination, which is at most the
+    gain plus δ·allowance·1_B. Without a condition, the better price pays for small margins.
     """
     stakes = stakes_of(model, evidence)
     slack = bound.gain + loss_of(model, stakes)
@@ -98,7 +99,7 @@ def require_at_least(model: LocalModel, bound: Bound, rule: str | None, evidence
     if rule == "natural" and stakes:
         reserve = record(evidence["reserve"])
         ceiling = scaled(number(reserve["allowance"]), bound.term.weights)
-        require_bonuses(model, reserve, 1, ceiling, stakes)
+        require_margins(model, reserve, 1, ceiling, stakes)
 
 
 def attains(masses: Masses, bound: Bound) -> bool:
@@ -154,7 +155,7 @@ def check_no_sure_loss(claim: Record, evidence: Record) -> str:
 def check_sure_loss(claim: Record, evidence: Record) -> str:
     """Premises: the least loss of the `stakes` is positive.
     Conclusion: some combination is negative everywhere.
-    Why: small enough bonuses are less than that loss.
+    Why: small enough margins are less than that loss.
     """
     model = LocalModel(claim)
     loss = loss_of(model, stakes_of(model, evidence))
@@ -172,13 +173,13 @@ def check_no_partial_loss(claim: Record, evidence: Record) -> str:
 
 @checks("local partial loss")
 def check_partial_loss(claim: Record, evidence: Record) -> str:
-    """Premises: the `stakes` are not all zero, and pay for a `bonus` under the ceiling zero.
+    """Premises: the `stakes` are not all zero, and pay for a margin `bonus` under the ceiling 0.
     Conclusion: the model incurs partial loss.
-    Why: with their bonuses they are a combination that is nowhere positive.
+    Why: with their margins they are a combination that is nowhere positive.
     """
     model = LocalModel(claim)
     require(bool(stakes_of(model, evidence)), "all the stakes are zero")
-    require_bonuses(model, evidence, number(evidence["bonus"]), [])
+    require_margins(model, evidence, number(evidence["bonus"]), [])
     return f"{model.words}: the model incurs partial loss"
 
 
@@ -209,7 +210,7 @@ def check_coherent(claim: Record, evidence: Record) -> str:
     waiting = set(everything)
     for part in records(evidence["attained"]):
         if "bound" in part:
-            position = count(part["bound"], 0, len(model.bounds) - 1)
+            position = place_in(model.bounds, part["bound"])
             require_at_most(model, model.bounds[position], "natural", part)
             waiting.discard(position)
         else:
@@ -218,7 +219,7 @@ def check_coherent(claim: Record, evidence: Record) -> str:
             waiting = {i for i in waiting if not attains(masses, model.bounds[i])}
     attained = set(everything) - waiting
     for pair in sequence(evidence.get("outdone", [])):
-        position, rival = (count(i, 0, len(model.bounds) - 1) for i in sequence(pair, 2))
+        position, rival = (place_in(model.bounds, i) for i in sequence(pair, 2))
         require(rival in attained, "a bound is outdone by one that is not attained")
         require_outdone(model, model.bounds[position], model.bounds[rival], evidence["order"])
         waiting.discard(position)
@@ -246,7 +247,7 @@ def check_incoherent(claim: Record, evidence: Record) -> str:
     for mark, bound in zip(marks, model.bounds):
         best[mark] = max(bound.price, best.get(mark, bound.price))
     for part in parts:
-        position = count(part["bound"], 0, len(model.bounds) - 1)
+        position = place_in(model.bounds, part["bound"])
         tighter = model.bounds[position]._replace(value=number(part["value"]))
         require(tighter.price > best[marks[position]], "a bound is not tightened")
         require_at_least(model, tighter, "natural" if tighter.term.is_conditional else None, part)

@@ -2,7 +2,7 @@
 
 from ..kinds import checks
 from ..limits import require
-from ..models.assessments import Model, model_of
+from ..models.assessments import model_of
 from ..reading import Record
 from .linear import member, require_consistency, require_loss, staked
 
@@ -16,7 +16,7 @@ def check_no_sure_loss(claim: Record, evidence: Record) -> str:
     model = model_of(claim)
     if model.NEEDS_EVIDENCE:
         member(model.accepted, evidence["mass"])
-    return sentence(model, "avoids sure loss")
+    return f"{model.words}: the model avoids sure loss"
 
 
 @checks("sure loss")
@@ -28,7 +28,7 @@ def check_sure_loss(claim: Record, evidence: Record) -> str:
     model = model_of(claim)
     gain = staked(model.accepted, evidence["stakes"]).gain
     require(gain.is_everywhere_negative(), "the stakes do not always lose")
-    return sentence(model, "incurs sure loss")
+    return f"{model.words}: the model incurs sure loss"
 
 
 @checks("avoids partial loss")
@@ -36,7 +36,7 @@ def check_no_partial_loss(claim: Record, evidence: Record) -> str:
     """Apply `require_consistency` to the layers `consistency`. A model without pairs needs none."""
     model = model_of(claim)
     require_consistency(model.accepted, evidence.get("consistency", []))
-    return sentence(model, "avoids partial loss")
+    return f"{model.words}: the model avoids partial loss"
 
 
 @checks("partial loss")
@@ -44,9 +44,4 @@ def check_partial_loss(claim: Record, evidence: Record) -> str:
     """Apply `require_loss` to the `stakes`."""
     model = model_of(claim)
     require_loss(model.accepted, evidence["stakes"])
-    return sentence(model, "incurs partial loss")
-
-
-def sentence(model: Model, verdict: str) -> str:
-    """The claim in words."""
-    return f"{model.words}: the model {verdict}"
+    return f"{model.words}: the model incurs partial loss"

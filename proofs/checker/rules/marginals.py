@@ -15,8 +15,9 @@ from ..models.draws import Drawn, DrawnQuestion, Draws, certain
 from ..models.exchangeable import Exchangeable
 from ..models.infinite import Infinite, infinite_model_of
 from ..reading import Record, count, record, records, show
+from ..subsets import singletons
 from .infinite import expectations, forced_price, member
-from .outlines import Image, LinearImage, read_outline, require_inside, require_reached, singletons
+from .outlines import Image, LinearImage, read_outline, require_inside, require_reached
 
 
 class InfiniteImage(NamedTuple):

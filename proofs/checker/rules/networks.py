@@ -4,14 +4,13 @@ from collections.abc import Hashable, Iterable, Mapping
 from itertools import pairwise
 from math import prod
 
-from ..arithmetic import Number, number, quotient, times
+from ..arithmetic import Number, quotient, times
 from ..kinds import checks
 from ..limits import bulk, require, spend
-from ..models.assessments import rule_in_words, rule_of
+from ..models.assessments import SIGNS, bracket_in_words, bracket_of, rule_in_words, rule_of
 from ..models.networks import LocalGamble, Network, restricted
-from ..reading import Record, record, records, sequence
+from ..reading import Record, record, records
 from ..tables import Table
-from ..words import number_in_words
 from .recursion import Recursion
 from .strong import Factors, fold, read_member, require_every_case
 
@@ -232,18 +231,15 @@ def _scale(factors: Factors) -> int:
 def check_bound(claim: Record, evidence: Record) -> str:
     """Read a `value`, or two numbers that it is `between`, and apply the rules."""
     network, side = Network(claim["model"]), str(claim["kind"]).removeprefix("network ")
-    sign = 1 if side == "lower" else -1
+    sign = SIGNS[side]
     question = Question(network, claim, sign)
-    ends = sequence(claim["between"], 2) if "between" in claim else [claim["value"]] * 2
-    first, last = map(number, ends)
+    first, last = bracket_of(claim)
     low, high = (first, last) if sign == 1 else (-last, -first)
     if network.independence == "strong":
         require_strong(question, low, high, evidence)
     else:
         require(low <= epistemic_value(question) <= high, "the value is wrong")
-    value = number_in_words(first)
-    if first != last:
-        value = f"between {value} and {number_in_words(last)}"
+    value = bracket_in_words(first, last)
     return f"{network.in_words()}: the {side} prevision of {question.in_words()} is {value}"
 
 

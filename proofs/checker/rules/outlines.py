@@ -8,11 +8,12 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple, Protocol
 
-from ..arithmetic import Vector, mass_function
-from ..cones import Cone, primitive, units
+from ..arithmetic import Vector, mass_function, primitive
+from ..cones import Cone, units
 from ..limits import require
 from ..models.assessments import Accepted
 from ..reading import Record, record, sequence
+from ..subsets import singletons
 from .extreme_rays import require_extreme_rays
 from .linear import member, require_dominance
 
@@ -52,11 +53,6 @@ class LinearImage:
         """Apply `member` to a mass function on the model's states."""
         masses = member(self._model, data)
         return Vector.of([masses.dot(lifted) for lifted in self._singletons])
-
-
-def singletons(size: int) -> list[Vector]:
-    """The indicator of each outcome."""
-    return [Vector.of_numerators(list(row), 1) for row in units(range(size), size)]
 
 
 def cone_of_gains(gains: Sequence[Vector], size: int) -> Cone:

@@ -12,7 +12,7 @@ from ..formulas import NO_VALUE, UNDECIDED, Branch, Quotient, require_right
 from ..limits import require, spend
 from ..models.parametric import Assessment, ParametricModel, Row, Sparse, Term
 from ..polynomial import Fact, Polynomial, refute
-from ..reading import Record, count, one_of, record, records, sequence
+from ..reading import Record, count, item_of, one_of, pairs_in, place_in, record, records, sequence
 
 MAX_POWER = 1000
 
@@ -79,10 +79,10 @@ class _Proof:
             require(all(summands), "a summand has no weight")
             cell.by_sum((number(x), list(map(self.cited, places))) for x, *places in summands)
         elif "product" in step:
-            factors = (sequence(item, 2) for item in sequence(step["product"]))
+            factors = pairs_in(step["product"])
             cell.by_product([(self.cited(x), count(n, 1, MAX_POWER)) for x, n in factors])
         else:
-            unknown = count(step["solve"], 0, len(self.model.ranges) - 1)
+            unknown = place_in(self.model.ranges, step["solve"])
             cell.by_equation(Equation(unknown, *map(self.cited, sequence(step["as"], 2))))
 
     def by_value(self, data: Record, cell: Cell) -> Quotient:
@@ -118,7 +118,7 @@ class _Proof:
 
     def by_loss(self, data: Record, cell: Cell) -> str:
         """Premises: some stakes lose a positive amount wherever one has its condition.
-        Conclusion: the model incurs partial loss, as they still lose with a small enough bonus.
+        Conclusion: the model incurs partial loss, as they still lose with a small enough ε.
         """
         require(bool(sequence(data["stakes"])), "all the stakes are zero")
         self.require_loss(data, frozenset(), frozenset(), cell)
@@ -186,11 +186,11 @@ class _Proof:
 
     def vector(self, data: object, size: int) -> Sparse:
         """Read pairs of a place and a polynomial."""
-        pairs = [sequence(item, 2) for item in sequence(data)]
+        pairs = pairs_in(data)
         vector = {count(place, 0, size - 1): self.cited(x) for place, x in pairs}
         require(len(vector) == len(pairs), "a place appears twice in a vector")
         return vector
 
     def cited(self, place: object) -> Polynomial:
         """A polynomial of the table."""
-        return self.table[count(place, 0, len(self.table) - 1)]
+        return item_of(self.table, place)

@@ -7,8 +7,8 @@ its constraints and x0 >= 0. Its faces are those of the cone, but for the ones w
 
 from collections.abc import Mapping, Sequence
 
-from ..arithmetic import Vector
-from ..cones import Cone, Row, Span, positive_sum, primitive, units
+from ..arithmetic import Vector, primitive
+from ..cones import Cone, Row, Span, positive_sum, units
 from ..kinds import checks
 from ..limits import require, spend
 from ..reading import Record, count, one_of, record, sequence

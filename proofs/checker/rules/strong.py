@@ -6,12 +6,13 @@ the member is therefore at least some number for all members if it is for all su
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from itertools import product
-from math import gcd, prod
+from math import prod
 from operator import mul
 
+from ..arithmetic import primitive
 from ..limits import bulk, foresee, require, spend
 from ..models.networks import Factor, Vertex
-from ..reading import Record, count, ratio, sequence, show
+from ..reading import Record, item_of, place_in, sequence, show, whole
 from ..tables import Scope, Variables
 from .recursion import Case, Recursion
 
@@ -38,7 +39,7 @@ def require_every_case(factors: Factors, tree: object, holds: Callable[[Case], b
             continue
         label, number = sequence(entry, 2)
         rows = _factor(factors, label).rows
-        row, fixed = count(number, 0, len(rows) - 1), case.get(label, {})
+        row, fixed = place_in(rows, number), case.get(label, {})
         require(row not in fixed, "a row is split twice")
         spend(len(rows[row]) * (10 + len(case) + len(fixed)))
         pending += [{**case, label: {**fixed, row: k}} for k in reversed(range(len(rows[row])))]
@@ -50,7 +51,7 @@ def read_member(factors: Factors, data: object) -> Case:
     member = {}
     for (label, factor), choices in zip(factors.items(), sequence(data, len(factors))):
         pairs = zip(factor.rows, sequence(choices, len(factor.rows)))
-        member[label] = {k: count(x, 0, len(row) - 1) for k, (row, x) in enumerate(pairs)}
+        member[label] = {k: place_in(row, x) for k, (row, x) in enumerate(pairs)}
     return member
 
 
@@ -77,7 +78,7 @@ def fold(variables: Variables, factors: Factors, goal: Scope, evidence: Record) 
     require(len(hooks) == 1, "a folded part does not hang from one variable")
     (hook,) = hooks
     size = variables.sizes[hook]
-    rays = [list(map(_whole, sequence(ray, size))) for ray in sequence(evidence["rays"])]
+    rays = [list(map(whole, sequence(ray, size))) for ray in sequence(evidence["rays"])]
     require(bool(rays) and all(min(ray) >= 0 and any(ray) for ray in rays), "a ray is not positive")
     recursion = Recursion(variables, part, None, order)
     corners = _corners(recursion, hook, _listed_cases(part, evidence["listed"]))
@@ -103,24 +104,18 @@ def _corners(recursion: Recursion, hook: str, cases: Iterator[Case]) -> list[tup
         sides = [sorted({a, b}) for a, b in zip(low, high or low)]
         length = bulk(max(high or low))
         spend(prod(map(len, sides)) * len(sides), length, length)
-        directions |= dict.fromkeys(map(_direction, filter(any, product(*sides))))
+        directions |= dict.fromkeys(map(primitive, filter(any, product(*sides))))
     return list(directions)
-
-
-def _direction(vector: Sequence[int]) -> tuple[int, ...]:
-    """The shortest integer multiple of a vector that is not zero."""
-    divisor = gcd(*vector)
-    return tuple([x // divisor for x in vector])
 
 
 def _require_covered(corners: list[tuple[int, ...]], rays: list[Vertex], evidence: Record) -> None:
     simplices = [
-        _coordinates([rays[count(k, 0, len(rays) - 1)] for k in sequence(simplex)], len(rays[0]))
+        _coordinates([item_of(rays, k) for k in sequence(simplex)], len(rays[0]))
         for simplex in sequence(evidence["simplices"])
     ]
     length = len(rays[0]) * bulk(max(map(max, rays)))
     for corner, place in zip(corners, sequence(evidence["places"], len(corners))):
-        weights, rest = simplices[count(place, 0, len(simplices) - 1)]
+        weights, rest = item_of(simplices, place)
         spend(len(corner) ** 2 * length * bulk(max(corner)))
         is_inside = all(sum(map(mul, row, corner)) >= 0 for row in weights)
         is_spanned = not any(sum(map(mul, row, corner)) for row in rest)
@@ -143,16 +138,10 @@ def _coordinates(rays: Sequence[Vertex], size: int) -> tuple[list[Vertex], list[
         length = bulk(max(abs(x) for row in [pivot, *rows] for x in row))
         spend(4 * size**2, length, length)
         rows = [[pivot[k] * x - row[k] * y for x, y in zip(row, pivot)] for row in rows]
-        rows = [list(_direction(row)) for row in rows]
+        rows = [list(primitive(row)) for row in rows]
         rows.insert(k, pivot)
     answers = [row[len(rays) :] for row in rows]
     return answers[: len(rays)], answers[len(rays) :]
-
-
-def _whole(data: object) -> int:
-    top, bottom = ratio(data)
-    require(bottom == 1, "a ray is not made of integers")
-    return top
 
 
 def _factor(factors: Factors, label: object) -> Factor:

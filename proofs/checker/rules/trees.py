@@ -11,7 +11,7 @@ from ..arithmetic import Vector, combination, constant, event
 from ..kinds import checks
 from ..limits import require, spend
 from ..models.assessments import Term, condition, model_of, rule_of
-from ..reading import Record, count, listing, names, record, records, sequence, show
+from ..reading import Record, listing, names, place_in, record, records, sequence, show
 from ..words import vector_in_words
 from .decisions import (
     Decision,
@@ -64,7 +64,7 @@ class Induction:
         if self.steps is None or len(plans) == 1:
             return plans
         parts = records(next(self.steps, None))
-        dropped = [count(part["option"], 0, len(plans) - 1) for part in parts]
+        dropped = [place_in(plans, part["option"]) for part in parts]
         if parts:
             options = Options(self.decision(plans, []))
             rivalry = "e-admissibility" if self.criterion == "e-admissibility" else "maximality"
@@ -115,7 +115,7 @@ def check_tree(claim: Record, evidence: Record) -> str:
     induction, tree = Induction(claim, evidence), record(claim["tree"])
     plans = induction.plans(tree, constant(induction.size, 1))
     require(not list(induction.steps or ()), "a step is left over")
-    kept = [count(k, 0, len(plans) - 1) for k in sequence(evidence["kept"])]
+    kept = [place_in(plans, k) for k in sequence(evidence["kept"])]
     require(len(set(kept)) == len(kept), "a strategy is kept twice")
     decision = induction.decision(plans, kept)
     require_decision(decision, record(evidence["last"]))

@@ -20,7 +20,6 @@ from exact.textbook.sheets.stories import THREE_OUTCOMES
 from exact.textbook.solutions.prose import equations, fraction, say
 
 WIDEST_TABLE = 96  # in characters
-BELIEF, PLAUSIBILITY = math(r"\mathrm{Bel}(A)"), math(r"\mathrm{Pl}(A)")
 
 
 def belief_and_plausibility(draft: Draft) -> Problem:
@@ -32,12 +31,13 @@ def belief_and_plausibility(draft: Draft) -> Problem:
     low, high = model.certify_lower(event), model.certify_upper(event)
     ask = say("Find the belief and the plausibility of @.", phrases.defined(event))
     sums = [
-        math("@ = @ = @", BELIEF, _added(inside), low.value),
-        math("@ = @ = @", PLAUSIBILITY, _added(meeting), high.value),
+        math("@ = @ = @", _belief_in(event), _added(inside), low.value),
+        math("@ = @ = @", _plausibility_of(event), _added(meeting), high.value),
     ]
     reason = say(
-        "Belief sums the masses of the focal sets inside $A$, and plausibility of those that"
-        " meet it:"
+        "Belief sums the masses of the focal sets inside @, and plausibility of those that"
+        " meet it:",
+        notation.event(event),
     )
     answer = Answer.of(("Belief", low.value), ("Plausibility", high.value))
     return Problem(
@@ -48,12 +48,15 @@ def belief_and_plausibility(draft: Draft) -> Problem:
 def lower_expectation(draft: Draft) -> Problem:
     """The Choquet integral of a gamble."""
     model = _belief(draft, 3 + draft.level.step)
-    gamble = draft.space.gamble(draft.dice.some_of(range(10), draft.space.size), "f")
-    bound, term = model.certify_lower(gamble), math("<lower>(f)")
+    gamble = draft.space.gamble(draft.dice.some_of(range(10), draft.space.size), draft.letter("f"))
+    bound, term = model.certify_lower(gamble), notation.prevision(gamble, symbol="lower")
     require(bound.value > gamble.min())
     products = [math(r"@ \cdot @", mass, gamble.min(focal)) for focal, mass in model.masses.items()]
     solution = [
-        say("At worst, the mass of each focal set falls where $f$ is least on that set. So"),
+        say(
+            "At worst, the mass of each focal set falls where @ is least on that set. So",
+            notation.gamble(gamble),
+        ),
         equations([math("@ = @ = @", term, _added(products), bound.value)], "."),
     ]
     ask = say("Find its lower prevision @.", term)
@@ -88,10 +91,13 @@ def combination(draft: Draft) -> Problem:
         say("Each product of two masses goes to the intersection of their focal sets."),
         _table(("Sum of products", meets), title="Intersection"),
         say("The empty set gets the conflict $@ = @$.", _added(clashes), conflict),
-        say("That is discarded and the rest is normalised, so the sets inside $A$ give"),
-        equations([math("@ = @ = @", BELIEF, normalised, bound.value)], "."),
+        say(
+            "That is discarded and the rest is normalised, so the sets inside @ give",
+            notation.event(event),
+        ),
+        equations([math("@ = @ = @", _belief_in(event), normalised, bound.value)], "."),
     ]
-    return Problem(question, Answer.of((BELIEF, bound.value)), solution, [bound])
+    return Problem(question, Answer.of((_belief_in(event), bound.value)), solution, [bound])
 
 
 def dempster_conditioning(draft: Draft) -> Problem:
@@ -102,19 +108,22 @@ def dempster_conditioning(draft: Draft) -> Problem:
     require(model.lower(given) > 0 and model.upper(given) < 1)
     dempster, bayes = (model.certify_upper(event, given, x) for x in ("dempster", "natural"))
     require(dempster.value < bayes.value < 1)
+    a, b = notation.event(event), notation.event(given)
     most, least = model.upper(event), model.lower(given & ~event)
     by_dempster = (
-        fraction(PLAUSIBILITY, math(r"\mathrm{Pl}(B)")),
+        fraction(_plausibility_of(event), _plausibility_of(given)),
         fraction(most, model.upper(given)),
     )
-    rest = math(r"@ + \mathrm{Bel}(B \setminus A)", PLAUSIBILITY)
-    by_bayes = fraction(PLAUSIBILITY, rest), fraction(most, math("@ + @", most, least))
+    rest = math(r"@ + \mathrm{Bel}(@ \setminus @)", _plausibility_of(event), b, a)
+    by_bayes = fraction(_plausibility_of(event), rest), fraction(most, math("@ + @", most, least))
     solution = [
-        say(r"As $A \subseteq B$, Dempster’s rule gives"),
+        say(r"As $@ \subseteq @$, Dempster’s rule gives", a, b),
         equations([math("@ = @ = @", *by_dempster, dempster.value)], "."),
         say(
-            "Bayes’ rule gives most when each focal set that meets $A$ puts its mass there, and"
-            " each other one puts it outside $B$ if it can. So the generalised Bayes rule gives"
+            "Bayes’ rule gives most when each focal set that meets @ puts its mass there, and"
+            " each other one puts it outside @ if it can. So the generalised Bayes rule gives",
+            a,
+            b,
         ),
         equations([math("@ = @ = @", *by_bayes, bayes.value)], "."),
     ]
@@ -200,6 +209,14 @@ def _table(*rows: tuple[Inline, Mapping[Event, Fraction]], title: Inline = "") -
 
 def _inside(masses: Mapping[Event, Fraction], event: Event) -> Fraction:
     return sum((mass for focal, mass in masses.items() if focal.issubset(event)), Fraction(0))
+
+
+def _belief_in(event: Event) -> Inline:
+    return math(r"\mathrm{Bel}(@)", notation.event(event))
+
+
+def _plausibility_of(event: Event) -> Inline:
+    return math(r"\mathrm{Pl}(@)", notation.event(event))
 
 
 def _added(terms: Sequence[Inline]) -> Inline:

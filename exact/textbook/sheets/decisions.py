@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 
-from exact.core.display import joined
 from exact.core.gambles import Gamble
 from exact.core.terms import P
 from exact.decisions import decide, optimal
@@ -46,6 +45,10 @@ class Choice:
         """The optimal options."""
         return optimal(self.model, self.options, criterion)
 
+    def answer(self, kept: list[Hashable]) -> Answer:
+        """Some of the options."""
+        return Answer.among(self.draft.story.options, list(map(str, kept)))
+
     def problem(self, ask: str, answer: Answer, *criteria: str) -> Problem:
         """The problem that these criteria solve."""
         question = [
@@ -64,7 +67,7 @@ def best_option(draft: Draft) -> Problem:
     kept = choice.kept(criterion)
     require(len(kept) == 1 and kept != choice.kept(other))
     ask = f"Which option is optimal by {NAMES[criterion]}?"
-    return choice.problem(ask, Answer(str(kept[0])), criterion)
+    return choice.problem(ask, choice.answer(kept), criterion)
 
 
 def optimal_options(draft: Draft) -> Problem:
@@ -74,7 +77,7 @@ def optimal_options(draft: Draft) -> Problem:
     kept = choice.kept(criterion)
     require(1 < len(kept) < len(choice.options))
     ask = f"Which options are optimal by {NAMES[criterion]}?"
-    return choice.problem(ask, Answer(joined(map(str, kept))), criterion)
+    return choice.problem(ask, choice.answer(kept), criterion)
 
 
 def two_criteria(draft: Draft) -> Problem:

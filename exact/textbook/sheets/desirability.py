@@ -25,7 +25,9 @@ def consistent_gambles(draft: Draft) -> Problem:
     for part in combinations(gambles, len(gambles) - 1):
         require(DesirableGambles(draft.space, part).avoids_partial_loss())
     question = [*_accepts(draft, gambles), say("Do these judgements avoid partial loss?")]
-    return explained(question, Answer.yes_or_no(verdict), verdict)
+    is_sure = not DesirableGambles(draft.space, gambles).avoids_sure_loss()
+    after = [say("A sure loss is a partial loss too.")] if is_sure else []
+    return explained(question, Answer.yes_or_no(verdict), verdict, after=after)
 
 
 def implied_gamble(draft: Draft) -> Problem:
@@ -33,10 +35,10 @@ def implied_gamble(draft: Draft) -> Problem:
     gambles = _gambles(draft, "fg")
     first, second = (gamble * draft.dice.between(1, draft.level.step + 1) for gamble in gambles)
     change = draft.dice.one_of(draft.space.singletons())
-    asked = (first + second + (change if draft.verdict else -change)).named("h")
+    asked = (first + second + (change if draft.verdict else -change)).named(draft.letter("h"))
     _require_undecided(asked, gambles)
     verdict = _membership(draft, DesirableGambles(draft.space, gambles), asked)
-    ask = say("Does coherence require that $h$ is desirable too?")
+    ask = say("Does coherence require that @ is desirable too?", notation.gamble(asked))
     return explained([*_accepts(draft, gambles, asked), ask], Answer.yes_or_no(verdict), verdict)
 
 
@@ -44,17 +46,18 @@ def boundary_gamble(draft: Draft) -> Problem:
     """A gamble of lower prevision zero, so that the prevision cannot say if it is desirable."""
     first, second = gambles = _gambles(draft, "fg")
     more = draft.dice.one_of(draft.space.singletons()) if draft.verdict else second
-    asked = (first * draft.dice.between(1, 2) + more).named("h")
+    asked = (first * draft.dice.between(1, 2) + more).named(draft.letter("h"))
     _require_undecided(asked, gambles)
     model = DesirableGambles(draft.space, [first, E(second) >= 0])
     verdict = _membership(draft, model, asked)
     require(model.lower(asked) == 0)
-    accepts = r"@ finds $f$ desirable, and also $g + \varepsilon$ for every $\varepsilon > 0$."
+    f, g, h = map(notation.gamble, (first, second, asked))
+    accepts = r"@ finds @ desirable, and also $@ + \varepsilon$ for every $\varepsilon > 0$."
     question = [
         draft.opening(),
-        say(accepts, draft.person),
+        say(accepts, draft.person, f, g),
         phrases.payoffs(first, second, asked),
-        say("The natural extension gives $h$ the lower prevision $0$. Must $h$ be desirable?"),
+        say("The natural extension gives @ the lower prevision $0$. Must @ be desirable?", h, h),
     ]
     return explained(question, Answer.yes_or_no(verdict), verdict)
 

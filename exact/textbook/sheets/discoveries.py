@@ -15,8 +15,6 @@ from exact.textbook.sheets.problems import Answer, Draft, Form, Problem, explain
 from exact.textbook.sheets.stories import SEVERAL, TRIALS, Need
 from exact.textbook.solutions.prose import say
 
-VALUE = math("<prevision><extended>(A)")
-
 
 class Discovery:
     """A prior and observations, during which the value of an event turns positive.
@@ -31,6 +29,7 @@ class Discovery:
             place = dice.between(0, len(seen))
             seen.insert(place, dice.one_of([known, *seen[:place]]))
         self.event = draft.event("A")
+        self.term = math("<prevision><extended>(@)", notation.event(self.event))
         self.path = ExtendedProbability(space, prior, [known]).trajectory(seen)
         self.values: list[Fraction] = [state(self.event) for state in self.path]
         require(self.values[0] < 0 < self.values[-1] and self.event.support_size() > 1)
@@ -44,8 +43,8 @@ class Discovery:
         ]
         solution = [
             say("An actual outcome carries its prior mass, and a latent one minus that mass."),
-            say("The last column adds up the outcomes in $A$."),
-            Table(["Time", *wording.labels(self.event.space), VALUE], rows),
+            say("The last column adds up the outcomes in @.", notation.event(self.event)),
+            Table(["Time", *wording.labels(self.event.space), self.term], rows),
             conclusion,
         ]
         question = [*self.setting, say(ask, phrases.defined(self.event))]
@@ -56,7 +55,7 @@ def values_in_turn(draft: Draft) -> Problem:
     """The value of an event at each time."""
     discovery = Discovery(draft)
     answer = Answer.of(*((["Time ", time], x) for time, x in enumerate(discovery.values)))
-    conclusion = say("So @ takes the values @ in turn.", VALUE, listed(discovery.values))
+    conclusion = say("So @ takes the values @ in turn.", discovery.term, listed(discovery.values))
     return discovery.problem("Find the extended probability of @ at each time.", answer, conclusion)
 
 
@@ -65,7 +64,7 @@ def first_positive(draft: Draft) -> Problem:
     discovery = Discovery(draft)
     time = next(time for time, value in enumerate(discovery.values) if value > 0)
     ask = "At what time does the extended probability of @ first become positive?"
-    conclusion = say("So @ is first positive at time @.", VALUE, time)
+    conclusion = say("So @ is first positive at time @.", discovery.term, time)
     return discovery.problem(ask, Answer.of(("Time", time)), conclusion)
 
 
@@ -92,8 +91,12 @@ def step_with_priors(draft: Draft) -> Problem:
 
 def _observations(known: Hashable, seen: Sequence[Hashable]) -> list[Block]:
     times, names = listed(range(1, len(seen) + 1)), listed(map(str, seen))
-    later = "At time @, @ is observed." if len(seen) == 1 else "The observations at times @ are @."
-    start = say("At time $0$ only @ is actual, and the other outcomes are latent.", str(known))
+    later = (
+        "The observation at time @ is @."
+        if len(seen) == 1
+        else "The observations at times @ are @."
+    )
+    start = say("At time $0$ only the outcome @ is actual, and the others are latent.", str(known))
     return [start, say(later, times, names)]
 
 

@@ -1,6 +1,6 @@
 """Problems in Moodle's XML format.
 
-Moodle marks a closed question as a multiple choice, and numbers as embedded short answers. Its
+Moodle marks a choice among given answers as a multiple choice, and numbers as embedded short answers. Its
 numerical type would need a tolerance, and reads no fractions. Any other question is an essay. The
 solution is each question's general feedback.
 """
@@ -11,25 +11,13 @@ from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from exact.core.display import Block, Inline, Picture
 from exact.core.mathematics import MATHJAX, Typesetting
-from exact.textbook.sheets.problems import Problem
+from exact.textbook.sheets.problems import Answer, Problem
 
 HINT = "<p>Give each number as a whole number, or as a fraction in lowest terms such as 3/8.</p>"
 PLACES = 6
-SETTINGS = {
-    # After one wrong choice of two, the other is certain: a second try earns nothing.
-    "multichoice": {
-        "single": "true",
-        "shuffleanswers": "false",
-        "answernumbering": "none",
-        "penalty": "1",
-    },
-    "cloze": {},
-    "essay": {"responseformat": "editor", "attachments": "1"},  # for a drawing
-}
 
 
 class Html(Typesetting):
@@ -74,55 +62,64 @@ HTML = Html()
 
 def quiz(problems: Sequence[Problem], name: str) -> str:
     """The text of a file to import. Each question is tagged with its topic."""
-    root = Element("quiz")
-    for number, problem in enumerate(problems, start=1):
-        root.append(_question(problem, f"{name}, problem {number:03}: {problem.topic}"))
-    indent(root)
-    return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, encoding="unicode")
+    questions = (
+        _question(problem, f"{name}, problem {number:03}: {problem.topic}")
+        for number, problem in enumerate(problems, start=1)
+    )
+    return "\n".join(['<?xml version="1.0" encoding="UTF-8"?>', "<quiz>", *questions, "</quiz>"])
 
 
-def _question(problem: Problem, name: str) -> Element:
-    answer = problem.answer
-    kind = "multichoice" if answer.verdict is not None else "cloze" if answer.numbers else "essay"
-    question = Element("question", type=kind)
-    _add_text(question, "name", name)
-    asked, solution = problem.alone()
+def _question(problem: Problem, name: str) -> str:
+    answer, (asked, solution) = problem.answer, problem.alone()
     text = [HTML.document(asked)]
-    if answer.numbers:
+    if answer.choices:
+        kind, marking = "multichoice", list(_choices(answer))
+    elif answer.numbers:
+        kind, marking = "cloze", []
         text += [f"<p>{HTML.inline(label)}: {_blank(x)}</p>" for label, x in answer.numbers]
         text.append(HINT)
-    _add_text(question, "questiontext", "\n".join(text), format="html")
-    _add_feedback(question, solution)
-    for tag, value in SETTINGS[kind].items():
-        SubElement(question, tag).text = value
-    if kind == "multichoice":
-        for word, meaning in ("Yes", True), ("No", False):
-            share = "100" if meaning == answer.verdict else "0"
-            _add_text(question, "answer", word, fraction=share, format="html")
-    elif kind == "essay":
-        _add_text(question, "graderinfo", HTML.paragraph(HTML.inline(answer.words)), format="html")
-    _add_text(SubElement(question, "tags"), "tag", problem.topic)
-    return question
+    else:
+        kind, marking = "essay", [_html("graderinfo", HTML.paragraph(HTML.inline(answer.words)))]
+        marking.append("<attachments>1</attachments>")  # for a drawing
+    lines = [
+        f'<question type="{kind}">',
+        f"<name><text>{name}</text></name>",
+        _html("questiontext", "\n".join(text)),
+        _feedback(solution),
+        *marking,
+        f"<tags><tag><text>{problem.topic}</text></tag></tags>",
+    ]
+    return "\n  ".join(lines) + "\n</question>"
 
 
-def _add_feedback(question: Element, solution: Sequence[Block]) -> None:
+def _choices(answer: Answer) -> Iterator[str]:
+    """Several right choices share the mark, and a wrong one beside them cancels it. Moodle refuses
+    a share that is not within 0.001% of one on its list."""
+    right = sum(is_right for _, is_right in answer.choices)
+    yield f"<single>{'true' if right == 1 else 'false'}</single>"
+    yield "<shuffleanswers>false</shuffleanswers><answernumbering>none</answernumbering>"
+    for choice, is_right in answer.choices:
+        share = 100 / right if is_right else 0 if right == 1 else -100
+        yield _html("answer", HTML.inline(choice), f' fraction="{share:.7g}"')
+
+
+def _feedback(solution: Sequence[Block]) -> str:
     """A figure is a file beside the text, which Moodle finds by its own prefix."""
-    parts, files = list[str](), list[Element]()
-    for block in solution:
+    parts, files = [], ""
+    for place, block in enumerate(solution):
         if isinstance(block, Picture):
-            name = f"figure{len(files) + 1}.svg"
+            name, data = f"figure{place}.svg", b64encode(block.draw().to_svg().encode()).decode()
             parts.append(f'<p><img src="@@PLUGINFILE@@/{name}" alt="Figure"></p>')
-            files.append(Element("file", name=name, path="/", encoding="base64"))
-            files[-1].text = b64encode(block.draw().to_svg().encode()).decode()
+            files += f'<file name="{name}" path="/" encoding="base64">{data}</file>'
         else:
             parts.append(HTML.block(block))
-    _add_text(question, "generalfeedback", "\n".join(parts), format="html").extend(files)
+    return _html("generalfeedback", "\n".join(parts), files=files)
 
 
-def _add_text(parent: Element, tag: str, text: str, **attributes: str) -> Element:
-    element = SubElement(parent, tag, attributes)
-    SubElement(element, "text").text = text
-    return element
+def _html(tag: str, html: str, attributes: str = "", files: str = "") -> str:
+    """As character data, since Moodle's parser drops a space between two entities. No text can end
+    that early: `Html` escapes every > but those of its own tags."""
+    return f'<{tag} format="html"{attributes}><text><![CDATA[{html}]]></text>{files}</{tag}>'
 
 
 def _blank(number: Fraction | int) -> str:

@@ -43,7 +43,7 @@ def one_prevision(draft: Draft) -> Problem:
 def two_prices(draft: Draft) -> Problem:
     """The buying and the selling price of a gamble."""
     gamble = draft.gamble("f")
-    ask = "By natural extension, up to what price should @ buy $f$, and down to what price sell it?"
+    ask = "By natural extension, up to what price should @ buy it, and down to what price sell it?"
     return _both_bounds(draft, gamble, phrases.pays(gamble), say(ask, draft.person))
 
 
@@ -61,7 +61,7 @@ def worth_buying(draft: Draft) -> Problem:
     draft.require_simple_proof(bound, fewest_assessments=2)
     price = floor(bound.value) if draft.verdict else floor(bound.value) + 1
     require(price != bound.value and gamble.min() < price < gamble.max())
-    ask = say("Do the assessments commit @ to buying $f$ for @?", draft.person, price)
+    ask = say("Do the assessments commit @ to buying it for @?", draft.person, price)
     question = [*draft.assesses(model.assessments), phrases.pays(gamble), ask]
     ending = "below that, so they do" if draft.verdict else "above that, so they do not"
     conclusion = say("The price @ is @ commit @ to buying.", price, ending, draft.person)
@@ -77,14 +77,16 @@ def conditional_probability(draft: Draft) -> Problem:
 def conditional_prevision(draft: Draft) -> Problem:
     """The generalised Bayes rule, for a gamble."""
     gamble = draft.gamble("f")
-    return _generalised_bayes(draft, gamble, words("prevision of $f$"), phrases.pays(gamble))
+    return _generalised_bayes(
+        draft, gamble, words("prevision of @", notation.gamble(gamble)), phrases.pays(gamble)
+    )
 
 
 def two_rules(draft: Draft) -> Problem:
     """A condition of lower probability zero, on which natural and regular extension differ."""
     dice, space = draft.dice, draft.space
     *inside, outside = dice.some_of(space.singletons(), dice.between(3, space.size))
-    given = inside[0].union(*inside[1:]).named("B")
+    given = inside[0].union(*inside[1:]).named(draft.letter("B"))
     assessments = [
         P(inside[0]) >= dice.between(1, 4) * P(inside[1]),
         P(outside) >= dice.chance(draft.denominator),

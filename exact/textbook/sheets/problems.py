@@ -59,16 +59,21 @@ LEVELS = {
 
 
 class Answer(NamedTuple):
-    """The result alone. A program can mark it if it is just a `verdict`, or just `numbers`."""
+    """The result alone. A program can mark it if it is one of `choices`, or just `numbers`."""
 
     words: Inline
-    verdict: bool | None = None
+    choices: Sequence[tuple[Inline, bool]] = ()  # each with whether it is right
     numbers: Sequence[tuple[Inline, Fraction | int]] = ()  # each with what it is
 
     @staticmethod
     def yes_or_no(holds: bool | Verdict) -> Answer:
         """The answer to a closed question."""
-        return Answer("yes" if holds else "no", verdict=bool(holds))
+        return Answer("yes" if holds else "no", [("Yes", bool(holds)), ("No", not holds)])
+
+    @staticmethod
+    def among(choices: Iterable[Inline], right: Sequence[Inline]) -> Answer:
+        """One or several of the choices."""
+        return Answer(joined(right), [(choice, choice in right) for choice in choices])
 
     @staticmethod
     def of(*numbers: tuple[Inline, Fraction | int]) -> Answer:
@@ -158,13 +163,18 @@ class Draft:
         lead = before or [self.opening()]
         return [*lead, say("@ assesses", self.person), phrases.displayed(assessments)]
 
+    def letter(self, usual: str) -> str:
+        """The name for the event A or B, or the gamble f, g or h, which no outcome has."""
+        letters = "ABCDGHKL" if usual.isupper() else "fghuvwxyz"
+        return [x for x in letters if x not in self.space.outcomes][letters.index(usual)]
+
     def event(self, name: str) -> Event:
         """Neither empty nor certain."""
-        return self.dice.event(self.space).named(name)
+        return self.dice.event(self.space).named(self.letter(name))
 
     def gamble(self, name: str, low: int = -4, high: int = 6) -> Gamble:
         """A gamble with whole payoffs."""
-        return self.dice.gamble(self.space, low, high).named(name)
+        return self.dice.gamble(self.space, low, high).named(self.letter(name))
 
     def events(self, count: int) -> list[Event]:
         """Different events, of which none is the complement of another."""

@@ -10,7 +10,7 @@ from exact.core.assessments import Assessment
 from exact.core.display import Block, Inline, listed
 from exact.core.errors import Undecided
 from exact.core.gambles import Event
-from exact.core.symbols import words
+from exact.core.symbols import math, words
 from exact.core.terms import P
 from exact.exchangeability import Exchangeable
 from exact.textbook import wording
@@ -59,7 +59,11 @@ def longest_sequence(draft: Draft) -> Problem:
     lengths = length, length + 1
     verdicts = [Exchangeable(draft.space, n, assessments).avoids_sure_loss() for n in lengths]
     ask = say("For how many exchangeable results, at most, do these assessments avoid sure loss?")
-    conclusion = say("A longer sequence would begin with such a one, so the most is @.", length)
+    conclusion = say(
+        "Any longer sequence begins with @ exchangeable results, so the answer is @.",
+        length + 1,
+        length,
+    )
     answer = Answer.of(("Number of results", length))
     return explained([*question, ask], answer, *verdicts, after=[conclusion])
 
@@ -91,10 +95,11 @@ def _patterns(draft: Draft) -> list[Pattern]:
 
 def _setting(draft: Draft, judgement: Inline, first: Pattern, second: Pattern) -> list[Block]:
     """The story, the judgement of exchangeability, and the events A and B."""
+    a, b = (math(draft.letter(usual)) for usual in "AB")
     results = listed(wording.labels(draft.space), " or ")
     return [
         say("@ Each result is @. @", draft.story.text, results, judgement),
-        say("Let $A$ be the event that @, and $B$ that @.", first.words, second.words),
+        say("Let @ be the event that @, and @ that @.", a, first.words, b, second.words),
     ]
 
 
@@ -102,7 +107,10 @@ def _bound_problem(
     draft: Draft, length: float, judgement: Inline, assessed: Pattern, asked: Pattern
 ) -> Problem:
     """The bound must need both the assessment and exchangeability."""
-    (assessment,), event = draft.bounds([assessed.event.named("A")]), asked.event.named("B")
+    (assessment,), event = (
+        draft.bounds([assessed.event.named(draft.letter("A"))]),
+        asked.event.named(draft.letter("B")),
+    )
     side, bound = draft.any_bound(Exchangeable(draft.space, length, [assessment]), event)
     price = assessment.bounds()[0].price
     require(bound.value not in (price, 1 - price, Exchangeable(draft.space, length).upper(event)))
@@ -115,8 +123,8 @@ def _bound_problem(
 def _reaching(draft: Draft, length: int) -> tuple[list[Assessment], list[Block]]:
     """A price between the upper probabilities at two lengths can be met at the shorter alone."""
     differ, *others = _patterns(draft)
-    other, event = draft.dice.one_of(others[:2]), differ.event.named("A")
-    (bound,) = draft.bounds([other.event.named("B")])
+    other, event = draft.dice.one_of(others[:2]), differ.event.named(draft.letter("A"))
+    (bound,) = draft.bounds([other.event.named(draft.letter("B"))])
     high, low = (Exchangeable(draft.space, n, [bound]).upper(event) for n in (length, length + 1))
     below = (Fraction(floor(high * n), n) for n in range(2, draft.level.largest_denominator + 1))
     prices = [price for price in dict.fromkeys(below) if low < price < 1]

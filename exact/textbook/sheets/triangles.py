@@ -65,13 +65,15 @@ def redundant_assessment(draft: Draft) -> Problem:
     implied = (others.certify_lower if bound.sign == LOWER else others.certify_upper)(bound.gamble)
     require(bound.price not in (0, implied.value))
     ask = say("@. Which assessment can be left out without changing it?", DRAW)
-    ordinal = ORDINALS[assessments.index(spare)]
+    place = assessments.index(spare)
+    ordinal = ORDINALS[place]
     before = [say("The line of the @ assessment misses the set, so keep only the others.", ordinal)]
     after: list[Block] = [
         say("That is tighter than @, so the @ assessment can be left out.", bound.price, ordinal),
         picture(partial(plot, credal)),
     ]
-    question, answer = [*draft.assesses(assessments), ask], Answer(phrases.bound(bound))
+    stated = [phrases.bound(assessment.bounds()[0]) for assessment in assessments]
+    question, answer = [*draft.assesses(assessments), ask], Answer.among(stated, [stated[place]])
     return explained(question, answer, implied, before=before, after=after)
 
 

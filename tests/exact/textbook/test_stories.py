@@ -7,6 +7,7 @@ from fractions import Fraction
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree import ElementTree
+from xml.parsers.expat import ParserCreate
 
 import pytest
 
@@ -133,6 +134,26 @@ def test_users_text_stays_text_in_markdown_and_moodle(stories):
             assert ElementTree.fromstring(b64decode(file.text)).tag.endswith("svg")
 
 
+def test_moodle_loses_no_space(stories):
+    """Its parser drops every piece of character data that is blank."""
+    path = stories("[[stories]]\ntext = 'Is x < $ < & y?'\noutcomes = ['a', 'b', 'c']")
+    pieces, parser = [], ParserCreate()
+    parser.CharacterDataHandler = pieces.append
+    parser.Parse(exercises("coherence", 1, stories=path).to_moodle(), True)
+    assert "Is x < $ < & y?" in Page("".join(x for x in pieces if x.strip())).text
+
+
+def test_no_event_or_gamble_has_the_name_of_an_outcome(stories):
+    text = "[[stories]]\ntext = 'Grades'\noutcomes = ['A', 'B', 'f', 'h']\n"
+    path = stories(f"{text}{text}kind = 'trials'")
+    topics = ["natural-extension", "conditioning", "desirability", "belief-functions", "extended"]
+    key = exercises(topics, 25, stories=path).key()
+    written = "\n".join(str(problem) for problem in key.problems)
+    assert "C = {" in written
+    assert "The gamble g pays" in written
+    assert not re.search(r"\b[AB] = {|gambles? [fh]\b|(P|E|Bel|Pl|ex)\([ABfh][ )]", written)
+
+
 def test_moodle_marks_the_answers_of_the_key(tmp_path):
     sheet = exercises(list(TOPICS), 48, seed=2)
     (path,) = sheet.save(tmp_path / "quiz.xml")
@@ -142,8 +163,12 @@ def test_moodle_marks_the_answers_of_the_key(tmp_path):
     for question, problem in zip(quiz, json.loads(sheet.to_json()), strict=True):
         assert Page(question.findtext("generalfeedback/text")).text
         if question.get("type") == "multichoice":
-            (right,) = question.findall("answer[@fraction='100']")
-            assert right.findtext("text").lower() == problem["answer"]
+            shares = {x.findtext("text"): float(x.get("fraction")) for x in question.iter("answer")}
+            right = [text for text, share in shares.items() if share > 0]
+            assert round(sum(shares[text] for text in right), 3) == 100
+            assert question.findtext("single") == str(len(right) == 1).lower()
+            if "left out" not in problem["question"]:  # whose choices are formulas
+                assert ", ".join(right).lower() == problem["answer"]
         elif question.get("type") == "cloze":
             blanks = re.findall(r"SHORTANSWER:=(.*?)}", question.findtext("questiontext/text"))
             spellings = (x.replace(" ", "").replace(",", ".").split("~=") for x in blanks)

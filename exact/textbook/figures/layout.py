@@ -85,7 +85,7 @@ class Layout:
         # A label that the others enclose goes first in the next attempt.
         labels = list(scene.labels)
         for _ in range(ATTEMPTS):
-            enclosed = self._arrange(labels)
+            enclosed = self._arrange(sorted(labels, key=lambda label: not label.goes_first))
             if not enclosed:
                 break
             labels = [*enclosed, *(label for label in labels if label not in enclosed)]
@@ -114,6 +114,7 @@ class Layout:
         self._dots: list[Box] = []
         self._segments: list[tuple[Paper, Paper]] = []
         self._hatched: list[list[Paper]] = []
+        self._shaded: list[list[Paper]] = []
         for shape in sorted(self.scene.shapes, key=lambda shape: DEPTHS[type(shape)]):
             self._add(shape)
         return [label for label in labels if not self._place(label)]
@@ -125,8 +126,8 @@ class Layout:
             self._dots.append(Box((), *places[0], 0.08, 0.08))
         elif isinstance(shape, Stroke):
             self._segments += pairwise(places)
-        elif shape.style:
-            self._hatched.append(places)
+        else:
+            (self._hatched if shape.style else self._shaded).append(places)
 
     def _place(self, label: Label) -> bool:
         """A label that has had to move away gets a line back to its place. If every such line
@@ -148,7 +149,9 @@ class Layout:
         return True
 
     def _is_ambiguous(self, box: Box, anchor: Paper) -> bool:
-        """Whether the label, or the line to it, would seem to belong to another dot."""
+        """Whether the label, or the line to it, would seem to belong to an area or another dot."""
+        if dist(anchor, box.nearest(anchor)) < 3 * NEAR and any(map(box.lies_in, self._shaded)):
+            return True
         for dot in self._dots:
             centre = Paper(dot.x, dot.y)
             is_beside = dist(centre, box.nearest(centre)) < 2 * NEAR

@@ -92,6 +92,7 @@ class Label(NamedTuple):
     angle: float
     is_steered: bool = True  # may it turn away from its direction to find room?
     is_centred: bool = False  # should it stand on the place itself, if there is room?
+    goes_first: bool = False  # does it choose its place before the others?
 
 
 class Entry(NamedTuple):

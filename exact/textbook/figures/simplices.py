@@ -96,7 +96,7 @@ def _frame(axes: Sequence[Paper], space: Space) -> Scene:
         is_hidden = len(corners) == 4 and (i, j) == (0, 2)
         scene.shapes.append(Stroke([start, end], DASHED if is_hidden else SOLID, width=0.6))
     for corner, name in zip(corners, wording.labels(space)):
-        scene.labels.append(Label(corner, name, _outwards(scene, corner, corners)))
+        scene.labels.append(Label(corner, name, _outwards(scene, corner, corners), goes_first=True))
     return scene
 
 
@@ -158,8 +158,8 @@ def _add_line(scene: Scene, ends: Sequence[Point], dash: int, text: Inline) -> N
     share = OVERSHOOT / max(dist(first, last), 1e-9)
     tip = Paper(last.x + share * (last.x - first.x), last.y + share * (last.y - first.y))
     scene.shapes.insert(0, Stroke([start, end, tip], dash, width=0.7, grey=0.3))
-    # It takes its place before the vertices do, and after the corners.
-    scene.labels.insert(3, Label(tip, text, atan2(last.y - first.y, last.x - first.x)))
+    # It takes its place before the vertices do.
+    scene.labels.insert(0, Label(tip, text, atan2(last.y - first.y, last.x - first.x)))
 
 
 def _zero_set(gain: Gamble) -> list[Point]:

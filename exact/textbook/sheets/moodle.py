@@ -1,8 +1,8 @@
 """Problems in Moodle's XML format.
 
-Moodle marks a choice among given answers as a multiple choice, and numbers as embedded short answers. Its
-numerical type would need a tolerance, and reads no fractions. Any other question is an essay. The
-solution is each question's general feedback.
+Moodle marks a choice among given answers as a multiple choice, and numbers as embedded short
+answers. Its numerical type would need a tolerance, and reads no fractions. Any other question is an
+essay. The solution is each question's general feedback.
 """
 
 from __future__ import annotations

@@ -6,7 +6,9 @@ import sys
 import warnings
 from fractions import Fraction
 from itertools import combinations
+from math import dist
 from pathlib import Path
+from random import Random
 from xml.etree import ElementTree
 
 import matplotlib
@@ -154,6 +156,21 @@ def test_a_figure_that_was_shown_before_takes_new_symbols():
         assert ">Pr<" in figure.to_svg()
     finally:
         set_symbols()
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_in_a_crowd_the_corners_keep_their_names_and_the_vertices_their_labels(seed):
+    random, space = Random(seed), Space(["first", "second", "third", "fourth"])
+    weights = [[random.randint(1, 30) ** 2 for _ in space] for _ in range(9)]
+    figure = plot(
+        CredalSet.from_vertices(space, [[Fraction(x, sum(w)) for x in w] for w in weights])
+    )
+    boxes = figure.layout.boxes
+    assert len(boxes) == len(figure.scene.labels)
+    for label, box in zip(figure.scene.labels[: space.size], boxes):
+        corner = figure.scene.on_paper(label.place)
+        assert plain(box.lines[0].pieces) == label.text
+        assert dist(corner, box.nearest(corner)) < 0.4
 
 
 def test_only_the_edge_behind_a_solid_is_thin():

@@ -228,8 +228,6 @@ class _PaperLatex(_PaperOrder, _Latex):
         return r"\mbox{no value}"
 
     def _print_Function(self, function: sympy.Function, exp: object = None) -> str:
-        return (
-            r"\mbox{undecided}"
-            if function == UNDECIDED
-            else str(super()._print_Function(function, exp))
-        )
+        if function == UNDECIDED:
+            return r"\mbox{undecided}"
+        return str(super()._print_Function(function, exp))

@@ -94,13 +94,14 @@ def _term(
 def expected_gamble(expectation: Term | Quantity) -> tuple[Gamble | Quantity, Event | None]:
     """The gamble and the condition of an expectation, with any number that is added to it."""
     quantity = Quantity.of(expectation)
-    given = quantity.condition()
-    gamble = quantity.mapped(
-        lambda x: (
-            x.gamble + x.constant if isinstance(x, Term) and x.constant else getattr(x, "gamble", x)
-        )
-    )
-    return gamble.parts[()] if gamble.is_fixed else gamble, given
+    gamble = quantity.mapped(_payoff)
+    return gamble.parts[()] if gamble.is_fixed else gamble, quantity.condition()
+
+
+def _payoff(part: Term | Fraction) -> Gamble | Fraction:
+    if not isinstance(part, Term):
+        return part
+    return part.gamble + part.constant if part.constant else part.gamble
 
 
 def needs_values() -> InputError:

@@ -115,11 +115,8 @@ class Notation:
         """As one fraction, or with its whole part apart if that takes fewer letters."""
         if bottom.is_constant():
             top /= bottom
-            return (
-                self._factored(top, self._box.one)
-                if _letters(top) < _spelt(top)
-                else self._short(top)
-            )
+            is_product = _letters(top) < _spelt(top)
+            return self._factored(top, self._box.one) if is_product else self._short(top)
         whole, rest = divmod(top, bottom)
         if len(bottom) == 1 and _spelt(whole) + _letters(rest) + 1 < _letters(top):
             return self._expanded(whole) + self._factored(rest, bottom)
@@ -155,11 +152,8 @@ class Notation:
         return None
 
     def _oriented(self, polynomial: Polynomial) -> Polynomial:
-        return (
-            -polynomial
-            if len(polynomial) > 1 and polynomial(*self._near_centre) < 0
-            else polynomial
-        )
+        is_negative = len(polynomial) > 1 and polynomial(*self._near_centre) < 0
+        return -polynomial if is_negative else polynomial
 
     def _keeps_sign(self, polynomial: Polynomial) -> bool:
         """Whether a factor reads best as it is: a single parameter, or a face of the box."""

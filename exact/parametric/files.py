@@ -322,12 +322,9 @@ def _written_number(writer: Writer, number: Quantity, in_full: bool) -> str:
 
 
 def _values(model: ParametricPrevision) -> tuple[FileModel, Mapping[str, object]]:
-    declared = (
-        {"parameters": model.parameters}
-        if len(model.parameters) > 1
-        else {"parameter": model.parameter}
-    )
-    return model.blank, {**declared, "assessments": model}
+    if len(model.parameters) > 1:
+        return model.blank, {"parameters": model.parameters, "assessments": model}
+    return model.blank, {"parameter": model.parameter, "assessments": model}
 
 
 def _written_by(write: Callable[[Writer, Any], object]) -> Field[Any]:

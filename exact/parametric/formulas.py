@@ -220,8 +220,6 @@ Formula: TypeAlias = Sequence[Branch]
 def negated(formula: Formula) -> Formula:
     """The formula for the opposite quantity."""
     return [
-        branch
-        if isinstance(branch.value, Missing)
-        else branch._replace(value=branch.value.negated())
-        for branch in formula
+        Branch(value if isinstance(value, Missing) else value.negated(), condition)
+        for value, condition in formula
     ]

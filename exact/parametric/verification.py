@@ -77,12 +77,8 @@ def _guesses(box: Box, decided: Sequence[Leaf], read: Reading) -> Iterator[Verif
             for _ in range(MOST_GUESSES):
                 formula = samples.guess(with_extrema)
                 comparisons = compared(decided, formula, read)
-                doubts = [
-                    (cell, x)
-                    for cell in comparisons
-                    for x in leaves(comparisons[cell])
-                    if not x.result
-                ]
+                parts = ((cell, x) for cell, steps in comparisons.items() for x in leaves(steps))
+                doubts = [(cell, leaf) for cell, leaf in parts if not leaf.result]
                 for cell, _ in doubts:
                     comparisons.pop(cell, None)
                 yield Verified(formula, comparisons)

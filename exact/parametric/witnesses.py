@@ -196,15 +196,22 @@ class Problem:
         return value._replace(layers=layers, masses=masses, consistency=consistency, at_most=signs)
 
     def _program(self, usable: Sequence[int]) -> Program:
-        rows = [self.constraints[i].gain for i in usable]
-        equalities = [k for k, i in enumerate(usable) if self.constraints[i].is_equality]
+        program = self._assessed(usable, self.objective, self.weights, self.states)
         if not self.rivals:
-            return Program(self.objective, rows, equalities, self.weights, self.states)
+            return program
         # One more unknown is at least each rival.
-        rows = [row.with_entry(0) for row in rows]
+        rows = [row.with_entry(0) for row in program.rows]
         rows += [rival.times(-1).with_entry(1) for rival in self.rivals]
         greatest, weights = self.weights.times(0).with_entry(1), self.weights.with_entry(0)
-        return Program(greatest, rows, equalities, weights, range(len(self.states) + 1))
+        return Program(greatest, rows, program.equalities, weights, range(len(self.states) + 1))
+
+    def _assessed(
+        self, usable: Sequence[int], objective: Row, weights: Row, places: Sequence[int]
+    ) -> Program:
+        """A program with some of the assessments as its rows."""
+        rows = [self.constraints[i].gain for i in usable]
+        equalities = [k for k, i in enumerate(usable) if self.constraints[i].is_equality]
+        return Program(objective, rows, equalities, weights, places)
 
     def _stakes(self, optimum: Optimum, usable: Sequence[int]) -> Stakes:
         """The optimum's stakes by the assessments' own positions, and after those the rivals'."""
@@ -222,7 +229,7 @@ class Problem:
         program = self._program(range(len(self.constraints)))
         slack = program.objective.times(stakes.denominator)
         slack = slack.plus(program.weights.times(-stakes.numerator))
-        signs = _dominance(program, stakes.amounts, slack, program.places)
+        signs = _dominance(program, stakes.amounts, slack)
         signs.positive.append(stakes.denominator)
         return signs
 
@@ -231,22 +238,22 @@ class Problem:
         staked = (i for i in stakes if i < len(self.constraints))
         return [i for i in staked if not self.constraints[i].condition <= self.given]
 
+    def _staked(self, usable: Sequence[int], states: frozenset[int]) -> list[int]:
+        """Those of some states on which a bet on these assessments is not called off."""
+        return sorted(states & set().union(*(self.constraints[i].condition for i in usable)))
+
     def _reduce(
         self, cell: Cell, usable: list[int], states: frozenset[int], signs: Signs
     ) -> tuple[list[Sparse], list[int], Loss | None]:
         """Layers on some states, the assessments that they leave, and a loss on those there."""
         layers: list[Sparse] = []
-        while places := sorted(
-            states & set().union(*(self.constraints[i].condition for i in usable))
-        ):
+        while places := self._staked(usable, states):
             losses = self._losses.setdefault((tuple(usable), states), [])
             for loss in losses:
                 if loss.signs.hold_around(cell.sample):
                     return layers, usable, loss
-            rows = [self.constraints[i].gain for i in usable]
-            equalities = [k for k, i in enumerate(usable) if self.constraints[i].is_equality]
             ones = Row([self.box.one], [(1,) * len(self.states)])
-            optimum = Program(ones.times(0), rows, equalities, ones, places).solve(cell)
+            optimum = self._assessed(usable, ones.times(0), ones, places).solve(cell)
             if optimum is None:
                 loss = self._loss(cell, usable, ones, places)
                 if self.box.size == 1:
@@ -296,17 +303,15 @@ class Problem:
             i, sign = bets[k]
             stakes[i] = stakes.get(i, self.box.zero) + sign * stake
         stakes = {i: stake for i, stake in stakes.items() if stake}
-        every = [constraint.gain for constraint in self.constraints]
-        equalities = [i for i, x in enumerate(self.constraints) if x.is_equality]
-        program = Program(weights, every, equalities, weights, places)
-        signs = _dominance(program, stakes, weights.times(-amount), places)
+        program = self._assessed(range(len(self.constraints)), weights, weights, places)
+        signs = _dominance(program, stakes, weights.times(-amount))
         signs.positive.append(amount)
         return Loss(stakes, amount, signs)
 
 
-def _dominance(program: Program, stakes: Sparse, ceiling: Row, places: Sequence[int]) -> Signs:
+def _dominance(program: Program, stakes: Sparse, ceiling: Row) -> Signs:
     """The signs by which stakes on a program's rows are allowed, and never pay above a ceiling."""
     for i, stake in stakes.items():
         ceiling = ceiling.plus(program.rows[i].times(-stake))
     allowed = [stake for i, stake in stakes.items() if i not in program.equalities]
-    return Signs([*allowed, *ceiling.distinct_entries(places)])
+    return Signs([*allowed, *ceiling.distinct_entries(program.places)])

@@ -43,6 +43,14 @@ def finding(check: Check) -> Finding:
     return found
 
 
+class Findings(dict[Check, Finding]):
+    """Those of one run. A check on which several statements rest is tried once."""
+
+    def __missing__(self, check: Check) -> Finding:
+        self[check] = finding(check)
+        return self[check]
+
+
 class Claim:
     """A claim for the prover, about every finite space and every model of a class.
 
@@ -55,6 +63,12 @@ class Claim:
     ) -> None:
         self.conclusion, self.assuming = conclusion, assuming
         self.models, self.notation = models, notation
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Claim) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash((self.conclusion, self.assuming))
 
     @property
     def what(self) -> str:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from concurrent.futures import Executor
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 
 from exact.core.batches import in_order
 from exact.core.errors import InputError, unknown
 from polyhedra.progress import with_bar
+from proofs.catalogue.checks import Findings
 from proofs.catalogue.reports import Report
 from proofs.catalogue.statements import Statement
 
@@ -30,7 +31,8 @@ def theorems(*ids: str, executor: Executor | None = None) -> list[Report]:
     ['proved', 'verified', 'refuted']
     """
     chosen = list(dict.fromkeys(id for name in ids or MODULES for id in _ids(name)))
-    return list(with_bar(in_order(_report, chosen, executor), "statements", len(chosen)))
+    reports = in_order(partial(_report, Findings()), chosen, executor)
+    return list(with_bar(reports, "statements", len(chosen)))
 
 
 @cache
@@ -49,5 +51,5 @@ def _ids(name: str) -> list[str]:
     raise unknown("id", name, [*MODULES, *(id for key in MODULES for id in statements(key))])
 
 
-def _report(id: str) -> Report:
-    return statements(id.partition(".")[0])[id].report()
+def _report(findings: Findings, id: str) -> Report:
+    return statements(id.partition(".")[0])[id].report(findings.__getitem__)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -36,10 +36,9 @@ class Assertion:
         self.words, self.checks, self.support = words, checks, support
         self.argument, self.by_clause = argument, by_clause
 
-    def report(self) -> Report:
+    def report(self, find: Callable[[Check], Finding] = finding) -> Report:
         """Run the checks and the support."""
-        findings = tuple(map(finding, self.checks))
-        support = tuple(map(finding, self.support))
+        findings, support = tuple(map(find, self.checks)), tuple(map(find, self.support))
         return Report("", "", "", self.words, findings, support, self._prose(findings))
 
     def _prose(self, findings: Sequence[Finding]) -> str:
@@ -71,12 +70,13 @@ class Statement(NamedTuple):
         """Those that decide the status."""
         return self.assertion.checks
 
-    def report(self) -> Report:
+    def report(self, find: Callable[[Check], Finding] = finding) -> Report:
         """Run the checks and the support, and the repairs if the statement is refuted."""
-        report = replace(self.assertion.report(), id=self.id, source=self.source, place=self.place)
+        report = self.assertion.report(find)
+        report = replace(report, id=self.id, source=self.source, place=self.place)
         if report.status != REFUTED:
             return report
-        repairs = tuple(repair.report() for repair in self.repairs)
+        repairs = tuple(repair.report(find) for repair in self.repairs)
         return replace(report, repairs=repairs, reading=self.reading)
 
 

@@ -99,9 +99,8 @@ def _meaning(tree: object) -> Hashable:
         return Fraction(number(tree)) if is_number(tree) else tree
     first, *others = items_of(tree)
     if first == "^":  # which certificates of the first release write as a product
-        return _meaning(
-            ["*", *[others[0]] * int(str(others[1]))] if others[1] != "1" else others[0]
-        )
+        base, exponent = others[0], int(str(others[1]))
+        return _meaning(base if exponent == 1 else ["*", *[base] * exponent])
     operator = "P" if first == "E" else str(first)
     operands = [*map(_meaning, _operands(tree, operator) if operator in ASSOCIATIVE else others)]
     match operator, operands:

@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping
 from typing import TypeAlias
 
-from proofs.checker.arithmetic import Vector, constant, number
+from proofs.checker.arithmetic import Vector, number
 from proofs.checker.models.assessments import FIRST_FORMS
 from proofs.checker.reading import NUMBER
 
@@ -24,17 +24,7 @@ MODEL_KEYS = (
 """The keys by which a claim of the first forms states its model."""
 
 VECTORS = frozenset(
-    {
-        "gamble",
-        "given",
-        "margin",
-        "actual",
-        "prior",
-        "priors",
-        "vertices",
-        "lexicographic",
-        "options",
-    }
+    "gamble given margin actual prior priors vertices lexicographic options".split()
 )
 """Under these keys, a list of numbers is a vector, and may have runs."""
 
@@ -136,11 +126,7 @@ def _bound(assessment: Data) -> Hashable | None:
     gamble = as_vector(assessment.get("gamble"), "gamble")
     if len(sides) != 1 or gamble is None:
         return None
-    given = (
-        as_vector(assessment["given"], "given")
-        if "given" in assessment
-        else constant(gamble.size, 1)
-    )
+    given = as_vector(assessment.get("given", [[gamble.size, "1"]]), "given")
     if given is None or given.size != gamble.size:
         return None
     weighted, price = gamble.times(given), number(assessment[sides[0]])

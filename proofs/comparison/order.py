@@ -51,11 +51,8 @@ def _reordered(fields: Data, order: Sequence[int]) -> Data:
             return [data[mask] for mask in _events(order)]
         vector = as_vector(data, "gamble" if key == "events" else key)
         if vector is None:
-            return (
-                [moved(item, key) for item in data]
-                if key in (*VECTORS, "assessments", "events")
-                else data
-            )
+            has_vectors = key in (*VECTORS, "assessments", "events")
+            return [moved(item, key) for item in data] if has_vectors else data
         if vector.size > MOST_REORDERED:
             raise _Fixed
         space = fields.get("given on" if key == "given" else "on")

@@ -10,11 +10,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from itertools import islice
+from typing import TYPE_CHECKING, cast
 
+from exact.core.gambles import Symbolic
 from proofs.checker.arithmetic import Number, number
 from proofs.comparison.answers import Answers
 from proofs.comparison.meaning import SETS, Data, as_vector, fields_of, is_number, model_in
 from proofs.comparison.order import MOST_REORDERED, in_order_of
+
+if TYPE_CHECKING:
+    from exact.parametric import ParametricPrevision
 
 MOST_CONSULTED, MOST_GUESSES = 30, 5
 
@@ -31,11 +36,10 @@ class Family:
     @staticmethod
     def of(model: object) -> Family | None:
         """None, unless the model has exactly one parameter."""
-        parameters = getattr(model, "parameters", None) or [getattr(model, "parameter", None)]
-        at, ends = getattr(model, "at", None), getattr(parameters[0], "range", None)
-        if at is None or ends is None or len(parameters) > 1:
+        if not isinstance(model, Symbolic):  # which spares other models the import of SymPy
             return None
-        return Family(at, *ends)
+        family = cast("ParametricPrevision", model)
+        return Family(family.at, *family.parameter.range) if len(family.parameters) == 1 else None
 
     def at(self, value: Fraction) -> Answers:
         """The model at one value."""

@@ -8,6 +8,7 @@ identity is proved if what remains cancels as a rational function.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import islice, product
 from math import prod
@@ -89,11 +90,13 @@ def _residual(difference: Expr) -> Expr:
     if any(sympy.cancel(divisor.xreplace(replaced)) == 0 for divisor in divisors):
         return difference  # it is defined nowhere
     written = written.xreplace(replaced)
-    if (
-        written.atoms(sympy.Function, sympy.Sum, sympy.Product)
-        or not written.is_rational_function()
-    ):
+    unknown_parts = written.atoms(sympy.Function, sympy.Sum, sympy.Product)
+    if unknown_parts or not written.is_rational_function():
         return difference
+    with suppress(ValueError):  # a polynomial is expanded far more quickly within its ring
+        polynomials, *_ = sympy.ring(list(written.free_symbols), sympy.QQ)
+        if polynomials.from_expr(written) == 0:
+            return sympy.S.Zero
     return sympy.cancel(sympy.together(written)).xreplace(meanings)
 
 

@@ -12,7 +12,7 @@ from fractions import Fraction
 from itertools import cycle
 
 import numpy as np
-from flint import fmpq
+from flint import fmpq, fmpz
 from numpy.typing import NDArray
 
 from exact.parametric.algebra import Box, Point, Polynomial, key
@@ -27,28 +27,7 @@ Rationals = tuple[fmpq, ...]
 FIRST_POINTS, FEW_POINTS, NEW_POINTS = 600, 60, 400
 SEARCH_ROUNDS, LINEAR_ROUNDS = 12, 16
 NEGLIGIBLE = 1e-12
-PRIMES = (
-    101,
-    103,
-    107,
-    109,
-    113,
-    127,
-    131,
-    137,
-    139,
-    149,
-    151,
-    157,
-    163,
-    167,
-    173,
-    179,
-    181,
-    191,
-    193,
-    197,
-)
+PRIMES = [n for n in range(101, 200) if fmpz(n).is_prime()]
 """Each coordinate has its own denominator, so that a point is on no simple surface by chance."""
 
 

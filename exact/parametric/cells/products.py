@@ -63,9 +63,8 @@ class Prover:
         if target.total_degree() == 1:
             return self._proof(target, _linear(sides), None, known, strict)
         most = degrees(target)
-        if (fitting := _within(sides, most)) and (
-            proof := self._proof(target, fitting, most, known, strict)
-        ):
+        fitting = _within(sides, most)
+        if fitting and (proof := self._proof(target, fitting, most, known, strict)):
             return proof
         lemmas = _within([fact for fact in known.values() if fact.products], most)
         return self._proof(target, [*fitting, *lemmas], most, known, strict) if lemmas else None
@@ -131,14 +130,9 @@ class Prover:
         choices = []
         for (low, high), names, degree in zip(self.box.faces, self.faces, most):
             if degree:
+                powers = [(k, degree - k) for k in range(degree + 1)]
                 choices.append(
-                    [
-                        (
-                            (names[0],) * k + (names[1],) * (degree - k),
-                            low**k * high ** (degree - k),
-                        )
-                        for k in range(degree + 1)
-                    ]
+                    [(names[:1] * i + names[1:] * j, low**i * high**j) for i, j in powers]
                 )
         if strict and prod(len(x) + 1 for x in choices) <= MOST_PARTIAL_PRODUCTS:
             choices = [[((), self.box.one), *each] for each in choices]

@@ -93,13 +93,13 @@ class Cone:
         self._is_homogeneous = all(fact.is_homogeneous for fact in facts)
         in_matrices = {k for matrix in system.matrices if squares for k in matrix.unknowns}
         self._unknowns = sorted(in_matrices.union(*(x.unknowns for x in facts)) - system.linear)
-        self._heavy = {x for x in facts if not system.linear.isdisjoint(x.unknowns)}
-        """The facts of which a product may have only one."""
+        self._exclusive = {x for x in facts if not system.linear.isdisjoint(x.unknowns)}
+        """The facts with a linear unknown, of which a product may have only one."""
         self._most_matrices = 1 if system.linear else 2
         self._signs = {k: x for k, x in signs.of_unknowns.items() if k in self._unknowns}
         inequalities = [x for x in facts if not x.is_equation and x not in self._signs.values()]
         self._generators = [
-            x for x in inequalities if x in self._heavy or not signs.evident(x.polynomial)
+            x for x in inequalities if x in self._exclusive or not signs.evident(x.polynomial)
         ]
         self._parts: list[tuple[Array, Array, Array]] = []
         self._monomial_lists: dict[tuple[tuple[int, ...], int], Monomials] = {}
@@ -204,7 +204,7 @@ class Cone:
 
     def _affordable(self, facts: list[Fact], unknowns: list[int]) -> list[tuple[Fact, ...]]:
         products = []
-        for factors in _multisets(facts, self._degree, self._heavy):
+        for factors in _multisets(facts, self._degree, self._exclusive):
             self._reserve(max(1, self._count(unknowns, self._left(factors))))
             products.append(factors)
         return products
@@ -249,24 +249,18 @@ class Cone:
         self, matrices: Sequence[Matrix], products: list[tuple[Fact, ...]]
     ) -> Iterator[tuple[tuple[Fact, ...], tuple[Matrix, ...], Monomials]]:
         """A block has up to two matrices, and facts and monomials for the rest of the degree."""
-        for copies in (
-            c
-            for n in range(self._most_matrices + 1)
-            for c in combinations_with_replacement(matrices, n)
-        ):
+        counts = range(self._most_matrices + 1)
+        choices = (x for n in counts for x in combinations_with_replacement(matrices, n))
+        square_free = [factors for factors in products if len(set(factors)) == len(factors)]
+        for copies, factors in product(choices, square_free):
+            if copies and self._exclusive.intersection(factors):
+                continue
             size = prod(len(matrix.entries) for matrix in copies)
-            for factors in products:
-                left = self._left(factors) - sum(matrix.degree for matrix in copies)
-                if len(set(factors)) < len(factors) or (
-                    copies and self._heavy.intersection(factors)
-                ):
-                    continue
-                for half in range(0 if copies else 1, left // 2 + 1):
-                    lengths = self._degrees(left - 2 * half)[-2:]
-                    order = size * self._count(self._unknowns, half)
-                    for signed in (
-                        c for n in lengths for c in combinations(self._signs.values(), n)
-                    ):
+            left = self._left(factors) - sum(matrix.degree for matrix in copies)
+            for half in range(0 if copies else 1, left // 2 + 1):
+                order = size * self._count(self._unknowns, half)
+                for length in self._degrees(left - 2 * half)[-2:]:
+                    for signed in combinations(self._signs.values(), length):
                         self._reserve(order * (order + 1) // 2)
                         yield (*factors, *signed), copies, self._monomials(self._unknowns, half)
 
@@ -295,11 +289,13 @@ class Cone:
         return self._entries[key]
 
 
-def _multisets(facts: Sequence[Fact], degree: int, heavy: set[Fact]) -> Iterator[tuple[Fact, ...]]:
-    """The products up to a degree, with at most one heavy factor."""
+def _multisets(
+    facts: Sequence[Fact], degree: int, exclusive: set[Fact]
+) -> Iterator[tuple[Fact, ...]]:
+    """The products up to a degree, with at most one factor that is `exclusive`."""
     yield ()
     fitting = [fact for fact in facts if fact.degree <= degree]
     for place, fact in enumerate(fitting):
-        rest = [x for x in fitting[place:] if fact not in heavy or x not in heavy]
-        for others in _multisets(rest, degree - fact.degree, heavy):
+        rest = [x for x in fitting[place:] if fact not in exclusive or x not in exclusive]
+        for others in _multisets(rest, degree - fact.degree, exclusive):
             yield fact, *others

@@ -213,9 +213,8 @@ STATEMENTS = [
                 Sampled("the printed loop is right", partial(algorithm_agrees, False)),
             ),
         ],
-        reading="The algorithm is meant for conditional assessments, whose B is never"
-        " empty. A plain"
-        " gamble, such as the −X of the membership test, has an empty one.",
+        reading="The algorithm is meant for conditional assessments, whose B is never empty."
+        " A plain gamble, such as the −X of the membership test, has an empty one.",
     ),
     states(
         "conditional-program",

@@ -92,8 +92,7 @@ def bernstein_form(categories: int, degree: int) -> Identity:
         powers = sum(c[m] * math.prod(map(pow, theta, m)) for m in c.space)
         forms = (
             SymbolicGamble(counts, [c[(*m, degree - n)] / atom_size(m) for m in counts])
-            for n in range(degree + 1)
-            for counts in [space.counts(n)]
+            for n, counts in enumerate(map(space.counts, range(degree + 1)))
         )
         g = map(sum, zip(*(lift(form, degree) for form in forms)))
         return powers, count_multinomial(SymbolicGamble(space.counts(degree), g), theta)
@@ -116,13 +115,8 @@ def represented_family(trial: Trial) -> bool:
     urns = [trial.note("urn", [trial.random.randint(1, 3) for _ in categories]) for _ in range(2)]
 
     def chance(urn: list[int], draws: Sequence[Hashable]) -> Fraction:
-        return math.prod(
-            (
-                Fraction(urn[categories.index(x)] + draws[:k].count(x), sum(urn) + k)
-                for k, x in enumerate(draws)
-            ),
-            start=Fraction(1),
-        )
+        balls = (urn[categories.index(x)] + draws[:k].count(x) for k, x in enumerate(draws))
+        return Fraction(math.prod(balls), math.prod(range(sum(urn), sum(urn) + len(draws))))
 
     def family(f: Gamble) -> Fraction:
         return min(f.dot(f.space.gamble(partial(chance, urn))) for urn in urns)

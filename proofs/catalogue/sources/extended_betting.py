@@ -69,7 +69,8 @@ def boomerang(trial: Trial) -> object:
 
 def printed_conditions(trial: Trial) -> object:
     opinion = pooled(trial, EVEN, [HALF, HALF], [HALF, "3/2"])
-    meets = trial.note("both conditions hold", max(map(abs, opinion)) <= 1 >= opinion.total())
+    meets = max(map(abs, opinion)) <= 1 and opinion.total() <= 1
+    trial.note("both conditions hold", meets)
     return trial.note("verdict", opinion.is_extended_probability()) or not meets
 
 

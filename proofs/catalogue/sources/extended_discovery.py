@@ -94,10 +94,8 @@ def geometric_distances(trial: Trial) -> bool:
     trial.note("the distance at t = 1, 5 and 50", tuple(bounds))
     trial.note("the mass above t", str(TAIL))
     is_constant = geometric_tails() and verify_for_all(2 * TAIL.subs(CHANCE, 0), 2)
-    return not (
-        trial.note("for every t, twice that tends to 2 as p tends to 0", bool(is_constant))
-        and min(bounds) == 2
-    )
+    trial.note("for every t, twice that tends to 2 as p tends to 0", bool(is_constant))
+    return not (is_constant and min(bounds) == 2)
 
 
 def whole_mass_actual(trial: Trial) -> bool:

@@ -242,8 +242,8 @@ STATEMENTS = [
                 "It is enough to keep the lower values of gambles, or the priors: the new lower"
                 " value of A is the old one of A − 2(A ∩ W), where W was latent and is observed.",
                 Priors(
-                    f"{bound('lower', 'A', 'Now or W')} == lower((A - 2 * (A and W)) * (2"
-                    " * Now - 1))",
+                    f"{bound('lower', 'A', 'Now or W')}"
+                    " == lower((A - 2 * (A and W)) * (2 * Now - 1))",
                     "W <= (not Now)",
                 ),
                 argument=OBSERVED,

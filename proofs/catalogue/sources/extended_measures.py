@@ -92,7 +92,8 @@ def mixed_cover(trial: Trial) -> bool:
     values = [
         trial.lower(f"P*({name})", model, x) for name, x in (("a", A), ("b", B), ("∅", A & B))
     ]
-    return values[0] > model(A) + model(B) == values[2] > values[1]
+    cover = model(A) + model(B)
+    return values[1] < cover < values[0] and cover == values[2]
 
 
 def tails(trial: Trial) -> bool:
@@ -300,8 +301,8 @@ STATEMENTS = [
         "Equation (6)",
         "The value of a complement is the sum of those of its actual and latent parts.",
         Signed(
-            "P(not A) == P(Actual and not (Actual and A)) + P(not Actual and not (not"
-            " Actual and A))"
+            "P(not A) == P(Actual and not (Actual and A))"
+            " + P(not Actual and not (not Actual and A))"
         ),
     ),
     states(

@@ -21,6 +21,7 @@ from exact.core.display import (
 )
 from exact.core.errors import InputError, NotationError
 from exact.core.gambles import Event, Symbolic
+from exact.core.symbols import math
 from polyhedra.numbers import excerpt
 
 if TYPE_CHECKING:
@@ -54,11 +55,10 @@ class ParametricBound(NamedTuple):
         """The bound, by its own relation unless another is given."""
         if self.gamble.is_fixed:
             term = expectation_formula(self.gamble.parts[()], self.given)
+        elif self.given is None:
+            term = math("E(@)", self.gamble.formula())
         else:
-            condition: Inline = (
-                "" if self.given is None else [" ", GIVEN, " ", self.given.formula()]
-            )
-            term = ["E(", self.gamble.formula(), condition, ")"]
+            term = math("E(@)", joined([self.gamble.formula(), GIVEN, self.given.formula()], " "))
         relation = relation or (AT_LEAST if self.sign == LOWER else AT_MOST)
         return Formula(joined([term, relation, self.price.formula()], " "))
 

@@ -2,29 +2,27 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from itertools import chain, groupby
+from itertools import chain
 from math import prod
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from exact.core import notation
 from exact.core.assessments import LOWER, UPPER, Assessment, Bound
 from exact.core.display import (
-    MINUS,
-    PLUS,
     TIMES,
     Block,
     Displayable,
-    Formula,
     Inline,
-    Math,
     Paragraph,
     joined,
     plain,
 )
 from exact.core.errors import InputError, LimitError, NotationError, unknown
 from exact.core.gambles import Event, Gamble, reciprocal
+from exact.core.symbols import math
 from exact.core.terms import E, Symbolic, Term
 from exact.parametric.assessments import ParametricAssessment, ParametricBound, sides_of
 from polyhedra.errors import shorten
@@ -196,15 +194,8 @@ class Quantity(Symbolic, Displayable):
 
     def formula(self) -> Inline:
         """The terms by rising degree, as in `1/2 - 1/2*eps`."""
-        pieces: list[Inline] = []
-        for monomial, x in sorted(self._summands(), key=lambda part: len(part[0])):
-            is_negative = isinstance(x, Fraction) and x < 0
-            if pieces:
-                pieces += [" ", MINUS if is_negative else PLUS, " "]
-            elif is_negative:
-                pieces.append(MINUS)
-            pieces.append(_monomial_formula(monomial, -x if is_negative else x))
-        return Formula(pieces)
+        monomials = sorted((x for x in self.parts if not _is_zero(self.parts[x])), key=len)
+        return notation.combination(_summand(names, self.parts[names]) for names in monomials)
 
     def describe(self) -> Iterable[Block]:
         yield Paragraph(self.formula())
@@ -347,17 +338,13 @@ def _sum(first: Coefficient, second: Coefficient) -> Coefficient:
     return first + second
 
 
-def _monomial_formula(monomial: Monomial, coefficient: Coefficient) -> Inline:
-    powers = [(name, len(list(copies))) for name, copies in groupby(monomial)]
+def _summand(monomial: Monomial, coefficient: Coefficient) -> tuple[Fraction | int, Inline | None]:
+    """A term as it is displayed: a number, and what that multiplies."""
     factors: list[Inline] = [
-        notation.name(name)
-        if power == 1
-        else [notation.name(name), Math(f"^{power}", f"{{}}^{{{power}}}")]
-        for name, power in powers
+        [notation.name(name), notation.raised(power) if power > 1 else ""]
+        for name, power in Counter(monomial).items()
     ]
-    if not isinstance(coefficient, Fraction):
-        shown = repr(coefficient) if isinstance(coefficient, Term) else coefficient.formula()
-        factors.insert(0, ["(", shown, ")"] if monomial else shown)
-    elif coefficient != 1 or not monomial:
-        factors.insert(0, coefficient)
-    return joined(factors, TIMES)
+    if isinstance(coefficient, Fraction):
+        return coefficient, joined(factors, TIMES) if factors else None
+    shown = repr(coefficient) if isinstance(coefficient, Term) else coefficient.formula()
+    return 1, joined([math("(@)", shown), *factors], TIMES) if factors else shown

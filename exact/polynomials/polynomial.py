@@ -14,15 +14,11 @@ from flint import fmpq_mpoly, fmpq_mpoly_ctx, fmpz, fmpz_mpoly
 from exact.core import notation
 from exact.core.certificates import Certificate
 from exact.core.display import (
-    MINUS,
-    PLUS,
-    TIMES,
     Block,
     Displayable,
     Inline,
     Math,
     Paragraph,
-    abridged,
     joined,
 )
 from exact.core.errors import InputError, Undecided
@@ -264,11 +260,8 @@ class Polynomial(Immutable, Displayable):
 
     def formula(self) -> Inline:
         """The polynomial as it is displayed: the terms of its homogeneous form."""
-        terms = list(self._terms(self.form).items())
-        if not terms:
-            return 0
-        later = abridged(terms[1:], lambda x: [MINUS if x[1] < 0 else PLUS, " ", self._term(*x)])
-        return joined([[MINUS if terms[0][1] < 0 else "", self._term(*terms[0])], *later], " ")
+        terms = self._terms(self.form).items()
+        return notation.summands((value, self._monomial(m)) for m, value in terms)
 
     def describe(self) -> Iterable[Block]:
         yield Paragraph(self.formula())
@@ -336,15 +329,13 @@ class Polynomial(Immutable, Displayable):
         scale = self.coefficients.denominator
         return {tuple(map(int, m)): Fraction(int(x), scale) for m, x in form.terms()}
 
-    def _term(self, exponents: Counts, value: Fraction) -> Inline:
+    def _monomial(self, exponents: Counts) -> Inline | None:
         factors: list[Inline] = [
             [Math("θ(", r"\theta("), self.space.quoted(x), Math(")", ")"), _raised(power)]
             for x, power in zip(self.space, exponents)
             if power
         ]
-        if abs(value) != 1 or not factors:
-            factors.insert(0, abs(value))
-        return joined(factors, TIMES)
+        return joined(factors, notation.BESIDE) if factors else None
 
     def _search(self, width: NumberLike) -> Search:
         width, search = bracket_width(width), Search(self.cell())

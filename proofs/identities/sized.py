@@ -13,10 +13,11 @@ from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 from exact.core.display import MOST_SHOWN, plain
 from exact.core.errors import InputError, LimitError
 from exact.core.gambles import Gamble, MassFunction
+from exact.core.notation import combination
 from exact.core.spaces import Space
 from exact.exchangeability import SymbolicGamble
 from exact.polynomials.algebraic import as_fraction
-from polyhedra.numbers import NumberLike, spell
+from polyhedra.numbers import NumberLike
 from proofs.identities.expressions import Expression, operand
 from proofs.identities.results import REFUTED, VERIFIED, Identity, Value
 
@@ -168,21 +169,13 @@ class _Ring:
 
     def spelled(self, polynomial: fmpq_mpoly) -> str:
         """Its first terms, in the unknowns' own names."""
-        text = ""
+        terms = []
         for k in range(min(len(polynomial), MOST_SHOWN)):
-            number = as_fraction(polynomial.coefficient(k))
             powers = [(self._name(i), n) for i, n in enumerate(polynomial.monomial(k)) if n]
-            factors = [name if n == 1 else f"{name}^{n}" for name, n in powers]
-            if abs(number) != 1 or not factors:
-                factors.insert(0, spell(abs(number)))
-            if number < 0:
-                text += " - " if text else "-"
-            elif text:
-                text += " + "
-            text += "*".join(factors)
-        if len(polynomial) > MOST_SHOWN:
-            text += f" + … ({len(polynomial):,} terms)"
-        return text
+            product = "*".join(name if n == 1 else f"{name}^{n}" for name, n in powers)
+            terms.append((as_fraction(polynomial.coefficient(k)), product or None))
+        rest = f" + … ({len(polynomial):,} terms)" if len(polynomial) > MOST_SHOWN else ""
+        return plain(combination(terms)) + rest
 
     def scope(self) -> str:
         ranges = [unknown.scope() for unknown in self.unknowns]

@@ -9,7 +9,7 @@ from itertools import count, pairwise
 from flint import fmpq, fmpq_poly
 
 from exact.parametric.algebra import Box, Point, Polynomial
-from exact.polynomials.algebraic import Algebraic, Real
+from exact.polynomials.algebraic import Real
 from exact.polynomials.multivariate import univariate
 from exact.polynomials.reals import between, enclosure, inner_rationals, roots_of, sign_at
 
@@ -53,11 +53,8 @@ class Intervals:
 
     def share_below(self, side: Polynomial) -> float:
         """About how much of the intervals the polynomial is negative on; 0 exactly if on none."""
-        if side.total_degree() == 1 and self._rational_ends:
-            line = univariate(side)
-            return sum(_length_below(line, low, high) for low, high in self._rational_ends)
-        below = self.within(-side).ends
-        return sum(max(_length(low, high), SHORTEST) for low, high in below)
+        lengths = (high - low for low, high in self.within(-side)._enclosures)
+        return sum(max(float(min(length, LONGEST)), SHORTEST) for length in lengths)
 
     def plainly_has_sign(self, side: Polynomial, strict: bool) -> bool:
         """Whether the polynomial is seen to be positive, or not negative, without finding roots."""
@@ -87,14 +84,6 @@ class Intervals:
     def _enclosures(self) -> list[tuple[fmpq, fmpq]]:
         """Rational intervals that hold these."""
         return [(enclosure(low)[0], enclosure(high)[1]) for low, high in self.ends]
-
-    @cached_property
-    def _rational_ends(self) -> list[tuple[fmpq, fmpq]]:
-        """The intervals in FLINT's quick rationals, or none if one is irrational or a point."""
-        for low, high in self.ends:
-            if isinstance(low, Algebraic) or isinstance(high, Algebraic) or low == high:
-                return []
-        return self._enclosures
 
     def _point(self, value: Real) -> Point:
         return tuple(value if k == self.variable else fmpq(0) for k in range(self.box.size))
@@ -133,21 +122,8 @@ def _bernstein_multiples(polynomial: fmpq_poly, low: fmpq, high: fmpq) -> list[f
     return [shifted[k] for k in range(degree + 1)]
 
 
-def _length_below(line: fmpq_poly, low: fmpq, high: fmpq) -> float:
-    """About how long the part of an interval is on which a line is negative."""
-    root = -line[0] / line[1]
-    length = min(root, high) - low if line[1] > 0 else high - max(root, low)
-    return max(float(min(length, LONGEST)), SHORTEST) if length > 0 else 0
-
-
 def _sign_between(polynomial: fmpq_poly, low: Real, high: Real) -> int:
     """The sign on an interval that has no root inside."""
     if low == high:
         return sign_at(polynomial, low)
     return sign_at(polynomial, between(low, high))
-
-
-def _length(low: Real, high: Real) -> float:
-    if low == high:
-        return 0
-    return float(min(enclosure(high)[1] - enclosure(low)[0], LONGEST))

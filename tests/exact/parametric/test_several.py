@@ -190,6 +190,25 @@ def test_where_options_are_optimal(criterion):
         assert [k for k, region in found.items() if at(region, point)] == expected
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_regions_of_linear_models(seed):
+    dice = random.Random(seed)
+    prices = [X / 2, Y / 3, (X + Y) / 4, (1 - X) / 2]
+    events = dice.sample([A, B, ~A, ~B, A & B, A & ~B], 3)
+    model = ParametricPrevision(
+        SQUARE, [P(event) >= price for event, price in zip(events, dice.sample(prices, 3))], [X, Y]
+    )
+    options = [random_gamble(dice, SQUARE) + shift for shift in (X, Y - X, 0 * X)]
+    criteria = "maximality", "e-admissibility"
+    found = {name: exact.where_optimal(model, options, name) for name in criteria}
+    for point in points_of(model, dice, 16):
+        fixed, payoffs = model.at(point), [f.at(point) for f in options]
+        assert truth_at(model.where_coherent(), point) == bool(fixed.is_coherent())
+        for name in criteria:
+            kept = exact.optimal(fixed, payoffs, name) if fixed.avoids_sure_loss() else []
+            assert [k for k, region in found[name].items() if truth_at(region, point)] == kept
+
+
 def test_what_time_does_not_reach_is_undecided_and_the_rest_is_right(monkeypatch):
     kinds = set()
     for checks in 30, 90, 200:

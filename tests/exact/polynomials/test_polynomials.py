@@ -1,5 +1,6 @@
 """Polynomials against SymPy, which shares no code with them."""
 
+import itertools
 import json
 import math
 import pickle
@@ -12,7 +13,10 @@ from flint import fmpq_poly
 
 from exact import InputError, LimitError, Space, Undecided
 from exact.polynomials import Algebraic, Polynomial, real_roots, searches
+from exact.polynomials.reals import between, roots_of
 from exact.polynomials.recognition import recognised
+from exact.polynomials.simplex import optimal_basis
+from polyhedra.linear import LinearProgram, Optimal
 from proofs import checker
 from tests.support import checked
 
@@ -191,3 +195,28 @@ def test_a_quotient_is_the_right_one_of_its_conjugates():
         found = root.value_of(top) / root.value_of(bottom)
         assert found * root.value_of(bottom) == root.value_of(top)
         assert abs(found.exact().evalf(40) - expected.evalf(40)) < 1e-30
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_algebraic_simplex_method_against_the_rational_one(seed):
+    """Scaling the columns by a positive root changes no basis."""
+    dice, root = random.Random(seed), real_roots([-2, 0, 1])[1]
+    rows = [*([dice.randint(-3, 4) for _ in range(4)] for _ in range(3)), [1] * 4]
+    bounds, costs = [0, 0, 0, 1], [dice.randint(-5, 5) for _ in range(4)]
+    *scaled, objective = ([root * x for x in row] for row in (*rows, costs))
+    basis = optimal_basis(scaled, bounds, [3], objective)
+    best = LinearProgram(rows, bounds, equalities=[3]).minimise(costs)
+    assert (basis is not None) == isinstance(best, Optimal)
+    if basis is not None:
+        outside = dict.fromkeys(set(range(4)) - set(basis.columns), 0)
+        vertex = LinearProgram(rows, bounds, equalities=basis.rows, upper=outside)
+        assert vertex.minimise(costs).value == best.value
+
+
+def test_a_rational_lies_between_any_two_roots():
+    close = fmpq_poly([-2, 0, 1]) * fmpq_poly([-2 * 10**60 - 1, 0, 10**60]) * fmpq_poly([0, -1, 1])
+    roots = roots_of(close)
+    assert len(roots) == 6
+    for low, high in itertools.pairwise(roots):
+        middle = sympy.Rational(str(between(low, high)))
+        assert Algebraic.of(low).exact() < middle < Algebraic.of(high).exact()

@@ -104,7 +104,12 @@ def test_a_random_failure_shows_its_instance():
     ("owner", "name", "broken", "id"),
     [
         (operators, "ways", lambda *_: 1, "exch.time-consistency-counts"),
-        (operators, "_binomials", lambda _, most: [1] * (most + 1), "exch.thm3-well-defined"),
+        (
+            operators,
+            "_binomials",
+            lambda _, most, one: [one] * (most + 1),
+            "exch.thm3-well-defined",
+        ),
         (operators, "permute", lambda f, order: f, "exch.thm2"),
         (ExtendedProbability, "observe", lambda self, *_: self, "ext.prop15"),
         (Lexicographic, "__contains__", lambda *_: True, "desir.thm-maximal"),

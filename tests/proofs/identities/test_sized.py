@@ -67,7 +67,7 @@ def test_an_operator_that_swaps_two_values_is_caught(monkeypatch, operator, name
 @pytest.mark.parametrize(
     ("owner", "operator", "broken", "name"),
     [
-        (operators, "_binomials", lambda drawn, most: [1] * (most + 1), "degree_elevation"),
+        (operators, "_binomials", lambda drawn, most, one: [one] * (most + 1), "degree_elevation"),
         (operators, "ways", lambda u, m, choose: choose(u[0], m[0]), "elevation_coefficient"),
         (operators, "count_vector", lambda space, z: (3, 0, 0), "atom_sizes"),
         (identities, "atom_size", max, "atom_sizes"),

@@ -52,7 +52,8 @@ class Certificate(Displayable):
     """For worked solutions only: what the parts of a conjunction, or the options, are called."""
     origin: Mapping[str, Part] = field(default_factory=dict, compare=False, kw_only=True)
     """Likewise: the user's own `model`, `gamble`, `given` or `assessments`, where the claim states
-    them in another form. A conjunction has that of `each` part."""
+    them in another form, or the length that was to be `extended`. A conjunction has that of `each`
+    part."""
 
     def about(self, **origin: object) -> Certificate:
         """The same certificate, with more of its `origin`."""

@@ -19,7 +19,7 @@ from exact.core.mathematics import Mathematics, Typesetting
 from exact.core.rendering import TEXT, leaves
 
 LATEX_PREAMBLE = (
-    "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern,graphicx}\n"
+    "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern,graphicx,amsmath,amssymb}\n"
     "\\setlength{\\emergencystretch}{6em}\n"
 )
 RULE, HEAVY_RULE = (rf"\noalign{{\vskip1pt\hrule height{x}pt\vskip1pt}}" for x in (0.4, 0.8))
@@ -175,7 +175,7 @@ def _in_centre(box: str) -> str:
 def _shrunk(box: str) -> str:
     """No wider than the line."""
     width = r"\ifdim\width>\linewidth\linewidth\else\width\fi"
-    return f"\\resizebox{{{width}}}{{!}}{{%\n{box}}}"
+    return f"\\resizebox{{{width}}}{{!}}{{% needs the package graphicx\n{box}}}"
 
 
 def _displayed(latex: str, rows: Sequence[Sequence[Inline]]) -> str:

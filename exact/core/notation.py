@@ -6,7 +6,7 @@ Each function returns one piece of mathematics, and uses the user's name if ther
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
 from itertools import islice
 from operator import eq
@@ -22,6 +22,7 @@ from exact.core.names import named
 from exact.core.names import outcome as outcome
 from exact.core.names import outcomes as outcomes
 from exact.core.products import CountSpace, ProductSpace
+from exact.core.spaces import Space
 from exact.core.symbols import math
 from exact.core.vectors import Vector
 
@@ -156,13 +157,38 @@ def combination(terms: Iterable[tuple[Fraction | int, Inline | None]]) -> Formul
     return Formula(summands(terms))
 
 
+def is_propositional(space: Space) -> bool:
+    """Whether every variable is false or true. One named like X or Y1 is taken for a number."""
+    if not isinstance(space, ProductSpace):
+        return False
+    if any(re.fullmatch(r"[XYZ]\d*", variable) for variable in space.names):
+        return False
+    return all(own.size == 2 and tuple(own) == (0, 1) for own in space.variables.values())
+
+
+def assignment(space: ProductSpace, values: Mapping[str, Hashable]) -> Formula:
+    """That some variables have these values."""
+    if is_propositional(space):
+        return _propositions(values, " and ")
+    equations = abridged(values.items(), lambda x: math("@ = @", name(x[0]), outcome(space, x[1])))
+    return Formula(joined(equations, COMMA))
+
+
+def _propositions(truths: Mapping[str, Hashable], connective: str) -> Formula:
+    """Capital letters are sets, and other propositions are joined by the signs of logic."""
+    if all(re.fullmatch("[A-Z]", x) for x in truths):
+        return named(connective.join(x if true else f"not {x}" for x, true in truths.items()))
+    literals = abridged(truths.items(), lambda x: math("@" if x[1] else r"\neg{}@", name(x[0])))
+    return Formula(joined(literals, math(r" \vee " if connective == " or " else r" \wedge ")))
+
+
 def _about_variables(space: ProductSpace, subset: Event) -> Formula:
     """Values of variables, a comparison of two, a few outcomes, or else cases."""
     cylinder = space.cylinder(subset)
     cases = cylinder.diagram.cases()
     first, second = next(cases), next(cases, None)
     if second is None:
-        return _case(space, first[0])
+        return assignment(space, space.values_at(first[0]))
     variables = cylinder.variables
     if len(variables) == 1:
         values = (x[0] for x, _ in cylinder.table().nonzero_items() if isinstance(x, tuple))
@@ -172,21 +198,21 @@ def _about_variables(space: ProductSpace, subset: Event) -> Formula:
     if comparison := _comparison(cylinder):
         return comparison
     opposite = list(islice(space.cylinder(~subset).diagram.cases(), 2))
+    if len(opposite) == 1 and is_propositional(space):
+        falsities = space.values_at(opposite[0][0])
+        return _propositions({x: not true for x, true in falsities.items()}, " or ")
     if len(opposite) == 1 and (space.is_large or len(variables) < len(space.names)):
         excluded = space.values_at(opposite[0][0]).items()
         return Formula(joined(abridged(excluded, lambda x: _other_than(space, *x)), " or "))
-    if not space.is_large and len(variables) == len(space.names):
+    if not space.is_large and len(variables) == len(space.names) and not is_propositional(space):
         return outcomes(subset)
-    alternatives = abridged(cylinder.diagram.cases(), lambda case: _case(space, case[0], True))
+    alternatives = abridged(cylinder.diagram.cases(), lambda case: _alternative(space, case[0]))
     return Formula(joined(alternatives, " or "))
 
 
-def _case(space: ProductSpace, assignment: dict[int, int], is_one_of_many: bool = False) -> Formula:
-    values = space.values_at(assignment).items()
-    equations = abridged(values, lambda x: math("@ = @", name(x[0]), outcome(space, x[1])))
-    if is_one_of_many and len(equations) > 1:
-        return listed(equations)
-    return Formula(joined(equations, COMMA))
+def _alternative(space: ProductSpace, case: dict[int, int]) -> Formula:
+    written = assignment(space, space.values_at(case))
+    return math("(@)", written) if len(case) > 1 else written
 
 
 def _other_than(space: ProductSpace, variable: str, value: Hashable) -> Formula:

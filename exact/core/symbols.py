@@ -44,6 +44,7 @@ _PLAIN = {
     "cdot": "*",
     "times": "×",
     "dots": "…",
+    "cdots": "…",
     "lbrace": "{",
     "rbrace": "}",
     "cup": "∪",
@@ -56,6 +57,13 @@ _PLAIN = {
     "Gamma": "Γ",
     "sum": "Σ",
     "infty": "inf",
+    "approx": "≈",
+    "delta": "δ",
+    "lambda": "λ",
+    "pi": "π",
+    "neg": "¬",
+    "vee": "∨",
+    "wedge": "∧",
     "subseteq": "⊆",
     "emptyset": "{}",
     "quad": " ",
@@ -123,4 +131,5 @@ def _own(latex: str) -> Inline:
     """Our LaTeX with its plain spelling."""
     text = _SYMBOL.sub(lambda found: STANDARD[found[1]].text, re.sub("[{}]", "", latex))
     text = re.sub(r"\\(mathrm|[A-Za-z]+|,)", lambda x: _PLAIN.get(x[1], x[1]), text)
+    text = text.replace("{ ", "{")  # that space only ended a command
     return Math(text, latex) if latex else ""

@@ -110,7 +110,8 @@ def _extension(
                 [gamble.formula(), ", on the counts of the first ", model.length],
                 [", whose lower prevision here is ", model.lower(gamble), "."],
             ]
-            return Verdict(False, reason, verdict.certificate, gamble)
+            certificate = verdict.certificate and verdict.certificate.about(extended=model.length)
+            return Verdict(False, reason, certificate, gamble)
         proofs.append(verdict)
     if doubt:
         raise doubt

@@ -28,7 +28,7 @@ from exact.textbook.figures import Figure
 from exact.textbook.search import Dice
 from exact.textbook.sheets import phrases
 from exact.textbook.sheets.stories import ONE_OUTCOME, Need, Story
-from exact.textbook.solutions import explain
+from exact.textbook.solutions import answering
 from exact.textbook.solutions.prose import paragraphs, say
 
 FIGURE_SCALE = 0.65
@@ -244,7 +244,7 @@ def explained(
     after: Sequence[Block] = (),
 ) -> Problem:
     """A problem whose solution is that of the results, with any words before and after it."""
-    solution = [*before, *_running_on(explain(*results).blocks), *after]
+    solution = [*before, *_running_on(answering(*results)), *after]
     return Problem(question, answer, solution, certificates_of(*results))
 
 

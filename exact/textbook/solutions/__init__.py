@@ -22,6 +22,8 @@ class Solution(Displayable):
     """A worked solution, which prints, renders in Jupyter and has `to_latex` and `to_markdown`."""
 
     results: Sequence[object]
+    is_introduced: bool = False
+    """Whether the reader has been told the order of the outcomes, and what the credal set is."""
     _written: dict[int | None, list[Block]] = field(default_factory=dict, compare=False)
 
     @property
@@ -32,13 +34,13 @@ class Solution(Displayable):
 
     def describe(self) -> Sequence[Block]:
         if most_shown() not in self._written:
-            teacher = Teacher(Page(name for x in self.results for name in _names(x)))
+            teacher = Teacher(Page(_names(self.results), self.is_introduced))
             blocks = [block for result in self.results for block in _explained(teacher, result)]
             self._written[most_shown()] = blocks or [Paragraph("Nothing here needs a solution.")]
         return self._written[most_shown()]
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Solution, (self.results,)
+        return Solution, (self.results, self.is_introduced)
 
 
 def explain(*results: object) -> Solution:
@@ -57,6 +59,12 @@ def explain(*results: object) -> Solution:
     The total loses 1/10 whatever happens, so the assessments incur sure loss.
     """
     return Solution([_subject(result) for result in results])
+
+
+def answering(*results: object) -> Sequence[Block]:
+    """The solution to follow a question that lists the outcomes, on a sheet that defines the
+    credal set."""
+    return Solution([_subject(result) for result in results], is_introduced=True).blocks
 
 
 def _subject(result: object) -> object:
@@ -114,7 +122,7 @@ def _names(part: object) -> Iterable[str]:
         case Space() if part.size <= MOST_ROWS:
             yield from map(part.label, part)
         case Certificate():
-            yield from _names(part.claim)
+            yield from _names([part.claim, part.origin])
         case Verdict():
             yield from _names(part.certificate)
         case Report():

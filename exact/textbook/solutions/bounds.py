@@ -12,13 +12,13 @@ from exact.core.gambles import MassFunction
 from exact.core.symbols import math, words
 from exact.core.vectors import Vector
 from exact.models import NATURAL, REGULAR
-from exact.previsions.programs import SureLoss
 from exact.textbook.solutions.forcing import Forcing
 from exact.textbook.solutions.prose import (
     LEAST,
     LESS,
     LINE,
     MINIMUM,
+    STRICTLY,
     Data,
     divided,
     in_words,
@@ -78,7 +78,7 @@ def by_points(setting: Setting, goal: Goal) -> Iterator[Block]:
         "The @ value of $@$ is reached at a vertex@:",
         LEAST[goal.sign],
         goal.term(),
-        setting.page.order(setting.space),
+        setting.page.in_order(setting.space),
     )
     rows = (
         [notation.vector(point), "undefined" if value is None else _worked(goal, point)]
@@ -119,19 +119,17 @@ def _treatment(setting: Setting, goal: Goal) -> Iterator[Block]:
     """Why Bayes' rule applies, the first time that the condition comes up."""
     if not setting.page.is_new("condition", id(setting), goal.weights):
         return
-    found = setting.inference.program.extend(goal.weights) if setting.is_listed else None
-    if found is None or isinstance(found, SureLoss) or not found.value:
+    condition = goal.condition or ""
+    quantity = Quantity(notation.indicator_of(condition), _chance(goal), event=condition)
+    forcing = Forcing.best(setting, goal.weights, quantity, LOWER) if setting.is_listed else None
+    if forcing is None or not forcing.target:
         yield say("Here natural extension is Bayes' rule, applied wherever $@ > 0$.", _chance(goal))
         return
-    condition = goal.condition or ""
-    quantity = Quantity(notation.indicator_of(condition), _chance(goal))
-    certain = setting.space.everything()
-    chance = Goal(LOWER, found.value, goal.weights, certain, NATURAL, condition, quantity, None)
-    forcing = Forcing.simplest(setting, chance, found.stakes, found.mass)
     if forcing.is_plain() and len(plain(forcing.in_line())) < LINE:
         reason = words("Every @ has $@ > 0$", setting.page.members(), forcing.in_line())
     else:
-        reason = words("The condition has $@ = @ > 0$", _chance(goal, "lower_natural"), found.value)
+        least = _chance(goal, "lower_natural")
+        reason = words("The condition has $@ = @ > 0$", least, forcing.target)
     yield say("@, so the generalised Bayes rule applies.", reason)
 
 
@@ -141,9 +139,8 @@ def _by_bayes(
     masses = evidence["mass"]
     which = setting.assessments() if usable is None else "these"
     yield say(
-        "The @ @ satisfies @ and has $@ = @$.",
-        setting.mass_name,
-        setting.mass(masses),
+        "@ satisfies @ and has $@ = @$.",
+        setting.mass(masses, article="The"),
         which,
         goal.term(),
         _worked(goal, masses),
@@ -163,9 +160,8 @@ def _given_probability_zero(setting: Setting, goal: Goal, evidence: Data) -> Ite
     if setting.is_unconditional():
         if setting.page.has_changed("null mass", id(setting), goal.weights):
             yield say(
-                "The @ @ satisfies @, so $@ = 0$.",
-                setting.mass_name,
-                setting.mass(layers[0], 0),
+                "@ satisfies @, so $@ = 0$.",
+                setting.mass(layers[0], 0, article="The"),
                 setting.assessments(),
                 _chance(goal, "lower_natural"),
             )
@@ -177,10 +173,8 @@ def _given_probability_zero(setting: Setting, goal: Goal, evidence: Data) -> Ite
         if not is_new:
             continue
         which = "the rest" if index else setting.assessments()
-        mass = setting.mass(layer, index)
-        yield say(
-            "The @ @ satisfies @ and has $@ = 0$.", setting.mass_name, mass, which, _chance(goal)
-        )
+        mass = setting.mass(layer, index, "The")
+        yield say("@ satisfies @ and has $@ = 0$.", mass, which, _chance(goal))
         if index == 0:
             yield say(
                 "An assessment with an expected gain there, at any better price, says nothing"
@@ -198,7 +192,7 @@ def _given_probability_zero(setting: Setting, goal: Goal, evidence: Data) -> Ite
 
 
 def _only_the_vacuous_price(setting: Setting, goal: Goal) -> Iterator[Block]:
-    beyond = math(">" if goal.sign == LOWER else "<")
+    beyond = STRICTLY[goal.sign]
     extreme = math(
         "@_{@} @", MINIMUM[goal.sign], goal.condition or "", [math(r"\,"), goal.quantity.payoff]
     )

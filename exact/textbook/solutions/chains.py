@@ -10,8 +10,8 @@ from exact.core import notation
 from exact.core.assessments import LOWER, SIDES, UPPER
 from exact.core.display import Block, Inline, Math, abridged_table
 from exact.core.symbols import math
-from exact.textbook.solutions.page import MOST_TERMS, Page, Row, label, same_text, values_table
-from exact.textbook.solutions.prose import Data, power, product, say
+from exact.textbook.solutions.page import MOST_TERMS, Page, Row, label, values_table
+from exact.textbook.solutions.prose import Data, power, product, same_text, say
 
 MOST_STEPS = 5
 """So many steps of a recursion are shown."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from exact.core import notation
@@ -14,7 +14,7 @@ from exact.previsions.programs import SureLoss
 from exact.textbook.solutions.bounds import statements
 from exact.textbook.solutions.forcing import Forcing
 from exact.textbook.solutions.page import MOST_ROWS, MOST_TERMS
-from exact.textbook.solutions.prose import Data, in_words, number_of, say
+from exact.textbook.solutions.prose import STRICTLY, Data, in_words, number_of, say
 from exact.textbook.solutions.settings import Goal, Setting
 
 
@@ -48,12 +48,12 @@ def incoherent(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]
     loose = {counted[part["bound"]]: part for part in evidence["tightened"]}
     goals = {i: _goal(setting, i, loose[i]["value"] if i in loose else None) for i in counted}
     is_ordinary = setting.is_unconditional() and len(goals) <= MOST_ROWS
-    cover = _cover(_attaining(setting, goals), goals) if is_ordinary else []
+    cover = _cover(_attaining(setting, goals.values()), goals) if is_ordinary else []
     member = cover[0][0] if cover else evidence["consistency"][0]
     index = 1 if len(cover) > 1 else None
     yield say(
-        "The @ @ satisfies @, so they avoid sure loss.",
-        *(setting.mass_name, setting.mass(member, index), setting.assessments()),
+        "@ satisfies @, so they avoid sure loss.",
+        *(setting.mass(member, index, article="The"), setting.assessments()),
     )
     for i, part in loose.items():
         ending = "," if len(cover) == 1 and i == list(loose)[-1] else "."
@@ -89,10 +89,10 @@ def _goal(setting: Setting, position: int, value: Fraction | None = None) -> Goa
     return setting.goal(asked, bound.sign, bound.price if value is None else value, MOST_TERMS)
 
 
-def _attaining(setting: Setting, goals: Mapping[int, Goal]) -> list[Vector]:
+def _attaining(setting: Setting, goals: Collection[Goal]) -> list[Vector]:
     """A member for each bound, after one that comes closest to attaining them all at once."""
-    gains = [goal.gain() for goal in goals.values()]
-    found = map(setting.inference.program.extend, [sum(gains[1:], gains[0]), *gains])
+    gains = [goal.gain() for goal in goals]
+    found = map(setting.inference.program.extend, dict.fromkeys([sum(gains[1:], gains[0]), *gains]))
     return [extension.mass for extension in found if not isinstance(extension, SureLoss)]
 
 
@@ -121,11 +121,11 @@ def _attained(
 
     if len(cover) == 1:
         yield say(
-            "The @ @ satisfies @ and attains every bound.",
-            *(setting.mass_name, setting.mass(cover[0][0]), setting.assessments()),
+            "@ satisfies @ and attains every bound.",
+            *(setting.mass(cover[0][0], article="The"), setting.assessments()),
         )
         return
-    order = setting.page.order(cover[0][0].space)
+    order = setting.page.in_order(cover[0][0].space)
     yield say(
         "Each of these @s@ satisfies @, and attains the bounds beside it:",
         setting.mass_name,
@@ -144,8 +144,9 @@ def _tightened(
 ) -> Iterator[Block]:
     is_null = goal.condition is not None and not setting.inference.program.lowest(goal.weights)
     usable = sorted(part["stakes"].entries) if is_null else None
-    forcing = Forcing.simplest(setting, goal, part["stakes"], usable=usable)
-    beyond = math(">" if goal.sign == LOWER else "<")
+    attaining = _attaining(setting, [goal]) if goal.condition is None else []
+    forcing = Forcing.simplest(setting, goal, part["stakes"], next(iter(attaining), None), usable)
+    beyond = STRICTLY[goal.sign]
     if goal.condition is None:
         yield from forcing.blocks(ending, more=[(beyond, [bound.price])])
         return

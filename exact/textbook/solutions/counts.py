@@ -8,17 +8,18 @@ from functools import cached_property
 
 from exact.core import notation
 from exact.core.assessments import LOWER, SIDES, UPPER, Bound, Pair
-from exact.core.display import Block, Inline
+from exact.core.display import Block, Inline, plain
 from exact.core.gambles import Gamble
 from exact.core.products import CountSpace
 from exact.core.spaces import Space
-from exact.core.symbols import math, words
+from exact.core.symbols import math
 from exact.core.vectors import Vector
 from exact.exchangeability.draws import Draws, lifted
 from exact.exchangeability.finite import CountInference
 from exact.textbook.solutions.page import MOST_COLUMNS, Page, label
-from exact.textbook.solutions.prose import Data, in_words, say
+from exact.textbook.solutions.prose import Data, equations, in_words, say
 from exact.textbook.solutions.settings import Goal, Quantity, Setting
+from exact.textbook.solutions.univariate import factored, interpolated
 
 
 class OnCounts(Setting):
@@ -43,16 +44,40 @@ class OnCounts(Setting):
         if not self.page.has_changed("m", self.length):
             return
         if not self.page.is_new("urns"):
-            yield say("Now let the urn hold $@$ balls.", self.length)
+            yield say("Now let there be $@$ results.", self.length)
             return
         yield say(
-            "By the finite representation theorem, $@$ exchangeable variables are draws without"
-            " replacement from an urn whose content is uncertain. Let $m$ be @. Then"
-            " $<prevision>(f)$ is the mean, over $m$, of the hypergeometric expectation"
-            " $<hypergeometric>(f <given> m)$.",
-            self.length,
+            "Let $m$ be @ all $@$ results. By the finite representation theorem, given $m$ they are"
+            " draws without replacement from an urn, so $<prevision>(f)$ is the mean of the"
+            " hypergeometric expectation $<hypergeometric>(f <given> m)$.",
             self._counts_in_words(),
+            self.length,
         )
+
+    def written_out(self, named: Sequence[tuple[Quantity, Gamble]]) -> Iterator[Block]:
+        """The formula of each gamble, unless it is long or known."""
+        formulas = []
+        for quantity, values in named:
+            formula = self.formula(values)
+            if formula is not None and self.page.is_new(plain([quantity.payoff, " = ", formula])):
+                formulas.append(math("@ = @", self.at_outcome(quantity), formula))
+        if formulas:
+            yield say("Here")
+            yield equations(formulas, ".")
+
+    def formula(self, values: Gamble) -> Inline | None:
+        """A gamble on the counts of two categories, as a polynomial in the first."""
+        polynomial = interpolated(list(values)[::-1]) if self.categories.size == 2 else None
+        if polynomial is None:
+            return None
+        return factored(polynomial, math("m"), Fraction(self.length))
+
+    def by_factors(self, slack: Gamble) -> Inline | None:
+        """Linear factors, whose signs a reader can follow."""
+        polynomial = interpolated(list(slack)[::-1]) if self.categories.size == 2 else None
+        if polynomial is None or any(x.degree() > 1 for x, _ in polynomial.factor()[1]):
+            return None
+        return self.formula(slack)
 
     def shown(self, gamble: Gamble) -> Gamble:
         """On sequences, whose variables have the numbers that the user gave them."""
@@ -94,26 +119,19 @@ class OnCounts(Setting):
                 *(notation.listed(claim["observed"]), self.page.order(self.categories)),
             )
 
-    def mass(self, masses: Vector, index: int | None = None) -> Inline:
-        symbol = math("<mass>") if index is None else math("<mass>_{@}", index)
-        chances = [(label(self.space, k), masses[self.space.outcome(k)]) for k in masses.entries()]
-        if len(chances) > MOST_COLUMNS:
-            return math("@ = @", symbol, notation.vector(masses))
-        values, weights = zip(*reversed(chances))
-        if len(chances) == 1:
-            return words("$@$ (where surely $m = @$)", symbol, values[0])
-        return words(
-            "$@$ (where $m$ is @, with probabilities @)",
-            symbol,
-            in_words(values, " or "),
-            in_words(weights),
-        )
+    def places(self, masses: Vector) -> Sequence[tuple[Fraction, Inline]] | None:
+        if masses.support_size() > MOST_COLUMNS:
+            return None
+        positions = list(masses.entries())[::-1]
+        return [
+            (masses[self.space.outcome(k)], math("m = @", label(self.space, k))) for k in positions
+        ]
 
     def _counts_in_words(self) -> Inline:
         names = [notation.outcome(self.categories, x) for x in self.categories]
         if len(names) == 2:
-            return ["its number of balls marked ", names[0]]
-        return ["its counts of ", in_words(names)]
+            return ["how often ", names[0], " occurs in"]
+        return ["the counts of ", in_words(names), " in"]
 
     def _bound(self, stated: Data) -> Bound:
         self._note_variables(stated)

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 
 from exact.core import notation
 from exact.core.assessments import LOWER, SIDES, UPPER
@@ -15,13 +16,15 @@ from exact.core.display import (
     Paragraph,
     abridged,
     abridged_table,
+    joined,
     plain,
 )
 from exact.core.symbols import math, words
 from exact.core.vectors import Vector
 from exact.models import NATURAL
-from exact.textbook.solutions.prose import Data, in_words, number_of, say
-from exact.textbook.solutions.settings import Setting
+from exact.textbook.solutions.forcing import Forcing
+from exact.textbook.solutions.prose import Data, chain, in_words, number_of, say
+from exact.textbook.solutions.settings import Goal, Quantity, Setting
 
 TITLES = {
     "gamma-maximin": words(r"$\Gamma$-maximin"),
@@ -59,6 +62,13 @@ class _Choice:
 
     def is_possible(self, masses: Vector) -> bool:
         return bool(self.weighed) and bool(masses.dot(self.weighed[0][1]))
+
+    @cached_property
+    def vertices(self) -> Sequence[Vector]:
+        """Those of the credal set, if they are few and all allow the condition."""
+        setting = self.setting
+        found = () if setting.heading() or not setting.is_listed else setting.vertices
+        return found if all(map(self.is_possible, found)) else ()
 
     def listed(self, options: Sequence[int]) -> Inline:
         return in_words(self.names[k] for k in options)
@@ -102,17 +112,18 @@ def _judged(
     choice: _Choice, evidence: Data, kept: Sequence[int], dropped: Sequence[int]
 ) -> Iterator[Block]:
     criterion = choice.claim["criterion"]
-    if "beaten" not in evidence:
+    if "beaten" not in evidence or choice.vertices:
         yield from _scores(choice, evidence)
     yield Paragraph([TITLES[criterion], " keeps ", RULES[criterion], "."])
     if "beaten" in evidence:
-        for option, defeat in zip(dropped, evidence["beaten"]):
-            yield _defeat(choice, option, defeat)
+        yield from _defeats(choice, dropped, evidence["beaten"])
         yield from _defences(choice, kept, evidence.get("masses", ()))
     if len(kept) + len(dropped) < len(choice.names):
-        yield say("So it @ @.", "keeps" if kept else "drops", choice.listed(kept or dropped))
+        options, verb = kept or dropped, "kept" if kept else "dropped"
+        yield say("Hence @ @ @.", choice.listed(options), "are" if len(options) > 1 else "is", verb)
     else:
-        yield say("So it keeps @.", choice.listed(kept))
+        optimal = "options are" if len(kept) > 1 else "option is"
+        yield say("Hence the optimal @ @.", optimal, choice.listed(kept))
 
 
 def _scores(choice: _Choice, evidence: Data) -> Iterator[Block]:
@@ -124,37 +135,91 @@ def _scores(choice: _Choice, evidence: Data) -> Iterator[Block]:
     if pessimism is not None and len(signs) == 2:
         columns.append([pessimism * low + (1 - pessimism) * high for low, high in zip(*columns)])
         header.append(notation.combination(zip((pessimism, 1 - pessimism), header)))
-    vertices = () if setting.heading() or not setting.is_listed else setting.vertices
-    if not all(map(choice.is_possible, vertices)):
-        vertices = ()
+    vertices = choice.vertices
     if vertices and setting.page.has_changed("numbered masses", id(setting)):
         points = [setting.mass(p, k) for k, p in enumerate(vertices, start=1)]
-        yield say("Each bound is reached at a vertex of the credal set: @.", in_words(points))
+        yield say("It is enough to compare expectations at the vertices @.", in_words(points))
     if vertices and setting.page.is_new("expectations", id(setting), *choice.weighed):
         header = [*(math("<mass>_{@}", k + 1) for k in range(len(vertices))), *header]
         columns = [*map(choice.values, vertices), *columns]
-    yield abridged_table(["Option", *header], map(list, zip(choice.names, *columns)))
+    if not vertices and choice.weighed and signs:
+        yield from _instance(choice, signs[0], {0: Fraction(1)}, evidence[SIDES[signs[0]]][0])
+    if columns:
+        yield abridged_table(["Option", *header], map(list, zip(choice.names, *columns)))
 
 
-def _defeat(choice: _Choice, option: int, defeat: Data) -> Block:
-    weights, name = defeat["by"], choice.names[option]
-    shares = [(weights[k], choice.names[k]) for k in sorted(weights.entries)]
-    rival = shares[0][1] if len(shares) == 1 else ["the mixture ", notation.combination(shares)]
-    bound = choice.bound(LOWER, notation.combination([*shares, (-1, name)]))
-    return say("Option @ is beaten by @, as $@ = @ > 0$.", name, rival, bound, defeat["value"])
+def _instance(
+    choice: _Choice, sign: int, shares: Mapping[int, Fraction], proof: Data
+) -> Iterator[Block]:
+    """The chain behind one bound on a combination of options, if that is short."""
+    setting = choice.setting
+    if setting.points or setting.heading() or choice.condition is not None or "stakes" not in proof:
+        return
+    if not setting.page.is_new("instance", id(setting)):
+        return
+    gamble = sum((choice.weighed[k][0] * x for k, x in shares.items()), setting.space.constant(0))
+    name = notation.combination((x, choice.names[k]) for k, x in shares.items())
+    goal = Goal.about(
+        gamble, Quantity(name, notation.applied("prevision", name)), sign, proof["value"]
+    )
+    forcing = Forcing.simplest(setting, goal, proof["stakes"])
+    if forcing.is_plain() and forcing.wager:
+        yield say("For instance, every @ has", setting.page.members())
+        yield chain(forcing.left.prevision, forcing.steps(), ".")
+
+
+def _defeats(choice: _Choice, dropped: Sequence[int], defeats: Sequence[Data]) -> Iterator[Block]:
+    reasons: list[Inline] = []
+    losers: dict[str, tuple[Inline, list[Inline]]] = {}
+    for option, defeat in zip(dropped, defeats):
+        weights, name = defeat["by"], choice.names[option]
+        shares = [(weights[k], choice.names[k]) for k in sorted(weights.entries)]
+        rival = shares[0][1] if len(shares) == 1 else ["the mixture ", notation.combination(shares)]
+        bound = choice.bound(LOWER, notation.combination([*shares, (-1, name)]))
+        reasons.append(words("@ beats @, as $@ = @ > 0$", rival, name, bound, defeat["value"]))
+        losers.setdefault(plain(rival), (rival, []))[1].append(name)
+    if not reasons:
+        return
+    if choice.vertices:
+        victories = abridged(losers.values(), lambda x: [x[0], " beats ", in_words(x[1])])
+        yield say("At every vertex, @.", joined(victories, "; "))
+        return
+    yield say("Here @.", joined(abridged(reasons, lambda reason: reason), "; "))
+    weights = defeats[0]["by"]
+    if choice.weighed:
+        exchange = {**{k: weights[k] for k in weights.entries}, dropped[0]: Fraction(-1)}
+        yield from _instance(choice, LOWER, exchange, defeats[0])
 
 
 def _defences(choice: _Choice, kept: Sequence[int], members: Sequence[Vector]) -> Iterator[Block]:
     setting = choice.setting
     if not kept or len(choice.names) == 1:
         return
+    at_vertices = [choice.values(vertex) for vertex in choice.vertices]
+    places = {k: [j for j, x in enumerate(at_vertices) if x[k] == max(x)] for k in kept}
+    if any(places.values()):
+        best = (
+            [choice.names[k], math("<mass>_{@}", own[0] + 1)] for k, own in places.items() if own
+        )
+        yield say("No option does better than @.", in_words([x, " at ", y] for x, y in best))
+        kept = [k for k in kept if not places[k]]
+        if not kept:
+            return
     is_admissible = choice.claim["criterion"] == "e-admissibility"
     reason = "best" if is_admissible or len(members) == 1 else "at least as good as each rival"
     which = "this member" if len(members) == 1 else "one of these members"
     is_mixed = bool(setting.points) and all(x.space != setting.space for x in members)
     members = [setting.member(x) if is_mixed else x for x in members]
-    subject = "Each remaining option is" if len(kept) > 1 else "The remaining option is"
-    yield say("@ @ under @@:", subject, reason, which, setting.page.order(setting.space))
+    subject = (
+        ["each of ", choice.listed(kept), " is"] if len(kept) > 1 else [choice.listed(kept), " is"]
+    )
+    yield say(
+        "Also, @ @ under @@:" if len(kept) < len(choice.names) else "Here @ @ under @@:",
+        subject,
+        reason,
+        which,
+        setting.page.in_order(setting.space),
+    )
     if not all(map(choice.is_possible, members)):
         yield Items(abridged(members, notation.vector))
         return

@@ -16,8 +16,16 @@ from exact.extended.discovering import Discovering
 from exact.extended.trajectories import Trajectory
 from exact.models import NATURAL
 from exact.textbook.solutions.forcing import Forcing
-from exact.textbook.solutions.page import MOST_COLUMNS, Page, Row, same_text, values_table
-from exact.textbook.solutions.prose import LEAST, LESS, Data, divided, say, sign_of
+from exact.textbook.solutions.page import MOST_COLUMNS, Page, Row, values_table
+from exact.textbook.solutions.prose import (
+    BEYOND,
+    Data,
+    divided,
+    in_words,
+    same_text,
+    say,
+    sign_of,
+)
 from exact.textbook.solutions.settings import Quantity, Setting
 
 READINGS = {
@@ -38,14 +46,15 @@ def extended_bound(setting: Setting, claim: Data, evidence: Data) -> Iterator[Bl
     goal = asked._replace(weighted=asked.weighted * signs)
     if asked.condition is not None:
         goal = goal._replace(weights=asked.weights * signs)
-        yield say("The value $@$ is a ratio of two such sums.", term)
+        if "priors" in claim:
+            yield say("The value $@$ is a ratio of two such sums.", term)
     is_precise = len(claim.get("priors", ())) == 1
     if is_precise and not setting.page.is_new("value", id(setting), goal.weighted, goal.weights):
         return
     if "priors" in claim or (setting.points and asked.condition is None):
         yield from _over_list(setting, goal.weighted, goal.weights, term, claim)
     elif asked.condition is not None:
-        yield from _ratio(setting, goal.weighted, goal.weights, claim, evidence)
+        yield from _ratio(setting, goal.weighted, goal.weights, term, claim, evidence)
     else:
         signed = setting.quantity(goal.weighted.named(""))
         goal, masses = goal._replace(quantity=Quantity(signed.payoff, term)), evidence["mass"]
@@ -169,42 +178,54 @@ def _over_list(
             "For the prior @ we get $@ = @$.", setting.mass(points[0]), term, worked(points[0])
         )
         return
-    yield say("The priors@ give these values:", setting.page.order(setting.space))
+    yield say("The priors@ give these values:", setting.page.in_order(setting.space))
     yield abridged_table(["Prior", term], ([notation.vector(x), worked(x)] for x in points))
     if is_vacuous:
         yield say("As one is undefined, natural extension takes the bound over all priors.")
 
 
 def _ratio(
-    setting: Setting, top: Gamble, bottom: Gamble, claim: Data, evidence: Data
+    setting: Setting, top: Gamble, bottom: Gamble, term: Inline, claim: Data, evidence: Data
 ) -> Iterator[Block]:
-    sign = sign_of(claim["kind"])
-
-    def member(masses: Vector) -> Vector:
-        return masses if "null" in evidence else setting.member(masses)
-
+    """N/D passes v exactly where N - vD has the sign of D, so each sign of D is a linear bound."""
+    sums = (setting.quantity(x.named("")).prevision for x in (top, bottom))
+    yield say("Write $@ = N/D$, with $N = @$ and $D = @$.", term, *sums)
     if "null" in evidence:
-        yield say(
-            "Its denominator can be $0$, so natural extension takes the bound over all priors."
-        )
-    masses = member(evidence["mass"])
+        yield say("As $D$ can be $0$, natural extension takes the bound over all priors.")
+        setting = Setting(setting.page, {"outcomes": setting.space})
+    masses = setting.member(evidence["mass"])
     if claim["value"] == "unbounded":
+        beyond = setting.member(evidence["beyond"])
         yield say(
-            "Between the priors @ and $@$ the denominator reaches $0$, and the ratio passes every"
-            " bound.",
-            *(setting.mass(masses), notation.vector(member(evidence["beyond"]))),
+            "From @ to $@$, the pair $(N, D)$ moves from $@$ to $@$. So $D$ tends to $0$ on the"
+            " way, and the ratio passes every bound.",
+            *(setting.mass(masses), notation.vector(beyond)),
+            *(notation.listed([x.dot(top), x.dot(bottom)]) for x in (masses, beyond)),
         )
         return
-    yield say(
-        "The prior @ gives $@$, which is the @ value: that no prior gives @ was checked for each"
-        " sign of the denominator.",
-        *(
-            setting.mass(masses),
-            divided(masses.dot(top), masses.dot(bottom)),
-            LEAST[sign],
-            LESS[sign],
-        ),
-    )
+    sign, value = sign_of(claim["kind"]), claim["value"]
+    difference = notation.combination([(1, math("N")), (-value, math("D"))])
+    sides = [side for side, own in zip((1, -1), evidence["sides"]) if "stakes" in own]
+    if len(sides) == 2:
+        yield say("Here $D$ takes both signs, but $@ = 0$ for every prior.", difference)
+    else:
+        if setting.page.has_changed("divisor", id(setting), bottom):
+            yield from _signed(setting, bottom, math("D"), sides[0])
+        yield from _signed(setting, top - bottom * value, difference, sign * sides[0])
+        yield say(r"So $N/D @ @$ wherever $D \neq 0$.", BEYOND[sign], value)
+    ratio = divided(masses.dot(top), masses.dot(bottom))
+    yield say("The prior @ gives $N/D = @$.", setting.mass(masses), ratio)
+
+
+def _signed(setting: Setting, gamble: Gamble, name: Inline, sign: int) -> Iterator[Block]:
+    """Why the expectation of a gamble has a sign under every prior."""
+    if setting.points:
+        values = in_words(point.dot(gamble) for point in setting.points)
+        yield say("At the vertices $@$ is @, so $@ @ 0$.", name, values, name, BEYOND[sign])
+        return
+    quantity = Quantity(setting.quantity(gamble.named("")).payoff, name)
+    if forcing := Forcing.best(setting, gamble, quantity, sign):
+        yield from forcing.blocks(".", "prior")
 
 
 def _price(claim: Data, event: Event) -> Fraction:

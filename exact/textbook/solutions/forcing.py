@@ -16,19 +16,21 @@ from exact.core.gambles import Gamble
 from exact.core.symbols import math, words
 from exact.core.vectors import Vector
 from exact.previsions.inference import Inference
-from exact.previsions.programs import Stakes
+from exact.previsions.programs import Stakes, SureLoss
 from exact.textbook.solutions import prose
+from exact.textbook.solutions.cases import by_cases, needs_cases
 from exact.textbook.solutions.page import (
     MOST_TERMS,
-    Row,
     is_tabulated,
     outcomes_checked,
-    same_text,
     values_table,
 )
-from exact.textbook.solutions.prose import BEYOND, EQUALS, Step, say
-from exact.textbook.solutions.settings import Goal, Setting
+from exact.textbook.solutions.prose import BEYOND, EQUALS, Step, same_text, say
+from exact.textbook.solutions.settings import Goal, Premise, Quantity, Setting
 from exact.textbook.solutions.simplest import Wager, as_wager, simplest, total_gain
+
+MOST_PRINTED = 12
+"""A chain with more terms than this is only described, if its numbers are long too."""
 
 
 class Forcing:
@@ -42,6 +44,17 @@ class Forcing:
         self.premises = [setting.premise(i) for i in wager]
         self.factors = [goal.sign * x.sign * k for x, k in zip(self.premises, wager.values())]
         self.constant = self.target - sum(k * x.price for k, x in zip(self.factors, self.premises))
+        self._absorb_slack()
+
+    @staticmethod
+    def best(setting: Setting, gamble: Gamble, quantity: Quantity, sign: int) -> Forcing | None:
+        """For the exact bound on a gamble, which the certificate does not have; unless the
+        assessments incur sure loss."""
+        found = setting.inference.program.extend(gamble * sign)
+        if isinstance(found, SureLoss):
+            return None
+        goal = Goal.about(gamble, quantity, sign, sign * found.value)
+        return Forcing.simplest(setting, goal, found.stakes, found.mass)
 
     @staticmethod
     def simplest(
@@ -72,10 +85,21 @@ class Forcing:
         """By how much the gain exceeds that of the stakes."""
         return self.goal.gain() - total_gain(self.setting, self.wager)
 
-    @cached_property
-    def is_identity(self) -> bool:
-        """Whether the two gambles are equal."""
-        return self.setting.is_listed and self.slack.is_zero()
+    def _absorb_slack(self) -> None:
+        """Slack on a few outcomes becomes a term of the chain, as their probability is at least 0.
+        The first step is then an identity, and needs no table."""
+        setting = self.setting
+        self.is_identity = setting.is_listed and self.slack.is_zero()
+        if not setting.is_listed or setting.heading() or self.is_plain():
+            return
+        levels = notation.levels(self.slack) if self.slack.support_size() <= 2 else []
+        if not levels or len(levels) + len(self.wager) > MOST_TERMS + 1:
+            return
+        for level, event in levels:
+            quantity = Quantity.of(setting.space.everything() if event is None else event)
+            self.premises.append(Premise(quantity, LOWER, Fraction(0), "", ""))
+            self.factors.append(self.goal.sign * level)
+        self.is_identity = True
 
     def combination(self, parts: Sequence[Inline]) -> list[Inline]:
         """The terms of the right side, given the way to write each assessed gamble."""
@@ -115,8 +139,24 @@ class Forcing:
 
     def blocks(self, ending: str, who: Inline = "", more: Sequence[Step] = ()) -> Iterator[Block]:
         """Why the gambles compare, and then the chain, for every member or for `who`."""
-        yield from self._comparison() if self.wager else ()
         who = who or self.setting.page.members()
+        if links := self._links():
+            yield say("By the product rule, every @ has", who)
+            yield prose.chain(self.left.prevision, [*links, *more], ending)
+            return
+        if len(self.wager) > MOST_PRINTED and not prose.are_short(self.factors):
+            bound = prose.in_line(
+                self.left.prevision, [(BEYOND[self.goal.sign], [self.target]), *more]
+            )
+            yield say(
+                "A combination of @, checked at every outcome, shows that every @ has $@$@",
+                prose.number_of(len(self.wager), "assessment"),
+                who,
+                bound,
+                ending,
+            )
+            return
+        yield from self._comparison() if self.wager else ()
         opening = "Every" if self.is_plain() else "So every"
         if not self.wager:
             at = self.setting.at_outcome(self.left)
@@ -154,39 +194,66 @@ class Forcing:
         is_alone = self.factors == [1] and not self.constant
         return is_alone and same_text(self.premises[0].quantity.payoff, self.left.payoff)
 
+    def _links(self) -> list[Step]:
+        """The steps P(C) >= c P(B) >= c b P(A) >= c b a, if lower bounds form such a path."""
+        goal, items = self.goal, [self.setting.items[i] for i in self.wager]
+        bounds = {x.gamble: x for x in items if isinstance(x, Bound) and x.sign == LOWER}
+        if goal.sign != LOWER or goal.condition is not None or self.setting.heading():
+            return []
+        event, factor = goal.weighted, Fraction(1)
+        steps: list[Step] = []
+        while event.is_indicator() and (bound := bounds.pop(event, None)):
+            if bound.given is None:
+                last = BEYOND[LOWER], [prose.product(factor, bound.price)]
+                is_whole = steps and factor * bound.price == goal.value
+                return (
+                    [*_shortened(steps), last, *prose.worked(last[1], goal.value)]
+                    if is_whole
+                    else []
+                )
+            event, factor = bound.given, factor * bound.price
+            chance = notation.prevision(self.setting.condition(event))
+            steps.append((BEYOND[LOWER], [notation.multiple(factor, chance)]))
+        return []
+
     def _comparison(self) -> Iterator[Block]:
+        """Why the first step holds at each outcome."""
         if self.is_plain():
             return
         setting, sign = self.setting, self.goal.sign
-        left = setting.at_outcome(self.left)
-        relation = EQUALS if self.is_identity else BEYOND[sign]
-        rows = self._rows(left) if setting.is_listed else []
-        if not rows and len(self.wager) > MOST_TERMS:
-            yield say("The first step below was checked, without the previsions, at every outcome.")
-            return
-        if not rows or not is_tabulated(rows):
-            checked = "every urn" if setting.heading() else outcomes_checked(setting.space)
-            yield say("It was checked for @ that", checked)
-            at = setting.at_outcome
-            terms = self.combination([at(x.quantity) for x in self.premises])
-            yield prose.chain(left, [(relation, terms)], ".")
-            return
-        yield say("Compare the two gambles:" if len(rows) == 2 else "Compare the gambles:")
-        yield values_table([setting.heading()], rows)
-        verb = (
+        left, right = setting.at_outcome(self.left), self.payoff()
+        own = self.goal.gain() * sign + self.target
+        yield from setting.written_out([(self.left, own), *setting.assessed(self.wager)])
+        compared = [(left, own), (right, total_gain(setting, self.wager) * sign + self.target)]
+        relation = (
             "equals" if self.is_identity else "is never below" if sign == LOWER else "never exceeds"
         )
-        yield say("The first row @ the last.", verb)
+        if needs_cases(setting):
+            worst = "Left side, at least" if sign == LOWER else "Left side, at most"
+            sides = [(worst, own), ("Right side", compared[1][1])]
+            if rows := by_cases(setting, self.wager, sides, sign):
+                yield say("In each of these cases,")
+                yield self._pointwise(":")
+                yield values_table(["Case"], rows, totals=2)
+                return
+        elif is_tabulated(rows := [([name], values) for name, values in compared]):
+            yield say("The first of these @ the second:", relation)
+            yield values_table([setting.heading()], rows)
+            return
+        elif factors := setting.by_factors(self.slack):
+            first, second = (left, right) if sign == LOWER else (right, left)
+            yield say("At every whole number $m$,")
+            difference = math("@ - @", first, prose.bracketed(second) if sign == LOWER else second)
+            yield prose.chain(difference, [(EQUALS, [factors]), (BEYOND[LOWER], [0])], ".")
+            return
+        checked = "every urn" if setting.heading() else outcomes_checked(setting.space)
+        yield say("It was checked for @ that", checked)
+        yield self._pointwise(".")
 
-    def _rows(self, left: Inline) -> list[Row]:
-        setting, sign = self.setting, self.goal.sign
-        own = self.goal.gain() * sign + self.target
-        rows: list[Row] = [([left], own)]
-        if setting.heading() and (self.factors != [1] or self.constant):
-            for position, premise in zip(self.wager, self.premises):
-                values = setting.pairs[position].gamble * premise.sign + premise.price
-                rows.append(([setting.at_outcome(premise.quantity)], values))
-        return [*rows, ([self.payoff()], own - self.slack * sign)]
+    def _pointwise(self, ending: str) -> Block:
+        at = self.setting.at_outcome
+        terms = self.combination([at(x.quantity) for x in self.premises])
+        return prose.chain(at(self.left), [(BEYOND[self.goal.sign], terms)], ending)
 
     def _with_constant(
         self, terms: list[tuple[Fraction, Inline | None]]
@@ -196,3 +263,8 @@ class Forcing:
         if self.constant > 0 and all(factor < 0 for factor, _ in terms):
             return [(self.constant, None), *ordered]
         return [*ordered, (self.constant, None)]
+
+
+def _shortened(steps: list[Step]) -> list[Step]:
+    """The steps of a long path are all alike, so its first two and its last show them."""
+    return steps if len(steps) <= 4 else [*steps[:2], (steps[2][0], [math(r"\cdots")]), steps[-1]]

@@ -1,196 +1,358 @@
-"""Bounds as formulas in parameters, and the regions in which a model avoids loss."""
+"""Bounds as formulas in parameters, and the regions in which a model avoids loss.
+
+Each piece of a formula is proved as a number is, by a chain whose coefficients are stakes.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import groupby
+from operator import mul
+from typing import NamedTuple
+
+from sympy import Expr, Integer, Max, Min, factor
 
 from exact.core import notation
-from exact.core.assessments import SIDES, UPPER
+from exact.core.assessments import LOWER, SIDES, UPPER
 from exact.core.certificates import Part
-from exact.core.display import Block, Inline, Math, abridged_table, joined, plain
-from exact.core.symbols import math
+from exact.core.display import Block, Inline, Math, Table, abridged_table, plain
+from exact.core.symbols import math, words
 from exact.models import NATURAL
-from exact.textbook.solutions.page import MOST_COLUMNS, Page
+from exact.textbook.solutions.page import MOST_COLUMNS, MOST_TERMS, Page
+from exact.textbook.solutions.parameters import Parameters, multiple, number, written
 from exact.textbook.solutions.prose import (
+    BEYOND,
+    EQUALS,
     LINE,
     Data,
+    Step,
+    bracketed,
     chain,
-    fraction,
     in_words,
-    power,
+    same_text,
     say,
     sign_of,
+    worked,
 )
+from exact.textbook.solutions.settings import Quantity, Setting, called_off
 
-RELATIONS = {">=": r"\geq", ">": ">", "<=": r"\leq", "<": "<", "==": "=", "=": "=", "!=": r"\neq"}
-MIRRORED = {">=": "<=", ">": "<", "<=": ">=", "<": ">"}
-GREEK = {"eps": r"\varepsilon", "epsilon": r"\varepsilon", "alpha": r"\alpha", "beta": r"\beta"}
-GREEK |= {"delta": r"\delta", "theta": r"\theta", "lambda": r"\lambda", "gamma": r"\gamma"}
+MOST_PIECES = 8
+OPPOSITE = {">=": "<", ">": "<="}
 
-Polynomial = Sequence[Sequence[Part]]
-"""Monomials, each a coefficient and then the positions of its parameters."""
+
+class Piece(NamedTuple):
+    """Where some conditions hold, the stakes force a value, and the masses attain it."""
+
+    conditions: Sequence[Data]
+    value: Expr
+    stakes: Mapping[int, Expr]
+    masses: Mapping[int, Expr]
 
 
 class _Writer:
-    """The data of a certificate, as mathematics in the user's parameters."""
+    """The model of a claim, and the chains that stakes on its assessments give."""
 
-    def __init__(self, model: Data) -> None:
-        names = [parameter["name"] for parameter in model["parameters"]]
-        self.symbols = [Math(x, GREEK[x]) if x in GREEK else notation.name(x) for x in names]
+    def __init__(self, page: Page, model: Data) -> None:
+        self.page, self.model, self.parameters = page, model, Parameters(model)
 
-    def polynomial(self, monomials: Polynomial) -> Inline:
+    def quantity(self, stated: Data, most_terms: int = MOST_TERMS) -> Quantity:
+        """A gamble, whose parts may be multiplied by polynomials."""
+        parts = [(self.parameters.expression(x), gamble) for x, gamble in stated["gamble"]]
+        if len(parts) == 1 and parts[0][0] == 1:
+            return Quantity.of(self.page.named(parts[0][1], most_terms))
+        terms = (multiple(x, notation.gamble(self.page.named(f, most_terms=0))) for x, f in parts)
+        payoff = notation.combination(terms)
+        return Quantity(payoff, math(r"<prevision>\bigl(@\bigr)", payoff), is_sum=True)
+
+    def condition(self, stated: Data) -> Inline | None:
+        """The event on which a question or an assessment is conditional."""
+        return notation.argument(self.page.named(stated["given"])) if "given" in stated else None
+
+    def staked(self, stakes: Mapping[int, Expr], sign: int) -> list[tuple[Expr, Inline, Expr]]:
+        """For each stake: its coefficient in a chain, the prevision, and the price of that."""
         terms = []
-        for coefficient, *places in sorted(monomials, key=lambda x: (x[0] < 0, len(x))):
-            factors = [power(self.symbols[k], len(list(run))) for k, run in groupby(places)]
-            terms.append((coefficient, joined(factors, Math("*", r"\,")) or None))
-        return notation.combination(terms)
+        for position, stake in stakes.items():
+            stated = self.model["assessments"][position]
+            side = next(key for key in ("lower", "upper", "equals") if key in stated)
+            quantity, price = self.quantity(stated), self.parameters.expression(stated[side])
+            if (condition := self.condition(stated)) is not None:
+                shown = bracketed(written(price)) if price.is_Add else written(price)
+                quantity, price = called_off(quantity, condition, shown), Integer(0)
+            terms.append((stake * sign * (-1 if side == "upper" else 1), quantity.prevision, price))
+        return sorted(terms, key=lambda term: factor(term[0]).could_extract_minus_sign())
 
-    def ratio(self, top: Polynomial, bottom: Polynomial) -> Inline:
-        if len(bottom) == 1 and len(bottom[0]) == 1:
-            return self.polynomial([[x / bottom[0][0], *places] for x, *places in top])
-        return fraction(self.polynomial(top), self.polynomial(bottom)) if top else 0
+    def steps(self, left: Inline, stakes: Mapping[int, Expr], sign: int, value: Expr) -> list[Step]:
+        """From the left side to the value, through the previsions of the staked gambles."""
+        terms = self.staked(stakes, sign)
+        constant = factor(value - sum(k * price for k, _, price in terms))
 
-    def value(self, value: Data | str) -> Inline:
-        if isinstance(value, str):
-            return value
-        if "ratio" in value:
-            return self.ratio(*value["ratio"])
-        ((extreme, parts),) = value.items()
-        return math(f"\\{extreme}@", notation.braces(map(self.value, parts)))
+        def side(parts: Iterable[tuple[int, Inline | None]]) -> list[Inline]:
+            ordered = [*parts, *_summands(constant)]
+            first = next((x for x in ordered if x[0] > 0), None)
+            return notation.summands(sorted(ordered, key=lambda x: x is not first))
 
-    def condition(self, condition: Data, is_part: bool = False) -> Inline:
-        if "sign of" in condition:
-            return self._comparison(condition["sign of"], condition["is"])
-        ((key, parts),) = condition.items()
-        if not parts:
-            return "always" if key == "all" else "never"
-        written = in_words(
-            (self.condition(x, True) for x in parts), " and " if key == "all" else " or "
-        )
-        return ["(", written, ")"] if is_part and len(parts) > 1 else written
+        previsions = side(multiple(k, x) for k, x, _ in terms)
+        steps: list[Step] = [] if same_text(previsions, left) else [(BEYOND[sign], previsions)]
+        priced = [(k, price) for k, _, price in terms if price != 0]
+        if all(k in (1, -1) for k, _ in priced):
+            return [*steps, (BEYOND[sign], [written(value)])]
+        prices = side(multiple(k, _as_factor(price, k)) for k, price in priced)
+        return [*steps, (BEYOND[sign], prices), *worked(prices, written(value))]
 
-    def _comparison(self, monomials: Polynomial, relation: str) -> Inline:
-        """With the positive terms on one side, and a parameter on the left."""
-        left: Polynomial = [x for x in monomials if x[0] > 0]
-        right: Polynomial = [[-x, *places] for x, *places in monomials if x < 0]
-        if all(len(x) == 1 for x in left):
-            left, right, relation = right, left, MIRRORED.get(relation, relation)
-        if len(left) == 1:
-            left, right = (
-                [[Fraction(1), *left[0][1:]]],
-                [[x / left[0][0], *places] for x, *places in right],
+    def member(self, masses: Mapping[int, Expr]) -> Inline:
+        """A mass function, from masses in proportion."""
+        space, total = self.model["outcomes"], sum(masses.values())
+        if "length" in self.model or len(masses) > MOST_COLUMNS:
+            return "a member that the certificate lists"
+        if space.size <= MOST_COLUMNS and not notation.is_propositional(space):
+            shares = (written(masses.get(k, 0) / total) for k in range(space.size))
+            return [math("<mass> = @", notation.listed(shares)), self.page.order(space)]
+        place = Setting(self.page, self.model).place
+        places = ([written(x / total), " on ", place(space.outcome(k))] for k, x in masses.items())
+        return ["the masses ", in_words(places)]
+
+    def pieces(self, evidence: Data, key: str) -> Iterator[Piece]:
+        """The parts of the range with a "value" or a "loss", but not their borders."""
+        table = evidence["polynomials"]
+
+        def vector(entries: Sequence[Sequence[int]], unit: Expr) -> dict[int, Expr]:
+            return {k: self.parameters.expression(table[x]) / unit for k, x in entries}
+
+        for conditions, found in _cells(evidence["steps"], table, key, ()):
+            if key == "loss":
+                amount = self.parameters.expression(table[found["amount"]])
+                yield Piece(conditions, amount, vector(found["stakes"], Integer(1)), {})
+            elif not found["layers"]:
+                top, bottom = (self.parameters.expression(table[k]) for k in found["ratio"])
+                stakes, masses = vector(found["stakes"], bottom), vector(found["mass"], Integer(1))
+                yield Piece(conditions, factor(top / bottom), stakes, masses)
+
+    def introduction(self) -> Iterator[Block]:
+        """What the reader is left to verify."""
+        if self.page.is_new("formulas"):
+            where = "for each urn" if "length" in self.model else "at each outcome"
+            yield say(
+                "In each chain, one step compares two gambles @, and one uses the assessments.",
+                where,
             )
-        return math(f"@ {RELATIONS[relation]} @", self.polynomial(left), self.polynomial(right))
 
 
 def region(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
-    """Where the assessments avoid loss."""
-    where, quality = claim["where"], claim["property"]
+    """Where the assessments avoid loss: each condition is necessary, and members show the rest."""
+    writer, where, quality = _Writer(page, claim["model"]), claim["where"], claim["property"]
+    losses = _losses(writer, claim, evidence)
+    if 0 < len(losses) <= MOST_PIECES:
+        yield from writer.introduction()
+        yield say("A member of the credal set must have")
+        for loss in losses:
+            terms = writer.staked(loss.stakes, LOWER)
+            least = sum((k * price for k, _, price in terms), Integer(0))
+            previsions = notation.summands(multiple(k, x) for k, x, _ in terms)
+            steps = [(BEYOND[UPPER], previsions), (BEYOND[UPPER], [written(least - loss.value)])]
+            yield chain(written(least), steps, "." if loss is losses[-1] else ",")
+    elif where != {"all": []}:
+        yield say("Where the model incurs loss, the certificate lists stakes that lose.")
+    if where == {"any": []}:
+        yield say("So the model never @.", quality)
+        return
+    scope = (
+        "For all parameters"
+        if where == {"all": []}
+        else "Elsewhere"
+        if not losses
+        else "Where that is possible"
+    )
+    yield from _members(writer, evidence, scope)
     if where == {"all": []}:
-        yield say("The certificate has a member for all parameters, so the model @.", quality)
-    elif where == {"any": []}:
-        yield say("The certificate has a loss for all parameters, so the model never @.", quality)
+        yield say("So the model always @.", quality)
     else:
         page.region = where
-        yield say(
-            "The model @ exactly if @. There the certificate has a member of the credal set, and"
-            " elsewhere stakes that lose.",
-            *(quality, _Writer(claim["model"]).condition(where)),
-        )
+        yield say("So the model @ exactly if @.", quality, writer.parameters.condition(where))
 
 
 def formula(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
-    """A bound on each part of the parameters' range, and the members that attain it."""
-    writer, sign = _Writer(claim["model"]), sign_of(claim["kind"])
-    term = _term(page, writer, claim, sign)
-    if page.is_new("formulas"):
-        yield say(
-            "A bound is proved as for numbers, by stakes that force it and a member that attains"
-            " it. Here both depend on the parameters, and were checked as polynomials."
-        )
-    yield from _members(page, writer, claim, evidence, sign)
+    """The chain and the member for each piece of a bound, and then the whole formula."""
+    writer, sign = _Writer(page, claim["model"]), sign_of(claim["kind"])
+    parameters = writer.parameters
+    quantity, condition = writer.quantity(claim, most_terms=0), writer.condition(claim)
+    rule = NATURAL if condition is None else claim["rule"]
+    term = notation.applied(f"{SIDES[sign]}_{rule}", quantity.event or quantity.payoff, condition)
     branches = [x for x in claim["formula"] if not isinstance(x["value"], str)]
-    if len(branches) == 1:
-        where = branches[0]["where"]
-        if where == {"all": []}:
-            yield say("For all parameters,")
-        elif where != page.region or _is_short(writer, where):
-            yield say("If @, then", writer.condition(where))
-        else:
-            yield say("Where the model avoids loss,")
-        value = branches[0]["value"]
-        yield chain(term, [(math("="), _terms(writer, value))], ".")
-    elif branches:
-        yield say("The bound is the first value whose condition holds:")
-        rows = ([writer.value(x["value"]), writer.condition(x["where"])] for x in branches)
-        yield abridged_table([term, "Condition"], rows)
-    else:
+    if not branches:
         yield say("No value of the parameters defines $@$.", term)
-
-
-def _is_short(writer: _Writer, condition: Data) -> bool:
-    return len(plain(writer.condition(condition))) < LINE // 2
-
-
-def _terms(writer: _Writer, value: Data) -> list[Inline]:
-    """A formula in pieces, between which a line may end."""
-    if "ratio" in value:
-        return [writer.value(value)]
-    ((extreme, parts),) = value.items()
-    first, *others = map(writer.value, parts)
-    pieces: list[Inline] = [math(f"\\{extreme}\\lbrace@", first), *others]
-    return [*([x, math(", ")] for x in pieces[:-1]), [pieces[-1], math(r"\rbrace")]]
-
-
-def _term(page: Page, writer: _Writer, claim: Data, sign: int) -> Inline:
-    parts = [(writer.polynomial(factor), page.named(gamble)) for factor, gamble in claim["gamble"]]
-    if len(parts) == 1 and plain(parts[0][0]) == "1":
-        subject: Inline = notation.argument(parts[0][1])
+        return
+    values = [ratio for x in branches for ratio in parameters.ratios(x["value"])]
+    if "terms" in evidence:
+        pieces = [Piece((), x, _stakes(own), {}) for x, own in zip(values, evidence["terms"])]
     else:
-        products = (math("(@)(@)", factor, notation.gamble(gamble)) for factor, gamble in parts)
-        subject = joined(products, math(" + "))
-    condition = notation.argument(page.named(claim["given"])) if "given" in claim else None
-    return notation.applied(f"{SIDES[sign]}_{claim.get('rule', NATURAL)}", subject, condition)
-
-
-def _members(
-    page: Page, writer: _Writer, claim: Data, evidence: Data, sign: int
-) -> Iterator[Block]:
-    model = claim["model"]
-    if "steps" not in evidence or "length" in model or model["outcomes"].size > MOST_COLUMNS:
-        return
-    table, space = evidence["polynomials"], model["outcomes"]
-    claimed = {plain(writer.ratio(*x)) for y in claim["formula"] for x in _ratios(y["value"])}
-    rows: dict[str, list[Inline]] = {}
-    for value in _values(evidence["steps"]):
-        top, bottom = (table[k] for k in value["ratio"])
-        if sign == UPPER:
-            top = [[-x, *places] for x, *places in top]
-        masses = dict(value["mass"])
-        member = notation.listed(
-            writer.polynomial(table[masses[k]]) if k in masses else 0 for k in range(space.size)
-        )
-        row = [writer.ratio(top, bottom), member]
-        if plain(row[0]) in claimed:
-            rows.setdefault(plain(row[0]), row)
-    if 0 < len(rows) <= MOST_COLUMNS:
+        pieces = [x._replace(value=sign * x.value) for x in writer.pieces(evidence, "value")]
+    if 0 < len(pieces) <= MOST_PIECES:
+        for piece in pieces:
+            yield from _proved(writer, piece, quantity, condition, sign)
+        if "terms" in evidence:
+            best = Max if sign == LOWER else Min
+            yield from _corners(writer, claim, evidence["members"], best(*values))
+        elif _has_borders(evidence["steps"]):
+            yield say("The remaining cases were checked in the same way.")
+    else:
         yield say(
-            "On some part of the range, each of these is attained by a member@:", page.order(space)
+            "On each part of the range, stakes force the bound and a member attains it. Both depend"
+            " on the parameters, and were checked as polynomials."
         )
-        yield abridged_table(["Value", "Masses, in proportion"], rows.values())
+    yield from _stated(writer, term, branches)
 
 
-def _ratios(value: Data | str) -> Iterator[Sequence[Polynomial]]:
-    if isinstance(value, str):
+def _proved(
+    writer: _Writer, piece: Piece, quantity: Quantity, condition: Inline | None, sign: int
+) -> Iterator[Block]:
+    conditions = in_words(
+        map(writer.parameters.condition, writer.parameters.strongest(piece.conditions))
+    )
+    ending = "," if piece.masses else "."
+    if not piece.stakes:
+        where = "" if condition is None else [" on ", condition]
+        opening = ["If ", conditions, ", the"] if piece.conditions else "The"
+        yield say(
+            "@ gamble $@$ is at @ $@$@@",
+            opening,
+            quantity.payoff,
+            "least" if sign == LOWER else "most",
+            written(piece.value),
+            where,
+            ending,
+        )
+    else:
+        yield from writer.introduction()
+        left, target = quantity.prevision, piece.value
+        price: Inline = ""
+        if condition is not None:
+            left, target = called_off(quantity, condition, math(r"\mu")).prevision, Integer(0)
+            price = words(r", with $\mu = @$,", written(piece.value))
+        opening = ["If ", conditions, ", every"] if piece.conditions else "Every"
+        yield say("@ @ has@", opening, writer.page.members(), price)
+        yield chain(left, writer.steps(left, piece.stakes, sign, target), ending)
+    if piece.masses:
+        yield say("and that bound is attained by @.", writer.member(piece.masses))
+
+
+def _corners(writer: _Writer, claim: Data, members: Sequence[Data], bound: Expr) -> Iterator[Block]:
+    """The certificate also has members that only show that the credal set is not empty."""
+    parameters = writer.parameters
+
+    def attains(member: Data) -> bool:
+        mean = sum(
+            parameters.expression(polynomial) * number(sum(map(mul, member["mass"], gamble)))
+            for polynomial, gamble in claim["gamble"]
+        )
+        return bool((mean - bound).subs(zip(parameters.symbols, map(number, member["at"]))) == 0)
+
+    which = "The best of these bounds" if isinstance(bound, Max | Min) else "This bound"
+    yield say("@ is linear between corners. It is attained there", which)
+    yield from _corner_table(writer, filter(attains, members))
+    yield say("Mixtures of them attain it in between.")
+
+
+def _corner_table(writer: _Writer, members: Iterable[Data]) -> Iterator[Block]:
+    space, symbols = writer.model["outcomes"], writer.parameters.symbols
+    is_short = space.size <= MOST_COLUMNS and "length" not in writer.model
+    corners = {tuple(x["at"]): x["mass"] for x in members} if is_short else {}
+    if not 0 < len(corners) <= MOST_COLUMNS:
+        yield say("by members that the certificate lists.")
         return
-    for key, part in value.items():
-        yield from [part] if key == "ratio" else (x for each in part for x in _ratios(each))
+    yield say("by these mass functions@:", writer.page.in_order(space))
+    rows: list[list[Inline]] = [[*at, notation.listed(corners[at])] for at in sorted(corners)]
+    yield Table([*map(written, symbols), math("<mass>")], rows)
 
 
-def _values(steps: Sequence[Data]) -> Iterator[Data]:
+def _members(writer: _Writer, evidence: Data, scope: str) -> Iterator[Block]:
+    """Why the credal set is not empty."""
+    if "members" in evidence:
+        yield say("At the corners of the region, the assessments are satisfied")
+        yield from _corner_table(writer, evidence["members"])
+        yield say("Mixtures of them satisfy the assessments in between.")
+        return
+    pieces = list(writer.pieces(evidence, "value"))
+    if len(pieces) == 1 and not _has_borders(evidence["steps"]):
+        yield say("@ the assessments are satisfied by @.", scope, writer.member(pieces[0].masses))
+    else:
+        yield say(
+            "@ the certificate lists a member, as a formula for each part of the range.", scope
+        )
+
+
+def _losses(writer: _Writer, claim: Data, evidence: Data) -> list[Piece]:
+    """Stakes on unconditional assessments, each with the amount that they lose."""
+    if "region" not in evidence:
+        pieces = list(writer.pieces(evidence, "loss"))
+        is_sure = all(
+            "given" not in writer.model["assessments"][k] for x in pieces for k in x.stakes
+        )
+        return pieces if is_sure else []
+    sides = []
+    for atom in claim["where"].get("all", [claim["where"]]):
+        side = writer.parameters.expression(atom["sign of"])
+        sides += [side] if atom["is"] == ">=" else [side, -side]
+    pieces = [Piece((), -x, _stakes(own), {}) for x, own in zip(sides, evidence["region"])]
+    return [piece for piece in pieces if piece.stakes]
+
+
+def _stated(writer: _Writer, term: Inline, branches: Sequence[Data]) -> Iterator[Block]:
+    parameters, where = writer.parameters, branches[0]["where"]
+    if len(branches) > 1:
+        yield say("Hence the bound is the first of these values whose condition holds:")
+        rows = ([parameters.value(x["value"]), parameters.condition(x["where"])] for x in branches)
+        yield abridged_table([term, "Condition"], rows)
+        return
+    if where == {"all": []}:
+        yield say("Hence")
+    elif where != writer.page.region or len(plain(parameters.condition(where))) < LINE // 2:
+        yield say("Hence, if @,", parameters.condition(where))
+    else:
+        yield say("Hence, where the model avoids loss,")
+    yield chain(term, [(EQUALS, parameters.value(branches[0]["value"]))], ".")
+
+
+def _stakes(stakes: Sequence[Fraction]) -> dict[int, Expr]:
+    return {k: number(x) for k, x in enumerate(stakes) if x}
+
+
+def _summands(constant: Expr) -> list[tuple[int, Inline | None]]:
+    """A polynomial term by term, the positive ones first; or a ratio as a whole."""
+    parts = constant.expand().as_ordered_terms() if constant.is_polynomial() else [constant]
+    return sorted((multiple(x, None) for x in parts), key=lambda term: term[0] < 0)
+
+
+def _as_factor(price: Expr, coefficient: Expr) -> Inline:
+    """A price after its coefficient."""
+    if price.is_Add or price.could_extract_minus_sign():
+        return math("(@)", written(price))
+    if price.is_Symbol or coefficient in (1, -1):
+        return written(price)
+    return [Math("", r"\cdot"), written(price)]
+
+
+def _cells(
+    steps: Sequence[Data], table: Sequence[Part], key: str, conditions: Sequence[Data]
+) -> Iterator[tuple[Sequence[Data], Data]]:
+    """What is found under a key, with the cuts on the way there. An equation leads to a border."""
     for step in steps:
-        if "value" in step:
-            yield step["value"]
-        yield from _values(step.get("rest", ()))
+        if "solve" in step:
+            return
+        if key in step:
+            yield conditions, step[key]
+            return
+        if "cut" in step:
+            cut = table[step["cut"]]
+            other = {"sign of": cut, "is": OPPOSITE[step["keep"]]}
+            yield from _cells(step["rest"], table, key, [*conditions, other])
+            conditions = [*conditions, {"sign of": cut, "is": step["keep"]}]
+
+
+def _has_borders(steps: Sequence[Data]) -> bool:
+    """Whether some value is found in a case that is not printed."""
+    for step in steps:
+        if "solve" in step or "value" in step:
+            return "solve" in step or bool(step["value"]["layers"])
+        if _has_borders(step.get("rest", ())):
+            return True
+    return False

@@ -2,39 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from math import ceil, floor
+from typing import NamedTuple
 
 from exact.core import notation
 from exact.core.assessments import LOWER
-from exact.core.display import Block, Inline, Math, plain
+from exact.core.display import Block, Inline
 from exact.core.gambles import Gamble
-from exact.core.symbols import math, words
+from exact.core.symbols import math
 from exact.exchangeability.draws import lifted
+from exact.polynomials.algebraic import Algebraic, as_fraction, real_roots
 from exact.polynomials.polynomial import Polynomial
 from exact.textbook.solutions import polynomials
 from exact.textbook.solutions.bounds import statements
 from exact.textbook.solutions.counts import OnCounts
 from exact.textbook.solutions.forcing import Forcing
 from exact.textbook.solutions.page import Page
+from exact.textbook.solutions.polynomials import THETA
 from exact.textbook.solutions.prose import (
+    BEYOND,
+    EQUALS,
     LEAST,
     LESS,
     Data,
+    are_short,
+    bracketed,
     chain,
-    equations,
+    decimal,
     in_words,
-    number_of,
     say,
     sign_of,
 )
 from exact.textbook.solutions.settings import Goal, Quantity
 from exact.textbook.solutions.simplest import Wager
-from polyhedra.numbers import spell
-
-LONGEST_DENOMINATOR = 10**6
-"""Longer numbers come from a numerical search for an irrational bound, and are not printed."""
+from exact.textbook.solutions.univariate import (
+    HIGHEST_DEGREE,
+    Extreme,
+    is_shown_exactly,
+    shown,
+    with_decimal,
+)
 
 
 class OnChances(OnCounts):
@@ -62,44 +72,37 @@ class OnChances(OnCounts):
     def at_outcome(self, quantity: Quantity) -> Inline:
         return math("<multinomial>(@ <given> <chance>)", quantity.event or quantity.payoff)
 
-    def written_out(self, named: Sequence[tuple[Quantity, Gamble]]) -> Iterator[Block]:
-        """The polynomial of each gamble, from its coefficients, unless it is long or known."""
-        formulas = []
-        for quantity, coefficients in named:
-            if coefficients.space.size > polynomials.MOST_TERMS * 5:
-                continue
-            shortest = Polynomial(coefficients).reduced().coefficients
-            is_short = shortest.support_size() <= polynomials.MOST_TERMS
-            if is_short and self.page.is_new("polynomial", plain(quantity.payoff), shortest):
-                terms = polynomials.in_chances(self.categories, shortest)
-                formulas.append(math("@ = @", self.at_outcome(quantity), terms))
-        if formulas:
-            yield say("Here")
-            yield equations(formulas, ".")
+    def formula(self, values: Gamble) -> Inline | None:
+        """The polynomial with these coefficients, unless it is long."""
+        if values.space.size > polynomials.MOST_TERMS * 5:
+            return None
+        shortest = Polynomial(values).reduced().coefficients
+        if shortest.support_size() > polynomials.MOST_TERMS:
+            return None
+        return polynomials.in_chances(self.categories, shortest)
 
     def mixture(self, parts: Sequence[Data]) -> Inline:
-        """A mixture of independent draws, in words."""
-        numbers = [x for part in parts for x in (part["weight"], *part["chances"])]
-        if not are_short(numbers):
-            return ["a mixture of ", number_of(len(parts), "value"), words(" of $<chance>$")]
+        """A mixture of independent draws, in words. Long numbers are rounded, and chances that
+        then look alike are taken together."""
+        is_short = are_short(x for part in parts for x in (part["weight"], *part["chances"]))
+        weights: defaultdict[tuple[Inline, ...], Fraction] = defaultdict(Fraction)
+        for part in parts:
+            chances = part["chances"][:1] if self.categories.size == 2 else part["chances"]
+            weights[tuple(x if is_short else decimal(x, places=3) for x in chances)] += part[
+                "weight"
+            ]
+        relation = math("=" if is_short else r"\approx")
         points = [
-            math(
-                "<chance> = @",
-                part["chances"][0]
-                if self.categories.size == 2
-                else notation.listed(part["chances"]),
-            )
-            for part in parts
+            math("<chance> @ @", relation, x[0] if len(x) == 1 else notation.listed(x))
+            for x in weights
         ]
-        if len(parts) == 1:
+        if len(points) == 1:
             return ["independent draws with ", points[0]]
-        weights = ([part["weight"], " to ", point] for part, point in zip(parts, points))
-        return ["the mixture that gives weight ", in_words(weights)]
-
-
-def are_short(numbers: Sequence[Fraction]) -> bool:
-    """Whether a reader could work with them."""
-    return all(x.denominator <= LONGEST_DENOMINATOR for x in numbers)
+        shares = (x if is_short else decimal(x, places=3) for x in weights.values())
+        return [
+            "the mixture that gives weight ",
+            in_words([x, " to ", y] for x, y in zip(shares, points)),
+        ]
 
 
 def is_exact(claim: Data) -> bool:
@@ -107,14 +110,23 @@ def is_exact(claim: Data) -> bool:
     return bool("value" in claim or claim["between"][0] == claim["between"][1])
 
 
-def concluded(goal: Goal, claim: Data) -> Block:
-    """The last sentence, for a value or a bracket."""
+def concluded(goal: Goal, claim: Data, value: Algebraic | None = None) -> Block:
+    """The last sentence, for a value or a bracket. A solution may have found the exact `value`."""
     if is_exact(claim):
         return say("Hence $@ = @$.", goal.bound(), goal.value)
-    low, high = claim["between"]
-    return say(
-        r"Hence $@ \leq @ \leq @$.", _decimal(low, floor), goal.bound(), _decimal(high, ceil)
+    if value is not None and is_shown_exactly(value):
+        return say("Hence $@ = @$.", goal.bound(), with_decimal(value))
+    low, high = (
+        x if are_short([x]) else decimal(x, rounding, places=9)
+        for x, rounding in zip(claim["between"], (floor, ceil))
     )
+    return say(r"Hence $@ \leq @ \leq @$.", low, goal.bound(), high)
+
+
+def agrees(value: Algebraic, claim: Data) -> bool:
+    """Whether a number that a solution has found is what the certificate claims."""
+    low, high = claim["between"] if "between" in claim else [claim["value"]] * 2
+    return not value < low and not Algebraic.of(high) < value
 
 
 def goal_of(setting: OnCounts, claim: Data) -> Goal:
@@ -146,18 +158,36 @@ def bracket(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
         yield say("@ $<prevision>(@) > 0$, and Bayes' rule applies.", has, goal.condition)
     proof = evidence["forcing"][0]
     wager = _wager(proof)
-    if are_short([goal.value, *wager.values()]) and proof["price"] == goal.sign * goal.value:
-        yield from _forced(setting, Forcing(setting, goal, wager), proof)
-    else:
+    forcing = Forcing(setting, goal, wager)
+    if (
+        is_exact(claim)
+        and are_short([goal.value, *wager.values()])
+        and proof["price"] == goal.sign * goal.value
+    ):
+        yield from _forced(setting, forcing, proof)
+        yield say("Equality holds for @.", setting.mixture(evidence["mixture"]))
+        yield concluded(goal, claim)
+        return
+    yield from setting.written_out([*subjects(goal), *setting.assessed(wager)])
+    is_small = setting.categories.size == 2 and setting.length <= HIGHEST_DEGREE
+    if is_small and not wager and agrees((extreme := _extreme(goal)).value, claim):
         yield say(
-            "That no member gives @ than the bracket below was checked through the Bernstein"
-            " coefficients of a polynomial@.",
-            LESS[goal.sign],
-            [", using ", statements(setting, list(wager))] if wager else "",
+            "No mixture is more extreme than its parts, so we seek the @ value of $@$ for"
+            " independent draws.",
+            LEAST[goal.sign],
+            goal.term(),
         )
-    reaches = "Equality holds for" if is_exact(claim) else "The other end is reached by"
-    yield say("@ @.", reaches, setting.mixture(evidence["mixture"]))
-    yield concluded(goal, claim)
+        yield from extreme.blocks(THETA, goal.term())
+        yield concluded(goal, claim, extreme.value)
+    elif is_small and len(wager) == 1 and (tangent := _tangent(setting, forcing, claim)):
+        yield from _by_tangent(setting, forcing, tangent)
+        yield concluded(goal, claim, tangent.value)
+    else:
+        yield from _in_decimals(setting, forcing, proof)
+        yield say(
+            "That is reached, within the bracket below, by @.", setting.mixture(evidence["mixture"])
+        )
+        yield concluded(goal, claim)
 
 
 def avoids_loss(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
@@ -168,7 +198,7 @@ def avoids_loss(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
         return
     setting = OnChances(page, claim)
     yield from setting.introduction()
-    yield from setting.written_out(_assessed(setting, range(len(setting.items))))
+    yield from setting.written_out(setting.assessed(range(len(setting.items))))
     mixture = setting.mixture(evidence["mixture"])
     is_partial = loss == "partial loss" and not setting.is_unconditional()
     possible = ", and every condition is possible" if is_partial else ""
@@ -186,14 +216,12 @@ def sure_loss(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
             statements(setting, list(wager)),
         )
     else:
-        zero, nothing = setting.space.constant(0), Quantity(0, 0)
-        goal = Goal(
-            LOWER, evidence["price"], zero, setting.space.everything(), "", 0, nothing, None
-        )
+        goal = Goal.about(setting.space.constant(0), Quantity(0, 0), LOWER, evidence["price"])
         forcing = Forcing(setting, goal, wager)
-        yield from setting.written_out(_assessed(setting, list(wager)))
-        yield from _remainder(setting, forcing, evidence)
-        yield say("A member of the credal set would thus have")
+        if not forcing.is_identity or len(wager) > 2:
+            yield from setting.written_out(setting.assessed(wager))
+            yield from _remainder(setting, forcing, evidence)
+        yield say("A member of the credal set would have")
         yield chain(0, forcing.steps(), ",")
         yield say("which is impossible.")
     yield say("So the assessments incur sure loss.")
@@ -203,16 +231,115 @@ def _wager(proof: Data) -> Wager:
     return {i: stake for i, stake in enumerate(proof["stakes"]) if stake}
 
 
-def _assessed(setting: OnChances, positions: Sequence[int]) -> list[tuple[Quantity, Gamble]]:
-    premises = {i: setting.premise(i) for i in positions}
-    return [(x.quantity, setting.pairs[i].gamble * x.sign + x.price) for i, x in premises.items()]
+def subjects(goal: Goal) -> list[tuple[Quantity, Gamble]]:
+    """The polynomial of a question, or the two whose ratio it is."""
+    if goal.condition is None:
+        return [(goal.quantity, goal.weighted)]
+    condition = Quantity(notation.indicator_of(goal.condition), "", event=goal.condition)
+    return [(goal.called_off(Fraction(0)), goal.weighted), (condition, goal.weights)]
+
+
+def _extreme(goal: Goal) -> Extreme:
+    top, bottom = map(polynomials.in_first_chance, (goal.weighted, goal.weights))
+    return Extreme(top, bottom, polynomials.UNIT_INTERVAL, goal.sign)
+
+
+class _Tangent(NamedTuple):
+    """The goal's gain at the `value`, less the `stake` times the gain of an assessment, is
+    (θ - point)² times the line with these coefficients."""
+
+    point: Algebraic
+    value: Algebraic
+    stake: Algebraic
+    line: tuple[Algebraic, Algebraic]
+
+
+def _tangent(setting: OnChances, forcing: Forcing, claim: Data) -> _Tangent | None:
+    """The exact argument, if the bound is reached where the one assessment is just met."""
+    goal, (position,) = forcing.goal, forcing.wager
+    own, gain = map(polynomials.in_first_chance, (goal.weighted, setting.pairs[position].gamble))
+    if goal.condition is not None or not setting.is_unconditional():
+        return None
+    if gain.degree() < 1 or max(own.degree(), gain.degree()) > 3:
+        return None
+    for point in real_roots(gain):
+        value, slope = point.value_of(own), point.value_of(gain.derivative())
+        if not (0 < point < 1 and slope and agrees(value, claim) and is_shown_exactly(point)):
+            continue
+        stake = point.value_of(own.derivative()) * goal.sign / slope
+        square, cube = (
+            -(stake * as_fraction(gain[k])) + as_fraction(own[k]) * goal.sign for k in (2, 3)
+        )
+        constant = square + cube * point * 2
+        if not any(x < 0 for x in (stake, constant, constant + cube)):
+            return _Tangent(point, value, stake, (constant, cube))
+    return None
+
+
+def _by_tangent(setting: OnChances, forcing: Forcing, tangent: _Tangent) -> Iterator[Block]:
+    goal, (premise,) = forcing.goal, forcing.premises
+    yield say(
+        r"Independent draws with the chance $<chance>_0 = @$ just meet @, and give $@$ the value"
+        r" $\mu = @$. No"
+        " member gives @, because",
+        *(
+            shown(tangent.point),
+            premise.statement,
+            goal.term(),
+            shown(tangent.value),
+            LESS[goal.sign],
+        ),
+    )
+
+    def gain(sign: int, payoff: Inline, price: Inline) -> Inline:
+        return math("@ - @", payoff, price) if sign == LOWER else math("@ - @", price, payoff)
+
+    own = gain(goal.sign, setting.at_outcome(goal.quantity), math(r"\mu"))
+    staked = gain(premise.sign, setting.at_outcome(premise.quantity), premise.price)
+    constant, slope = tangent.line
+    line = math("(@ + (@)<chance>)", shown(constant), shown(slope)) if slope else math("c")
+    square = math("@(<chance> - <chance>_0)^2", line)
+    yield chain(
+        math(r"@ - \lambda@", own, bracketed(staked)),
+        [(EQUALS, [square]), (BEYOND[LOWER], [0])],
+        ",",
+    )
+    constants = [math(r"\lambda = @", shown(tangent.stake))]
+    constants += [] if slope else [math("c = @", shown(constant))]
+    yield say(
+        r"with @. The mean of the large bracket is at least $0$, so $@ @ \mu$.",
+        *(in_words(constants), goal.term(), BEYOND[goal.sign]),
+    )
+
+
+def _in_decimals(setting: OnChances, forcing: Forcing, proof: Data) -> Iterator[Block]:
+    """The usual chain, whose coefficients come from a numerical search."""
+    beyond = BEYOND[forcing.goal.sign]
+
+    def side(parts: Iterable[Inline]) -> list[Inline]:
+        terms = [*zip(forcing.factors, parts), (forcing.constant, "")]
+        return notation.summands(
+            (1 if x > 0 else -1, [decimal(abs(x)), math(r"\,"), part])
+            for x, part in terms
+            if round(x, 4)
+        )
+
+    yield say("A numerical search gives these coefficients, rounded here to four places:")
+    polynomial = side(setting.at_outcome(x.quantity) for x in forcing.premises)
+    yield chain(setting.at_outcome(forcing.left), [(beyond, polynomial)], ".")
+    yield say(
+        "The Bernstein coefficients on @ show that this holds for all $<chance>$. So every @ has"
+        " $@ @ @$.",
+        *(polynomials.parts_in_words(proof["subdivision"]), setting.page.members()),
+        *(forcing.goal.term(), beyond, decimal(forcing.goal.value)),
+    )
 
 
 def _forced(setting: OnChances, forcing: Forcing, proof: Data) -> Iterator[Block]:
     goal = forcing.goal
     if not forcing.is_plain():
         own = lifted(goal.gain() * goal.sign + forcing.target, setting.length)
-        assessed = _assessed(setting, list(forcing.wager))
+        assessed = setting.assessed(forcing.wager)
         yield from setting.written_out([(forcing.left, own), *assessed])
         yield from _remainder(setting, forcing, proof)
     yield say("@ @ has", "Every" if forcing.is_plain() else "Thus every", setting.page.members())
@@ -234,15 +361,4 @@ def _remainder(setting: OnChances, forcing: Forcing, proof: Data) -> Iterator[Bl
         yield say("So $@ = 0$ for all $<chance>$.", difference)
         return
     yield say("Let $r(<chance>) = @$.", difference)
-    cells = sum(len(step) <= 1 for step in proof["subdivision"])
-    yield from polynomials.never_negative(setting.categories, forcing.slack, cells)
-
-
-def _decimal(number: Fraction, rounding: Callable[[Fraction], int]) -> Inline:
-    """An end of a bracket: as it is if it is short, and else rounded outwards to nine places."""
-    if are_short([number]):
-        return number
-    scaled = rounding(number * 10**9)
-    whole, part = divmod(abs(scaled), 10**9)
-    text = f"{'-' if scaled < 0 else ''}{spell(whole)}.{part:09}"
-    return Math(text, text)
+    yield from polynomials.never_negative(setting.categories, forcing.slack, proof["subdivision"])

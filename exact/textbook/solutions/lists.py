@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 
 from exact.core import notation
 from exact.core.assessments import LOWER, SIDES, UPPER
-from exact.core.display import Block, Inline, Items, abridged, abridged_table, joined, plain
+from exact.core.display import Block, Inline, Items, abridged, abridged_table, joined
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
 from exact.core.symbols import math, words
 from exact.core.vectors import Vector
-from exact.previsions.programs import Stakes, SureLoss
+from exact.previsions.programs import Stakes
 from exact.textbook.solutions.forcing import Forcing
-from exact.textbook.solutions.page import MOST_TERMS, Page
-from exact.textbook.solutions.prose import BEYOND, EQUALS, Data, number_of, say
+from exact.textbook.solutions.page import MOST_ROWS, Page
+from exact.textbook.solutions.prose import BEYOND, EQUALS, Data, in_words, number_of, say
 from exact.textbook.solutions.settings import Setting
 from polyhedra.numbers import rational
 
@@ -28,21 +28,39 @@ def vertices(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
     if not points:
         yield say("No mass function satisfies the assessments, so there is no vertex.")
         return
-    order = setting.page.order(space)
+    order = setting.page.in_order(space)
     if setting.points or "image" in claim:
-        yield say("The vertices@ are the members that are no mixture of others:", order)
+        yield say("The vertices are the members that are no mixture of others@:", order)
         yield Items(abridged(points, notation.vector))
-    else:
-        yield say(
-            "A vertex@ is a member that is fixed by the constraints that are tight at it:",
-            order,
-        )
-        rows = ((notation.vector(p), joined(_tight(setting, p))) for p in points)
-        yield abridged_table(["Vertex", "Equalities"], rows)
+        yield say("So the set has @.", number_of(len(points), "vertex", "vertices"))
+        return
+    tight = [_tight(setting, point) for point in points]
+    header: list[Inline] = ["Vertex", "Tight"]
+    rows: list[list[Inline]] = [
+        [math("<mass>_{@} = @", k, notation.vector(point)), joined(filter(None, own.values()))]
+        for k, (point, own) in enumerate(zip(points, tight), start=1)
+    ]
+    count = number_of(len(points), "vertex", "vertices")
+    yield say("A vertex is a member that is fixed by its zeros and by tight assessments@:", order)
+    if not 1 < len(points) <= MOST_ROWS:
+        yield abridged_table(header, rows)
+        yield say("The certificate shows that the list is complete, so the set has @.", count)
+        return
+    edges = ([math("<mass>_{@}", j + 1) for j in _neighbours(tight, k)] for k in range(len(points)))
+    yield abridged_table([*header, "Neighbours"], ([*x, joined(y)] for x, y in zip(rows, edges)))
     yield say(
-        "The certificate shows that the list is complete, so the set has @.",
-        number_of(len(points), "vertex", "vertices"),
+        "Loosening these leads along edges, and every edge ends at a listed neighbour. As"
+        " edges connect all the vertices, the set has just these @.",
+        count,
     )
+
+
+def _neighbours(tight: Sequence[Mapping[Gamble, Inline]], vertex: int) -> Iterator[int]:
+    """Two vertices share an edge if no third one meets all the equalities that they share."""
+    for other, own in enumerate(tight):
+        shared = own.keys() & tight[vertex].keys()
+        if other != vertex and sum(shared <= x.keys() for x in tight) == 2:
+            yield other
 
 
 def facets(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
@@ -50,9 +68,23 @@ def facets(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
     if not claim["facets"]:
         yield say("The set holds every mass function, so it needs no inequality.")
         return
-    yield say("Besides being mass functions, the members of the set satisfy")
-    yield Items(abridged(claim["facets"], lambda facet: _facet(setting, facet)))
-    yield say("The certificate shows that these describe the set, and that each is needed.")
+    yield say("Besides being mass functions, the members of the set satisfy these inequalities.")
+    points = () if "image" in claim else setting.vertices
+    if not points:
+        yield Items(abridged(claim["facets"], lambda facet: _facet(setting, facet)))
+        yield say("The certificate shows that they describe the set, and that each is needed.")
+        return
+    yield say(
+        "Each holds at the vertices @:",
+        in_words(setting.mass(p, k) for k, p in enumerate(points, 1)),
+    )
+
+    def row(facet: Data) -> list[Inline]:
+        return [_facet(setting, facet), *(point.dot(facet["gamble"]) for point in points)]
+
+    symbols = (math("<mass>_{@}", k + 1) for k in range(len(points)))
+    yield abridged_table(["Inequality", *symbols], map(row, claim["facets"]))
+    yield say("Each is tight on a side of the set, and no side is left, so these are its facets.")
 
 
 def included(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
@@ -64,7 +96,7 @@ def included(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
         ]
         yield say(
             "Each vertex of the first set is a mixture of those of the second@:",
-            setting.page.order(setting.space),
+            setting.page.in_order(setting.space),
         )
         yield Items(abridged(zip(inner, evidence["each"]), lambda x: _mixture(outer, *x)))
     elif setting.points:
@@ -111,7 +143,7 @@ def marginals(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
     points = [counts.gamble(list(map(rational, point))) for point in evidence["vertices"]]
     yield say(
         "The counts of the first $@$ draws have a distribution@ in the set with these vertices:",
-        *(claim["draws"], page.order(counts)),
+        *(claim["draws"], page.in_order(counts)),
     )
     yield Items(abridged(points, notation.vector))
     if claim["kind"] == "time consistent":
@@ -139,14 +171,11 @@ def _implied(inner: Setting, outer: Setting, position: int) -> Iterator[Block]:
     """The inner set's own bound, which is at least as tight as an outer assessment."""
     premise = outer.premise(position)
     gamble = outer.pairs[position].gamble * premise.sign + premise.price
-    found = inner.inference.program.extend(gamble * premise.sign)
-    if isinstance(found, SureLoss):
+    forcing = Forcing.best(inner, gamble, premise.quantity, premise.sign)
+    if forcing is None:
         yield say("It is empty.")
         return
-    value = premise.sign * found.value
-    goal = inner.goal({"gamble": gamble}, premise.sign, value, MOST_TERMS)
-    more = [(BEYOND[premise.sign], [premise.price])] if value != premise.price else []
-    forcing = Forcing.simplest(inner, goal._replace(quantity=premise.quantity), found.stakes)
+    more = [(BEYOND[premise.sign], [premise.price])] if forcing.target != premise.price else []
     yield from forcing.blocks(".", more=more)
 
 
@@ -162,16 +191,17 @@ def _space_of_list(setting: Setting, claim: Data) -> Space:
     return space
 
 
-def _tight(setting: Setting, point: Gamble) -> list[Inline]:
-    space = setting.space
-    premises = (
-        setting.premise(i) for i, pair in enumerate(setting.pairs) if not point.dot(pair.gamble)
-    )
-    equalities = {
-        plain(x): x for x in (math("@ = @", y.quantity.prevision, y.price) for y in premises)
-    }
-    zeros = [math("<mass>(@) = 0", notation.outcome(space, x)) for x in space if not point[x]]
-    return abridged([*equalities.values(), *zeros], lambda x: x)
+def _tight(setting: Setting, point: Gamble) -> dict[Gamble, Inline]:
+    """The equalities that hold at a vertex, each by a gamble whose expectation is 0."""
+    found: dict[Gamble, Inline] = {}
+    for position, pair in enumerate(setting.pairs):
+        if not point.dot(pair.gamble):
+            premise = setting.premise(position)
+            equality = math("@ = @", premise.quantity.prevision, premise.price)
+            found.setdefault(pair.gamble * premise.sign, equality)
+    for outcome in (~point.support()).outcomes:
+        found[setting.space.event([outcome])] = ""  # the vertex itself shows its zeros
+    return found
 
 
 def _facet(setting: Setting, facet: Data) -> Inline:

@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
+from math import prod
+from typing import cast
 
 from exact.core import notation
 from exact.core.assessments import LOWER, SIDES, UPPER, Bound, query_data
 from exact.core.cylinders import Cylinder
 from exact.core.diagrams import Diagram
-from exact.core.display import Block, Inline
+from exact.core.display import Block, Inline, joined
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
 from exact.core.symbols import words
 from exact.core.vectors import Vector
 from exact.textbook.solutions.forcing import Forcing
-from exact.textbook.solutions.page import Page
-from exact.textbook.solutions.prose import Data, in_words, number_of, say
+from exact.textbook.solutions.page import MOST_TERMS, Page
+from exact.textbook.solutions.prose import Data, in_words, say
 from exact.textbook.solutions.settings import Goal, Setting
 from exact.textbook.solutions.simplest import as_wager
+
+MOST_VARIABLES, MOST_JOINT_VALUES = 5, 4096
 
 
 class Local(Setting):
@@ -32,6 +37,7 @@ class Local(Setting):
         self.space = self.joint = Space.product(
             {x["name"]: x["values"] for x in model["variables"]}
         )
+        self._mentioned: set[str] = set()
         self.bounds = [self._bound(stated) for stated in model["assessments"]]
         self.items = self.bounds
 
@@ -51,16 +57,38 @@ class Local(Setting):
     def weighed(self, claim: Data) -> tuple[Gamble, Gamble]:
         return super().weighed(self.read(claim))
 
-    def mass(self, masses: Vector, index: int | None = None) -> Inline:
-        outcomes = number_of(masses.support_size(), "joint outcome")
-        symbol = words("$<mass>$") if index is None else words("$<mass>_{@}$", index)
-        return [symbol, " of the certificate (on ", outcomes, ")"]
+    def places(self, masses: Vector) -> Sequence[tuple[Fraction, Inline]]:
+        """On the variables that have come up, if they are few."""
+        variables = sorted(self._mentioned, key=self.joint.number)
+        if len(variables) > MOST_VARIABLES:
+            return ()
+        marginal: defaultdict[tuple[Hashable, ...], Fraction] = defaultdict(Fraction)
+        for outcome, mass in masses.nonzero_items():
+            values = dict(zip(self.joint.names, cast("Sequence[Hashable]", outcome)))
+            marginal[tuple(values[x] for x in variables)] += mass
+        return [
+            (mass, self.assigned(self.joint, dict(zip(variables, values))))
+            for values, mass in marginal.items()
+        ]
+
+    def listed(self, gambles: Sequence[Gamble]) -> Sequence[Gamble]:
+        """On the variables on which they depend."""
+        cylinders = list(map(self.joint.cylinder, gambles))
+        variables = {x: self.joint.variable(x) for own in cylinders for x in own.variables}
+        if not variables or prod(x.size for x in variables.values()) > MOST_JOINT_VALUES:
+            return ()
+        space = Space.product(variables)
+        return [
+            space.extend(x.table(), x.variables) if x.variables else space.constant(x.min())
+            for x in cylinders
+        ]
 
     def _bound(self, stated: Data) -> Bound:
         read, sign = self.read(stated), LOWER if SIDES[LOWER] in stated else UPPER
         return Bound(read["gamble"], read.get("given"), sign, stated[SIDES[sign]])
 
     def _diagram(self, part: Data) -> Diagram:
+        self._mentioned.update(part["variables"])
         sizes = self.joint.sizes_of(part["variables"])
         if "layers" in part:
             return Diagram(tuple(sizes), part["layers"], tuple(part["values"]))
@@ -68,10 +96,16 @@ class Local(Setting):
 
 
 def coherent(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
-    """What was checked: the mass functions are too long to print."""
+    """The members that attain the bounds, if they are few and short."""
+    members = [part["mass"] for part in evidence["attained"] if not part.get("layers")]
+    if 0 < len(members) == len(evidence["attained"]) <= MOST_TERMS and setting.places(members[0]):
+        masses = (setting.mass(x, k) for k, x in enumerate(members, start=1))
+        yield say("The assessments are satisfied by @.", joined(masses, "; and by "))
+        yield say("Each bound is attained by one of these, so the assessments are coherent.")
+        return
     yield say(
-        "For each bound, the certificate has a mass function on the joint outcomes that attains it"
-        " and satisfies the assessments. So these are coherent."
+        "For each bound, the certificate lists a mass function that attains it and satisfies the"
+        " assessments. So these are coherent."
     )
 
 

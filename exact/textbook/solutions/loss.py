@@ -9,11 +9,12 @@ from math import gcd, lcm
 from exact.core import notation
 from exact.core.assessments import LOWER, Bound
 from exact.core.display import Block, Inline, abridged_table, plain
-from exact.core.symbols import math, words
+from exact.core.symbols import math
 from exact.core.vectors import Vector
 from exact.previsions.inference import Inference
 from exact.previsions.programs import Stakes, SureLoss
 from exact.textbook.solutions.bounds import set_aside, statements
+from exact.textbook.solutions.cases import by_cases, needs_cases
 from exact.textbook.solutions.page import (
     MOST_COLUMNS,
     Row,
@@ -68,15 +69,14 @@ def avoids_sure_loss(setting: Setting, claim: Data, evidence: Data) -> Iterator[
         return
     masses = evidence["mass"]
     yield from setting.introduction()
-    satisfies = words(
-        "The @ @ satisfies @", setting.mass_name, setting.mass(masses), setting.assessments()
-    )
-    if len(setting.items) <= MOST_COLUMNS:
+    satisfies = [setting.mass(masses, article="The"), " satisfies ", setting.assessments()]
+    is_plain = not setting.heading() and all(x.gamble.support_size() == 1 for x in setting.items)
+    if len(setting.items) <= MOST_COLUMNS and not (is_plain and setting.is_unconditional()):
         yield say("@, with", satisfies)
         yield equations(_values(setting, masses), ".")
+        yield say("So the model avoids sure loss.")
     else:
-        yield say("@.", satisfies)
-    yield say("So no combination of them has an expected loss, and they avoid sure loss.")
+        yield say("@, so the model avoids sure loss.", satisfies)
 
 
 def avoids_partial_loss(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
@@ -86,18 +86,35 @@ def avoids_partial_loss(setting: Setting, claim: Data, evidence: Data) -> Iterat
         return
     layers = evidence["consistency"]
     yield from setting.introduction()
+    if len(layers) == 1:
+        yield from _gains_expected(setting, layers[0])
+        return
     yield say("Suppose that a positive combination of the accepted gambles never gains.")
     for index, (layer, gaining) in enumerate(zip(layers, set_aside(setting.pairs, layers)), 1):
-        mass = setting.mass(layer, index if len(layers) > 1 else None)
-        which = "none of the rest" if index > 1 else "none of them"
-        yield say("Under @, @ has an expected loss,", mass, which)
-        gain = "a gain" if _are_plain(setting, gaining) else "a gain at any better price"
+        price = "" if _are_plain(setting, gaining) else ", at any better price"
         yield say(
-            "and there is @ from @, which can thus take no part.",
-            gain,
-            statements(setting, gaining),
+            "Under @ none of @ expects a loss, and a gain is expected from @@, so the combination"
+            " cannot use @.",
+            *(setting.mass(layer, index), "the rest" if index > 1 else "them"),
+            *(statements(setting, gaining), price, "these" if len(gaining) > 1 else "it"),
         )
-    yield say("None is left, so the assessments avoid partial loss.")
+    yield say("None is left, so the model avoids partial loss.")
+
+
+def _gains_expected(setting: Setting, masses: Vector) -> Iterator[Block]:
+    """One mass function under which every accepted gamble gains."""
+    everything = list(range(len(setting.items)))
+    mass, price = (
+        setting.mass(masses),
+        "" if _are_plain(setting, everything) else " at any better price",
+    )
+    if len(everything) <= MOST_COLUMNS:
+        yield say("Under @,", mass)
+        yield equations(_values(setting, masses), ",")
+        yield say("so each accepted gamble has an expected gain@.", price)
+    else:
+        yield say("Under @, each accepted gamble has an expected gain@.", mass, price)
+    yield say("Thus every positive combination gains somewhere, and the model avoids partial loss.")
 
 
 def _are_plain(setting: Setting, positions: list[int]) -> bool:
@@ -147,22 +164,27 @@ def _accepted(setting: Setting, wager: Wager) -> Iterator[Block]:
     premises = {i: setting.premise(i) for i in wager}
     cells = [[x.transaction, wager[i], _gain(x, wager[i])] for i, x in premises.items()]
     header: list[Inline] = ["Transaction", "Stake", "Gain"]
-    if setting.is_listed:
-        rows: list[Row] = [(x, setting.pairs[i].gamble * wager[i]) for i, x in zip(wager, cells)]
-        if len(rows) > 1:
-            rows.append((["Total", "", ""], total_gain(setting, wager)))
-        if setting.space.size <= MOST_COLUMNS:
-            if setting.heading():
-                yield say("The last columns give the mean gain for each value of $m$.")
-            width = 3 if all(len(plain(own[2])) < LINE // 3 for own in cells) else 2
-            yield values_table(header[:width], [(own[:width], values) for own, values in rows])
-            return
-        if is_tabulated(rows):
-            yield abridged_table(header, cells)
-            gains: list[Row] = [([own[-1] or own[0]], values) for own, values in rows]
-            yield values_table([setting.heading() or "Outcome"], gains)
-            return
+    total = total_gain(setting, wager)
+    rows: list[Row] = [(x, setting.pairs[i].gamble * wager[i]) for i, x in zip(wager, cells)]
+    totals: list[Row] = [(["Total", "", ""], total)] if len(rows) > 1 else []
+    if not needs_cases(setting) and setting.space.size <= MOST_COLUMNS:
+        if setting.heading():
+            yield say("The last columns give the mean gain for each value of $m$.")
+        # A gain that is long, or that only repeats its transaction, is left out.
+        is_told = any(premises[i].price or stake != 1 for i, stake in wager.items())
+        width = 3 if is_told and all(len(plain(own[2])) < LINE // 3 for own in cells) else 2
+        shown: list[Row] = [(own[:width], values) for own, values in [*rows, *totals]]
+        yield values_table(header[:width], shown, len(totals))
+        return
     yield abridged_table(header, cells)
+    if needs_cases(setting):
+        if cases := by_cases(setting, wager, [("Total gain", total)]):
+            yield say("Only these cases can occur:")
+            yield values_table(["Case"], cases, totals=1)
+            return
+    elif is_tabulated(rows):
+        yield values_table([setting.heading()], [(["Total gain"], total)])
+        return
     checked = "every urn" if setting.heading() else outcomes_checked(setting.space)
     yield say("Their gains were added up for @.", checked)
 

@@ -9,15 +9,30 @@ from math import prod
 
 from exact.core import notation
 from exact.core.assessments import LOWER, SIDES
-from exact.core.display import Block, Inline, abridged_table, joined
+from exact.core.display import Block, Inline, Table, abridged_table, joined
 from exact.core.gambles import Gamble, MassFunction
 from exact.core.products import ProductSpace
 from exact.core.spaces import Space
 from exact.core.symbols import math, words
 from exact.models import NATURAL
+from exact.networks.structure import topological_order
 from exact.textbook.solutions.page import MOST_ROWS, Page
-from exact.textbook.solutions.prose import LEAST, LESS, Data, divided, number_of, say, sign_of
+from exact.textbook.solutions.prose import (
+    LEAST,
+    LESS,
+    Data,
+    divided,
+    number_of,
+    same_text,
+    say,
+    sign_of,
+    weighted_sum,
+)
+from exact.textbook.solutions.recursion import Entries, Fixed, Pass, Recursion, Row
 from exact.textbook.solutions.settings import Goal, Setting
+
+MOST_VARIABLES = 12
+"""The recursion is printed if it has so few steps."""
 
 MOST_SUMMED = 256
 """A Bayesian network with so few joint outcomes is summed in the solution."""
@@ -62,6 +77,33 @@ class OnNetwork(Setting):
             waiting += new
         return [name for name in self.nodes if name in found]
 
+    def children_first(self, needed: Sequence[str], asked: Sequence[str]) -> list[str]:
+        """From the variables that are asked about towards the root. A branch that only holds
+        observations comes just before the variable that it hangs from."""
+        parents = {x: self.nodes[x]["parents"] for x in needed}
+        downwards, path = topological_order(parents), set(self.ancestral(asked))
+        depths: dict[str, int] = {}
+        for depth, name in enumerate(downwards):
+            depths[name] = (
+                depth if name in path else max(map(depths.__getitem__, parents[name]), default=-1)
+            )
+        return sorted(downwards, key=depths.__getitem__)[::-1]
+
+    def table(self, gamble: Gamble, variables: Sequence[str], known: Data) -> Entries:
+        """The values of a gamble, where the other variables have their known values."""
+        cylinder, values = self.space.cylinder(gamble), {}
+        for context in product(*(range(self.space.variable(x).size) for x in variables)):
+            state = {**known, **dict(zip(variables, context))}
+            at = {x: self.space.variable(x).outcome(k) for x, k in state.items()}
+            values[context] = cylinder.at(at).min()
+        return Entries(variables, values)
+
+    def local_model(self, row: Row) -> Inline:
+        """The same as `row_name`, by position."""
+        name, position = row
+        parents = product(*map(self.space.variable, self.nodes[name]["parents"]))
+        return self.row_name(name, list(parents)[position])
+
     def row_name(self, name: str, values: Sequence[Hashable]) -> Inline:
         """The local model of a variable for these values of its parents."""
         given = [
@@ -83,65 +125,115 @@ def coherent(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
 def bound(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
     """The solution for `network lower` or `network upper`."""
     network, sign = OnNetwork(page, claim), sign_of(claim["kind"])
-    stated, given = claim["gamble"], claim.get("given")
-    gamble = page.named(network.gamble(stated), most_terms=0)
-    condition = None if given is None else network.condition(network.gamble(given))
-    known: Data = (given or stated)["where"]
-    needed = network.ancestral(
-        [*stated["variables"], *(given["variables"] if given else ()), *known]
-    )
-    is_path = given is None and not known and len(stated["variables"]) == 1
-    if is_path and all(len(network.nodes[x]["parents"]) <= 1 for x in needed):
-        yield from _along_path(network, stated, sign, notation.gamble(gamble))
-    elif claim["model"]["independence"] == "strong":
-        goal = network.goal(claim, sign, Fraction(0))
+    goal = network.goal(claim, sign, claim.get("value", Fraction(0)))
+    tables = [claim[key] for key in ("gamble", "given") if key in claim]
+    known: Data = tables[-1]["where"]
+    asked = [
+        x for x in network.nodes if x not in known and any(x in own["variables"] for own in tables)
+    ]
+    needed = network.ancestral([*asked, *known])
+    recursion = Recursion(network.nodes, known, network.children_first(needed, asked))
+    is_strong = claim["model"]["independence"] == "strong"
+    is_short = "value" in claim and 0 < len(needed) <= MOST_VARIABLES and recursion.is_small(asked)
+    if is_short and (blocks := _by_recursion(network, goal, recursion, asked, is_strong)):
+        yield from blocks
+    elif is_strong:
         yield from _at_vertices(network, goal, needed, known, evidence)
     else:
         yield say(
             "Under epistemic irrelevance, @ previsions are taken one variable at a time, from the"
-            " leaves to the root (De Cooman, Hermans, Antonucci and Zaffalon).",
-            SIDES[sign],
+            " leaves to the root (De Cooman, Hermans, Antonucci and Zaffalon). The checker repeats"
+            " that over @.",
+            *(SIDES[sign], number_of(len(needed), "variable")),
         )
-        if condition is not None:
-            yield say(
-                r"The bound is the last price $\mu$ at which this recursion accepts $@(@ - \mu)$.",
-                *(notation.indicator(condition), notation.gamble(gamble)),
-            )
-        yield say("It was carried out over @.", number_of(len(needed), "variable"))
-    term = notation.prevision(gamble, condition, f"{SIDES[sign]}_{claim.get('rule', NATURAL)}")
     if "value" in claim:
-        yield say("Hence $@ = @$.", term, claim["value"])
+        yield say("Hence $@ = @$.", goal.bound(), goal.value)
     else:
         low, high = claim["between"]
-        yield say(r"The search was cut short, and gives $@ \leq @ \leq @$.", low, term, high)
+        yield say(
+            r"The search was cut short, and gives $@ \leq @ \leq @$.", low, goal.bound(), high
+        )
 
 
-def _along_path(network: OnNetwork, stated: Data, sign: int, payoff: Inline) -> Iterator[Block]:
-    """Marginal extension: each step turns a gamble on a variable into one on its parent."""
-    (name,), values = stated["variables"], stated["values"]
-    extreme, rows = min if sign == LOWER else max, []
-    while name:
-        node = network.nodes[name]
-        found: list[Fraction] = [
-            extreme(vertex.dot(vertex.space.gamble(values)) for vertex in row)
-            for row in node["rows"]
-        ]
-        parent = next(iter(node["parents"]), "")
-        results: list[Inline] = list(found)
-        if parent:
-            own = network.space.variable(parent)
-            results = [
-                words("$@$ if $@ = @$", x, notation.name(parent), notation.outcome(own, value))
-                for x, value in zip(found, own)
-            ]
-        rows.append([notation.name(name), notation.listed(values), joined(results)])
-        name, values = parent, found
+def _by_recursion(
+    network: OnNetwork, goal: Goal, recursion: Recursion, asked: Sequence[str], is_strong: bool
+) -> list[Block]:
+    """The recursion is exact under epistemic irrelevance. Under strong independence it gives a
+    bound, which is exact once a few rows are fixed. There are no blocks if that fails."""
+    blocks: list[Block] = []
+    gamble, target = goal.weighted, goal.value
+    if goal.condition is not None:
+        chance = recursion.run(network.table(goal.weights, asked, recursion.known), LOWER, {}).value
+        if not chance:
+            return []
+        gamble, target = goal.gain() * goal.sign, Fraction(0)
+        blocks.append(
+            say(
+                "The condition has positive lower probability, so by the generalised Bayes rule we"
+                " must show that $@$ has @ prevision $0$.",
+                *(goal.called_off().payoff, SIDES[goal.sign]),
+            )
+        )
+    start = network.table(gamble, asked, recursion.known)
+    if is_strong:
+        cases = recursion.cases(start, goal.sign, target)
+    else:
+        cases = [({}, recursion.run(start, goal.sign, {}))]
+    reaching = [x for x in cases if x[1].value == target and not (is_strong and x[1].torn)]
+    if not reaching:
+        return []
+    fixed, worst = reaching[0]
+    if fixed:
+        blocks += _cases(network, cases)
+    blocks += _steps(network, goal, recursion, start, worst, bool(fixed))
+    if is_strong:
+        blocks.append(
+            say("Each local model is used at one vertex, so a Bayesian network attains this.")
+        )
+    return blocks
+
+
+def _cases(network: OnNetwork, cases: Sequence[tuple[Fixed, Pass]]) -> Iterator[Block]:
+    rows = list(cases[0][0])
     yield say(
-        "We take the @ prevision of $@$ one variable at a time, each time at the best vertex of the"
-        " local model. That gives a gamble on the parent:",
-        *(SIDES[sign], payoff),
+        "Under strong independence a local model keeps to one vertex, so we split into cases:"
     )
-    yield abridged_table(["Variable", "Gamble", f"Its {SIDES[sign]} prevision"], rows)
+    lines: list[list[Inline]] = [
+        [*(notation.vector(network.nodes[x]["rows"][k][fixed[x, k]]) for x, k in rows), own.value]
+        for fixed, own in cases
+    ]
+    yield Table([*map(network.local_model, rows), "Result"], lines)
+
+
+def _steps(
+    network: OnNetwork, goal: Goal, recursion: Recursion, start: Entries, found: Pass, is_case: bool
+) -> Iterator[Block]:
+    """The table of one pass, and one of its entries worked out."""
+    opening = words("In the case that gives $@$, we", found.value) if is_case else "We"
+    subject: Inline = f"its {SIDES[goal.sign]} prevision"
+    if goal.condition is None:
+        subject = [f"the {SIDES[goal.sign]} prevision of ", goal.quantity.payoff]
+    method = "in the same way"
+    if network.page.is_new("recursion"):
+        method = "one variable at a time, children first, each at its best vertex"
+    yield say("@ take @ @.", opening, subject, method)
+    instance, (first, *_) = weighted_sum(found.instance), found.tables[0].values.values()
+    if not same_text(instance, first):
+        yield say("For instance, the first step begins with $@ = @$.", instance, first)
+
+    def row(title: Inline, table: Entries) -> list[Inline]:
+        values = list(table.values.values())
+        variables = joined(map(notation.name, table.variables))
+        return [title, variables, notation.listed(values) if table.variables else values[0]]
+
+    def title(name: str) -> Inline:
+        if name not in recursion.known:
+            return ["after ", notation.name(name)]
+        value = network.space.variable(name).outcome(recursion.known[name])
+        return ["after ", notation.assignment(network.space, {name: value})]
+
+    steps = map(row, map(title, recursion.order), found.tables)
+    yield Table(["Step", "Gamble on", "Values"], [row("at first", start), *steps])
 
 
 def _at_vertices(

@@ -2,12 +2,22 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import chain, count
 
 from exact.core import notation
-from exact.core.display import Block, Inline, Table, abridged, abridged_table, plain, showing
+from exact.core.display import (
+    Block,
+    Inline,
+    Table,
+    abridged,
+    abridged_table,
+    joined,
+    plain,
+    showing,
+)
 from exact.core.gambles import Event, Gamble
 from exact.core.products import CountSpace
 from exact.core.spaces import Space
@@ -23,14 +33,21 @@ MOST_TERMS, LONGEST = 3, 40
 """A gamble or event without a name is written out if it has so few terms and characters, and else
 gets a letter."""
 
+FIGURE_SCALE = 0.7
+"""A figure leaves room for the text of its solution on a third of a page."""
+
+_CONNECTIVE = re.compile(r"\b(and|or|not) ")
+
 Row = tuple[Sequence[Inline], Vector]
 """The first cells of a row, and its value at each outcome."""
 
 
 class Page:
-    """The state of a solution while it is written. `taken` are the user's own names."""
+    """The state of a solution while it is written. `taken` are the user's own names. A page
+    `is_introduced` if its reader knows the order of the outcomes, and what the credal set is."""
 
-    def __init__(self, taken: Iterable[str]) -> None:
+    def __init__(self, taken: Iterable[str], is_introduced: bool = False) -> None:
+        self._is_introduced = is_introduced
         own = set(taken)
         letters = chain("fgh", (f"f{k}" for k in count(1)))
         self._letters = (letter for letter in letters if letter not in own)
@@ -55,21 +72,37 @@ class Page:
         self._meanings[symbol] = meaning
         return has_changed
 
+    def learn(self, gambles: Iterable[Gamble | None]) -> None:
+        """Keep the user's names for gambles that a claim states without them."""
+        for gamble in gambles:
+            # A name that was read from a formula says no more than the gamble itself.
+            if gamble is not None and gamble.name and not _CONNECTIVE.search(gamble.name):
+                self._lettered[gamble] = gamble
+
+    def letter(self) -> Inline:
+        """One for a gamble, which nothing else on the page has."""
+        return notation.name(next(self._letters))
+
     def named(self, gamble: Gamble, most_terms: int = MOST_TERMS) -> Gamble:
         """The gamble, under a letter if it has no name and is long to write."""
         if gamble.name:
             return gamble
+        if gamble in self._lettered:
+            return self._lettered[gamble]
         is_event = gamble.is_indicator()
         if is_event:
             gamble = gamble.support()
         if _is_short(gamble) and (is_event or _has_few_terms(gamble, most_terms)):
             return gamble
-        if gamble not in self._lettered:
-            self._lettered[gamble] = gamble.named(
-                next(self._capitals if is_event else self._letters)
-            )
-            self._undefined.append(_definition(self, self._lettered[gamble]))
-        return self._lettered[gamble]
+        lettered = gamble.named(next(self._capitals if is_event else self._letters))
+        self._lettered[gamble] = lettered
+        self._undefined.append(_definition(self, lettered))
+        return lettered
+
+    def event(self, event: Gamble) -> Event:
+        """The same for an event."""
+        named = self.named(event)
+        return named.space.event(named)
 
     def definitions(self) -> Iterator[Block]:
         """Of the letters that are new since the last call."""
@@ -81,11 +114,19 @@ class Page:
         """To follow the first vector on a space: which outcome each entry is for."""
         if space.size > notation.MOST_IN_ORDER or not self.is_new("order", space):
             return ""
+        if self._is_introduced and not isinstance(space, CountSpace):
+            return ""
         return words(" on $@$", notation.listed(notation.outcome(space, x) for x in space))
+
+    def in_order(self, space: Space) -> Inline:
+        """The same as an aside, for a sentence that comes before the vectors."""
+        if not self.order(space):
+            return ""
+        return [" (in the order ", joined(notation.outcome(space, x) for x in space), ")"]
 
     def members(self) -> Inline:
         """The mass functions that satisfy the assessments, to follow "every"."""
-        if self.is_new("credal set"):
+        if self.is_new("credal set") and not self._is_introduced:
             return words("$<prevision>$ in the credal set $<credal_set>$")
         return math(r"<prevision> \in <credal_set>")
 
@@ -96,19 +137,26 @@ def is_tabulated(rows: Sequence[Row]) -> bool:
     return size <= MOST_COLUMNS or (size <= MOST_ROWS and len(rows) <= MOST_COLUMNS)
 
 
-def values_table(header: Sequence[Inline], rows: Sequence[Row]) -> Table:
+def values_table(header: Sequence[Inline], rows: Sequence[Row], totals: int = 0) -> Table:
     """Values by outcome: across, or else downwards with the outcomes that are alike together."""
     space = rows[0][1].space
     if space.size <= MOST_COLUMNS:
         step = -1 if _is_one_count(space) else 1  # so that the count rises
         labels = [label(space, position) for position in range(space.size)][::step]
         across = ([*cells, *list(values)[::step]] for cells, values in rows)
-        return abridged_table([*header, *labels], across)
+        return table([*header, *labels], across, totals)
     lines = (
         [in_words(abridged(positions, lambda k: label(space, k))), *values]
         for values, positions in _alike(rows).items()
     )
     return abridged_table([header[-1], *(cells[-1] for cells, _ in rows)], lines)
+
+
+def table(header: Sequence[Inline], rows: Iterable[Sequence[Inline]], totals: int = 0) -> Table:
+    """A table whose last rows are totals, which stay even if a screen cuts the others."""
+    rows = list(rows)
+    count = len(rows) - totals
+    return Table(header, [*abridged_table(header, rows[:count]).rows, *rows[count:]], totals)
 
 
 def label(space: Space, position: int) -> Inline:
@@ -122,14 +170,9 @@ def label(space: Space, position: int) -> Inline:
 
 def outcomes_checked(space: Space) -> Inline:
     """All the outcomes, by their number."""
-    if space.size > 10**9:
+    if space.size > 10**4:
         return "every outcome"
     return ["each of the ", number_of(space.size, "outcome")]
-
-
-def same_text(first: Inline, second: Inline) -> bool:
-    """Whether a line would only repeat the one before it."""
-    return plain(first) == plain(second)
 
 
 def _is_one_count(space: Space) -> bool:

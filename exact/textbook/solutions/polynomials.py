@@ -4,23 +4,48 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import partial
+
+from flint import fmpq_poly
 
 from exact.core import notation
-from exact.core.display import Block, Inline, Math, Table, joined
+from exact.core.assessments import LOWER
+from exact.core.blocks import Drawing
+from exact.core.certificates import Part
+from exact.core.display import Block, Inline, Math, Picture, Table, joined
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
 from exact.core.symbols import math, words
 from exact.exchangeability.draws import length_of, lifted
+from exact.polynomials.algebraic import to_fmpq
 from exact.polynomials.counts import atom_size
 from exact.polynomials.counts import terms as nonzero_terms
 from exact.polynomials.polynomial import Polynomial
-from exact.textbook.solutions.page import MOST_COLUMNS, label
-from exact.textbook.solutions.prose import EQUALS, chain, number_of, power, say
+from exact.textbook.solutions.page import FIGURE_SCALE, MOST_COLUMNS, values_table
+from exact.textbook.solutions.prose import (
+    EQUALS,
+    chain,
+    equations,
+    number_of,
+    power,
+    say,
+    weighted_sum,
+)
+from exact.textbook.solutions.univariate import (
+    HIGHEST_DEGREE,
+    VARIABLE,
+    Extreme,
+    factored,
+    is_plainly_never_negative,
+)
 
 ELEVATION = Math(
     "b^(n+1)_k = k/(n+1)*b^n_(k-1) + (1 - k/(n+1))*b^n_k",
     r"b^{n+1}_k = \frac{k}{n+1} b^n_{k-1} + \bigl(1 - \frac{k}{n+1}\bigr) b^n_k",
 )
+
+THETA = math("<chance>")
+UNIT_INTERVAL = Fraction(0), Fraction(1)
 
 MOST_TERMS = 10
 """A polynomial with more Bernstein coefficients than this is not written out."""
@@ -57,76 +82,78 @@ def in_chances(categories: Space, coefficients: Gamble) -> list[Inline]:
     return notation.summands(terms)
 
 
-def never_negative(categories: Space, r: Gamble, cells: int) -> Iterator[Block]:
-    """By its Bernstein coefficients, at a higher degree if need be; or by its factors."""
+def in_first_chance(coefficients: Gamble) -> fmpq_poly:
+    """The polynomial with these Bernstein coefficients, of two categories."""
+    powers = Polynomial(coefficients).powers()
+    return sum((VARIABLE**k * to_fmpq(x) for (k, _), x in powers.items()), fmpq_poly())
+
+
+def never_negative(categories: Space, r: Gamble, subdivision: Sequence[Part]) -> Iterator[Block]:
+    """By its Bernstein coefficients, at a higher degree if need be; by its factors; or by its
+    tangent plane."""
     degree = length_of(r)
     rows = [r]
     while rows[-1].min() < 0 and categories.counts(degree + len(rows)).size <= MOST_COLUMNS:
         rows.append(lifted(r, degree + len(rows)))
-    if rows[-1].min() >= 0 and r.space.size <= MOST_COLUMNS:
-        yield from _by_coefficients(categories, r, rows[-1])
-    elif categories.size == 2 and (factors := _factors(r)):
+    if rows[-1].min() >= 0 and r.space.size <= MOST_TERMS:
+        yield from _by_coefficients(categories, rows)
+    elif categories.size == 2 and is_plainly_never_negative(in_first_chance(r)):
         yield say("It factorises as")
-        yield chain(math("r(<chance>)"), [(EQUALS, factors)], ",")
+        factors = factored(in_first_chance(r), THETA)
+        yield chain(math("r(<chance>)"), [(EQUALS, [factors])], ",")
         yield say(r"so $r \geq 0$ on $[0, 1]$.")
-    else:
-        parts = (
-            "the simplex"
-            if cells == 1
-            else ["each of ", number_of(cells, "part"), " of the simplex"]
+    elif categories.size == 2 and degree <= HIGHEST_DEGREE:
+        least = Extreme(in_first_chance(r), fmpq_poly([1]), UNIT_INTERVAL, LOWER)
+        yield from least.blocks(THETA, math("r(<chance>)"))
+        yield say(r"So $r \geq 0$ on $[0, 1]$.")
+    elif [len(step) for step in subdivision] == [1]:
+        yield say(
+            r"It is convex, as the second differences of its Bernstein coefficients show, and so"
+            r" lies above its tangent plane at $<chance> = @$. That is nowhere negative.",
+            notation.listed(subdivision[0][0]),
         )
-        yield say(r"Its Bernstein coefficients on @ were checked to show that $r \geq 0$.", parts)
-
-
-def _by_coefficients(categories: Space, r: Gamble, elevated: Gamble) -> Iterator[Block]:
-    degree, higher = length_of(r), length_of(elevated)
-    yield say(
-        "Its coefficients in the Bernstein basis of degree $@$ are $b^{@}_k$.", degree, degree
-    )
-    if categories.size != 2:
-        header = [label(elevated.space, k) for k in range(elevated.space.size)]
-        if higher > degree:
-            yield say("One is negative, so we raise the degree to $@$.", higher)
-        yield Table([math("k"), *header], [[math("b^{@}_k", higher), *elevated]])
     else:
-        if higher > degree:
-            yield say("One is negative, so we raise the degree, by $@$.", ELEVATION)
-        rows: list[list[Inline]] = [
-            [math("b^{@}_k", n), *reversed(list(lifted(r, n))), *[""] * (higher - n)]
-            for n in range(degree, higher + 1)
-        ]
-        yield Table([math("k"), *range(higher + 1)], rows)
+        yield say(
+            r"Its Bernstein coefficients on @ were checked to show that $r \geq 0$.",
+            parts_in_words(subdivision),
+        )
+
+
+def parts_in_words(subdivision: Sequence[Part]) -> Inline:
+    """Where the Bernstein coefficients were checked."""
+    cells = sum(len(step) <= 1 for step in subdivision)
+    return [number_of(cells, "part"), " of the simplex"] if cells > 1 else "the simplex"
+
+
+def _by_coefficients(categories: Space, rows: Sequence[Gamble]) -> Iterator[Block]:
+    """`rows` are the coefficients at rising degrees, of which only the last has none negative."""
+    degree, higher = length_of(rows[0]), length_of(rows[-1])
+    if categories.size != 2:
+        yield say("Its Bernstein coefficients of degree $@$ are", higher)
+        yield values_table([math("k")], [([math("b_k")], rows[-1])])
+        yield say(r"None is negative, so $r \geq 0$.")
+        return
+    yield say(r"Let $b^n_k$ be its coefficients in the Bernstein basis of degree $n$.")
+    lists = [list(row)[::-1] for row in rows]
+    if higher > degree:
+        k = next(k for k, x in enumerate(lists[0]) if x < 0)
+        share = Fraction(k, degree + 1)
+        instance = weighted_sum([(share, lists[0][k - 1]), (1 - share, lists[0][k])])
+        yield say("One is negative, so we raise the degree:")
+        example = math("b^{@}_{@} = @ = @", degree + 1, k, instance, lists[1][k])
+        yield equations([ELEVATION, ["for instance ", example]], ".")
+    table: list[list[Inline]] = [
+        [math("b^{@}_k", n), *own, *[""] * (higher - n)] for n, own in enumerate(lists, degree)
+    ]
+    yield Table([math("k"), *range(higher + 1)], table)
+    if higher > degree:
+        yield Picture(partial(_figure, rows[0], [degree, higher]))
     yield say(r"No coefficient of degree $@$ is negative, so $r \geq 0$.", higher)
 
 
-def _factors(r: Gamble) -> list[Inline]:
-    """Squares, times factors of degree 1 or 2 that are plainly not negative on [0, 1]."""
-    from flint import fmpq, fmpq_poly
+def _figure(coefficients: Gamble, degrees: Sequence[int]) -> Drawing:
+    from exact.textbook.figures.curves import bernstein
+    from exact.textbook.figures.figure import Figure
 
-    powers = {counts[0]: x for counts, x in Polynomial(r).powers().items()}
-    dense = (powers.get(k, Fraction(0)) for k in range(max(powers) + 1))
-    content, found = fmpq_poly([fmpq(x.numerator, x.denominator) for x in dense]).factor()
-    scale, written = Fraction(int(content.p), int(content.q)), []
-    for factor, exponent in found:
-        coefficients = [Fraction(int(x.p), int(x.q)) for x in factor.coeffs()]
-        if exponent % 2:
-            ends = coefficients[0], sum(coefficients)
-            has_no_root = (
-                len(coefficients) == 3
-                and coefficients[1] ** 2 < 4 * coefficients[0] * coefficients[2]
-            )
-            if not (has_no_root or (len(coefficients) == 2 and ends[0] * ends[1] >= 0)):
-                return []
-            if sum(ends) < 0:
-                coefficients, scale = [-x for x in coefficients], -scale
-        written.append(power(_in_powers(coefficients), exponent))
-    return (
-        [joined(written if scale == 1 else [scale, *written], notation.BESIDE)] if scale > 0 else []
-    )
-
-
-def _in_powers(coefficients: Sequence[Fraction]) -> Inline:
-    theta = math("<chance>")
-    terms = [(x, power(theta, k) if k else None) for k, x in enumerate(coefficients) if x]
-    written = notation.combination(terms[::-1] if coefficients[-1] > 0 else terms)
-    return written if len(terms) == 1 else math("(@)", written)
+    scene = bernstein(Polynomial(coefficients), degrees, math("r(<chance>)"), THETA)
+    return Figure("bernstein", scene.scaled(FIGURE_SCALE * 3 / 4))

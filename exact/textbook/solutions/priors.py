@@ -4,29 +4,42 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from math import prod
+from operator import mul
+
+from flint import fmpq_poly
 
 from exact.core import notation
-from exact.core.display import TIMES, Block, Inline, joined
+from exact.core.assessments import LOWER
+from exact.core.display import TIMES, Block, Formula, Inline, abridged_table, joined, plain
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
-from exact.core.symbols import math, words
+from exact.core.symbols import math
 from exact.exchangeability.draws import length_of
+from exact.polynomials.algebraic import as_fraction, to_fmpq
 from exact.polynomials.counts import atom_size
 from exact.polynomials.counts import terms as nonzero_terms
 from exact.textbook.solutions import polynomials
-from exact.textbook.solutions.infinite import OnChances, are_short, concluded, goal_of
+from exact.textbook.solutions.infinite import OnChances, agrees, concluded, goal_of, subjects
 from exact.textbook.solutions.page import Page
 from exact.textbook.solutions.prose import (
     EQUALS,
     LEAST,
     LESS,
     Data,
+    are_short,
     chain,
+    decimal,
+    divided,
     fraction,
+    in_line,
     in_words,
     say,
+    weighted_sum,
+    worked,
 )
 from exact.textbook.solutions.settings import Goal
+from exact.textbook.solutions.univariate import HIGHEST_DEGREE, VARIABLE, Extreme
 
 MOST_TERMS, MOST_DRAWS = 4, 3
 """A predictive probability is written out if it has so few terms, of so few factors."""
@@ -40,6 +53,7 @@ def bracket(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
     goal = goal_of(setting, claim)
     prior = claim["priors"][evidence.get("prior", 0)]
     yield from setting.observation(claim)
+    extreme = None
     if "null" in evidence:
         yield say(
             "One prior gives $@$ probability $0$. So natural extension ignores the priors, and"
@@ -47,10 +61,25 @@ def bracket(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
             *(goal.condition or "", LEAST[goal.sign]),
         )
     elif len(claim["priors"]) == len(prior) == 1 and (sample := _sample(prior[0])):
-        yield from _imprecise_dirichlet(setting, goal, *sample, evidence["mixture"])
+        yield from _dirichlet_rule(setting, *sample)
+        if setting.length == 1 and goal.condition is None:
+            yield from _next_draw(setting, goal, *sample)
+            return
+        yield from _next_draws(setting, goal, *sample)
+        extreme = _extreme(setting, goal, claim, _parameters(*sample), polynomials.UNIT_INTERVAL)
+        yield from _located(setting, goal, extreme, math("t"), evidence["mixture"][0]["chances"])
     else:
-        yield from _any_priors(setting, goal, prior, evidence["mixture"])
-    yield concluded(goal, claim)
+        yield from _draws_in_words(setting, goal, prior)
+        if all(len(x["vertices"]) == 1 for own in claim["priors"] for x in own):
+            yield from _listed_priors(setting, goal, claim["priors"])
+        else:
+            component, weights = prior[0], evidence["mixture"][0]["chances"]
+            columns = list(zip(*component["vertices"]))
+            point = [Fraction(sum(map(mul, weights, column))) for column in columns]
+            if component["draws"] == "independent" and len(claim["priors"]) == 1:
+                extreme = _extreme(setting, goal, claim, None, [min(columns[0]), max(columns[0])])
+            yield from _located(setting, goal, extreme, _symbol(component), point)
+    yield concluded(goal, claim, None if extreme is None else extreme.value)
 
 
 def _sample(component: Data) -> tuple[list[Fraction], Fraction] | None:
@@ -63,112 +92,190 @@ def _sample(component: Data) -> tuple[list[Fraction], Fraction] | None:
     return (counts, strength) if is_model and strength else None
 
 
-def _imprecise_dirichlet(
-    setting: OnChances, goal: Goal, counts: Point, strength: Fraction, mixture: Sequence[Data]
-) -> Iterator[Block]:
+def _dirichlet_rule(setting: OnChances, counts: Point, strength: Fraction) -> Iterator[Block]:
     categories, page = setting.categories, setting.page
-    if page.has_changed("counts", tuple(counts), strength):
+    if not page.has_changed("counts", tuple(counts), strength):
+        return
+    total = sum(counts, Fraction(0))
+    if categories.size == 2:
+        first = notation.outcome(categories, categories.outcome(0))
         yield say(
-            "After the counts $m = @$@, in $n = @$ draws, the Dirichlet prior with strength $s = @$"
-            " and mean $t$ gives the next draw the probabilities $(m + st)/(n + s)$.",
-            *(notation.listed(counts), page.order(categories), sum(counts, Fraction(0)), strength),
-        )
-    is_linear = setting.length == 1 and goal.condition is None
-    if goal.condition is None and page.has_changed(
-        "prediction", tuple(counts), strength, goal.weighted
-    ):
-        if is_linear:
-            yield from _next_draw(categories, goal, counts, strength)
-        else:
-            yield from _next_draws(categories, goal, counts, strength)
-    mean = mixture[0]["chances"]
-    if is_linear:
-        extreme = categories.outcome(max(range(len(mean)), key=mean.__getitem__))
-        yield say(
-            "This is @ as $t_{@}$ tends to $1$.",
-            LEAST[goal.sign],
-            notation.outcome(categories, extreme),
+            "Of $n = @$ draws, $m = @$ gave @. The Dirichlet prior with strength $s = @$ and mean"
+            " $t$ for @ then gives it the probability $(m + st)/(n + s)$ at the next draw.",
+            *(total, counts[0], first, strength, first),
         )
         return
-    where = words(" at $t = @$", notation.listed(mean)) if are_short(mean) else ""
     yield say(
-        "The value of $@$ is @@; that no mean gives @ was checked through Bernstein coefficients.",
-        *(goal.term(), LEAST[goal.sign] if where else "sought numerically", where, LESS[goal.sign]),
+        "After the counts $m = @$@, in $n = @$ draws, the Dirichlet prior with strength $s = @$"
+        " and mean $t$ gives the next draw the probabilities $(m + st)/(n + s)$.",
+        *(notation.listed(counts), page.order(categories), total, strength),
     )
 
 
 def _means(categories: Space) -> list[Inline]:
+    if categories.size == 2:
+        return [math("t"), math("(1 - t)")]
     return [math("t_{@}", notation.outcome(categories, x)) for x in categories]
 
 
-def _next_draw(categories: Space, goal: Goal, counts: Point, strength: Fraction) -> Iterator[Block]:
-    values = list(goal.weighted)
-    seen = sum((m * x for m, x in zip(counts, values)), Fraction(0))
-    unseen = [(strength * x, t) for x, t in zip(values, _means(categories))]
-    top = notation.combination([(seen, None), *unseen])
-    yield say("So")
-    term = math("<prevision>_t(@)", goal.argument)
-    yield chain(term, [(EQUALS, [fraction(top, sum(counts) + strength)])], ".")
+def _predicted(goal: Goal) -> Inline:
+    inside = (
+        goal.argument
+        if goal.condition is None
+        else math("@ <given> @", goal.argument, goal.condition)
+    )
+    return math("<prevision>_t(@)", inside)
+
+
+def _next_draw(
+    setting: OnChances, goal: Goal, counts: Point, strength: Fraction
+) -> Iterator[Block]:
+    """The prediction is linear in the mean, and so is extreme as that tends to a corner."""
+    categories, values = setting.categories, list(goal.weighted)
+    if setting.page.has_changed("prediction", tuple(counts), strength, goal.weighted):
+        unseen = notation.summands((strength * x, t) for x, t in zip(values, _means(categories)))
+        seen = weighted_sum(zip(counts, values))
+        is_negative = plain(unseen).startswith("-")
+        top = (
+            math("@ @" if is_negative else "@ + @", seen, unseen) if plain(seen) != "0" else unseen
+        )
+        yield say("So")
+        yield chain(_predicted(goal), [(EQUALS, [fraction(top, sum(counts) + strength)])], ".")
+    corner = values.index(min(values) if goal.sign == LOWER else max(values))
+    limit = math(r"@ \to 1", _means(categories)[corner])
+    if categories.size == 2:
+        limit = math(r"t \to @", 1 - corner)
+    yield say("This is @ as $@$, so $@ = @$.", LEAST[goal.sign], limit, goal.bound(), goal.value)
 
 
 def _next_draws(
-    categories: Space, goal: Goal, counts: Point, strength: Fraction
+    setting: OnChances, goal: Goal, counts: Point, strength: Fraction
 ) -> Iterator[Block]:
     """Each draw adds one to its count, so a sequence has a product of rising factors."""
-    coefficients: Gamble = goal.weighted
-    draws = length_of(coefficients)
-    if coefficients.support_size() > MOST_TERMS or draws > MOST_DRAWS:
+    means, draws = _means(setting.categories), setting.length
+    parts = [goal.weighted] if goal.condition is None else [goal.weighted, goal.weights]
+    if not setting.page.has_changed("prediction", tuple(counts), strength, *parts):
         return
-    terms = []
-    for own, _ in nonzero_terms(coefficients):
-        factors = [
-            math("(@)", notation.combination([(m + k, None), (strength, t)]))
-            for m, t, times in zip(counts, _means(categories), own)
-            for k in range(times)
-        ]
-        terms.append((coefficients[own] * atom_size(own), joined(factors, notation.BESIDE)))
-    totals = joined((sum(counts) + strength + k for k in range(draws)), TIMES)
-    yield say("Each draw then adds one to its count, so")
-    term = math("<prevision>_t(@)", goal.argument)
-    yield chain(term, [(EQUALS, [fraction(notation.combination(terms), totals)])], ".")
+    if draws > MOST_DRAWS or any(x.support_size() > MOST_TERMS for x in parts):
+        yield say("Each draw adds one to its count, so $@$ is a function of $t$.", _predicted(goal))
+        return
 
-
-def _any_priors(
-    setting: OnChances, goal: Goal, prior: Sequence[Data], mixture: Sequence[Data]
-) -> Iterator[Block]:
-    if all(component["draws"] == "independent" for component in prior):
-        yield say(
-            "The draws are independent given the @.",
-            polynomials.chances_in_words(setting.categories),
+    def rising(times: Sequence[int]) -> Inline:
+        sums = (
+            notation.combination([(m + k, None), (strength, t)])
+            for m, t, own in zip(counts, means, times)
+            for k in range(own)
         )
-        if goal.condition is None:
-            yield from setting.written_out([(goal.quantity, goal.weighted)])
+        return joined((math("(@)", x) for x in sums), notation.BESIDE)
+
+    sums = [
+        notation.combination((x[own] * atom_size(own), rising(own)) for own, _ in nonzero_terms(x))
+        for x in parts
+    ]
+    if goal.condition is None:
+        sums.append(Formula(joined((sum(counts) + strength + k for k in range(draws)), TIMES)))
+    yield say("Each draw adds one to its count, so")
+    yield chain(_predicted(goal), [(EQUALS, [fraction(*sums)])], ".")
+
+
+def _parameters(counts: Point, strength: Fraction) -> list[fmpq_poly]:
+    """Those of the posterior of two categories, in the prior mean of the first."""
+    means = VARIABLE, 1 - VARIABLE
+    return [t * to_fmpq(strength) + to_fmpq(m) for m, t in zip(counts, means)]
+
+
+def _expectation(coefficients: Gamble, parameters: Sequence[fmpq_poly], step: int) -> fmpq_poly:
+    """Of a gamble on counts, if each draw adds a `step` to its own parameter: 1 under a Dirichlet
+    prior, and 0 for independent draws."""
+
+    def rising(start: fmpq_poly, times: int) -> fmpq_poly:
+        return prod((start + k * step for k in range(times)), start=fmpq_poly([1]))
+
+    total = fmpq_poly()
+    for counts, _ in nonzero_terms(coefficients):
+        weight = to_fmpq(coefficients[counts] * atom_size(counts))
+        total += prod(map(rising, parameters, counts), start=fmpq_poly([weight]))
+    return total / rising(sum(parameters, fmpq_poly()), length_of(coefficients))
+
+
+def _extreme(
+    setting: OnChances, goal: Goal, claim: Data, dirichlet: Sequence[fmpq_poly] | None, ends: Point
+) -> Extreme | None:
+    """The bound by calculus, for two categories: in the mean of a Dirichlet prior, or else in the
+    chance itself."""
+    if setting.categories.size != 2 or setting.length > HIGHEST_DEGREE or ends[0] == ends[1]:
+        return None
+    parameters, step = ([VARIABLE, 1 - VARIABLE], 0) if dirichlet is None else (dirichlet, 1)
+    top, bottom = (_expectation(x, parameters, step) for x in (goal.weighted, goal.weights))
+    extreme = Extreme(top, bottom, ends, goal.sign)
+    return extreme if agrees(extreme.value, claim) else None
+
+
+def _located(
+    setting: OnChances, goal: Goal, extreme: Extreme | None, symbol: Inline, point: Point
+) -> Iterator[Block]:
+    """Where the bound is reached: by calculus if there is one variable."""
+    if extreme is not None:
+        if setting.page.has_changed(
+            "derivative", str(extreme.top), str(extreme.bottom), *extreme.values
+        ):
+            yield from extreme.blocks(symbol, goal.term())
+        yield extreme.conclusion(symbol)
+        return
+    is_short = are_short(point)
+    yield say(
+        "The value of $@$ is @ at $@ @ @$@. That no prior gives @ was checked through Bernstein"
+        " coefficients.",
+        *(goal.term(), LEAST[goal.sign], symbol, math("=" if is_short else r"\approx")),
+        notation.listed(point if is_short else map(decimal, point)),
+        *(setting.page.order(setting.categories), LESS[goal.sign]),
+    )
+
+
+def _draws_in_words(setting: OnChances, goal: Goal, prior: Sequence[Data]) -> Iterator[Block]:
+    if all(component["draws"] == "independent" for component in prior):
+        if setting.page.is_new("independent draws"):
+            chances = polynomials.chances_in_words(setting.categories)
+            yield say("The draws are independent given the @.", chances)
+        yield from setting.written_out(subjects(goal))
     elif setting.page.is_new("Dirichlet priors"):
         yield say(
             r"A Dirichlet prior with parameters $\alpha$ gives the next draw probabilities in"
             r" proportion to $\alpha$, and each draw adds one to its own parameter."
         )
-    weights = mixture[0]["chances"]
-    is_one_number = setting.categories.size == 2 and prior[0]["draws"] == "independent"
-    order = "" if is_one_number else setting.page.order(setting.categories)
-    components = [_component(part, weights, len(prior) > 1) for part in prior]
-    yield say(
-        "The value of $@$ is @ for @@.", goal.term(), LEAST[goal.sign], in_words(components), order
-    )
-    if any(len(part["vertices"]) > 1 for part in prior):
-        yield say(
-            "That no prior gives @ was checked through Bernstein coefficients.", LESS[goal.sign]
+
+
+def _symbol(component: Data) -> Inline:
+    return math(r"\alpha" if component["draws"] == "Dirichlet" else "<chance>")
+
+
+def _listed_priors(
+    setting: OnChances, goal: Goal, priors: Sequence[Sequence[Data]]
+) -> Iterator[Block]:
+    """The value under each prior, which may be a mixture."""
+
+    def terms(prior: Sequence[Data], coefficients: Gamble) -> Iterator[tuple[Fraction, Fraction]]:
+        for part in prior:
+            parameters = [fmpq_poly([to_fmpq(x)]) for x in part["vertices"][0]]
+            mean = _expectation(coefficients, parameters, int(part["draws"] == "Dirichlet"))
+            yield part["weight"], as_fraction(mean[0])
+
+    def row(prior: Sequence[Data]) -> list[Inline]:
+        stated = (
+            [
+                math("@ = @", _symbol(x), notation.listed(x["vertices"][0])),
+                [" with weight ", x["weight"]] if len(prior) > 1 else "",
+            ]
+            for x in prior
         )
+        top, bottom = (
+            sum((w * x for w, x in terms(prior, own)), Fraction(0))
+            for own in (goal.weighted, goal.weights)
+        )
+        if goal.condition is not None:
+            return [in_words(stated), divided(top, bottom) if bottom else "undefined"]
+        written = weighted_sum(terms(prior, goal.weighted))
+        return [in_words(stated), in_line(written, worked(written, top))]
 
-
-def _component(part: Data, weights: Point, is_mixed: bool) -> Inline:
-    vertices = part["vertices"]
-    point = vertices[0]
-    if len(vertices) > 1:
-        point = [sum(w * x for w, x in zip(weights, column)) for column in zip(*vertices)]
-    if not are_short(point):
-        return "a prior that was found numerically"
-    symbol = math(r"\alpha" if part["draws"] == "Dirichlet" else "<chance>")
-    is_one_number = part["draws"] != "Dirichlet" and len(point) == 2
-    stated = math("@ = @", symbol, point[0] if is_one_number else notation.listed(point))
-    return [stated, " with weight ", part["weight"]] if is_mixed else stated
+    heading = ["Prior", setting.page.order(setting.categories)]
+    yield abridged_table([heading, goal.term()], map(row, priors))

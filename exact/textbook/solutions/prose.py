@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import TypeAlias
 
+from exact.core import notation
 from exact.core.assessments import LOWER, SIDES, UPPER
 from exact.core.certificates import Part
 from exact.core.display import (
@@ -23,6 +26,7 @@ from exact.core.display import (
     plain,
 )
 from exact.core.symbols import math, words
+from polyhedra.numbers import spell
 
 Data: TypeAlias = Mapping[str, Part]
 """A claim, or its evidence."""
@@ -35,10 +39,19 @@ BEYOND = {LOWER: math(r"\geq"), UPPER: math(r"\leq")}
 """How a prevision relates to its lower or upper bound."""
 
 LEAST, LESS = {LOWER: "least", UPPER: "greatest"}, {LOWER: "less", UPPER: "more"}
+STRICTLY = {LOWER: math(">"), UPPER: math("<")}
 MINIMUM = {LOWER: math(r"\min"), UPPER: math(r"\max")}
 
 LINE = 96
 """So many characters of a formula in plain text fill a printed line."""
+
+LINE_OF_SHORT_FORMULAS = 120
+"""Plain text spells out "lower" and "upper", so more of these fit."""
+
+APART = Math(", ", r",\qquad ")
+
+LONGEST_DENOMINATOR, MOST_PRODUCTS = 10**6, 9
+"""Nobody calculates by hand with longer numbers, or longer sums."""
 
 _NUMBERS = "no one two three four five six seven eight nine".split()
 
@@ -104,15 +117,9 @@ def divided(top: Fraction, bottom: Fraction) -> Formula:
     return math("@ = @", quotient, top / bottom)
 
 
-def fraction(top: Inline, bottom: Inline) -> Formula:
-    """One formula over another."""
-    opening = Math("(", r"{\displaystyle\frac{")
-    return Formula([opening, top, Math(")/(", "}{"), bottom, Math(")", "}}")])
-
-
 def power(base: Inline, exponent: int) -> Inline:
     """A base that needs no brackets, raised to a positive power."""
-    return base if exponent == 1 else math("@^{@}", base, exponent)
+    return base if exponent == 1 else Formula([base, notation.raised(exponent)])
 
 
 def in_line(first: Inline, steps: Sequence[Step]) -> Formula:
@@ -141,10 +148,60 @@ def chain(first: Inline, steps: Sequence[Step], ending: str) -> Block:
 
 
 def equations(formulas: Sequence[Inline], ending: str) -> Block:
-    """Several formulas displayed side by side, or else one below another."""
-    comma, stop = Math(",", ","), Math(ending, ending)
-    if len(plain(formulas)) + 4 * len(formulas) <= LINE:
-        return Equation([joined(formulas, [comma, math(r"\qquad ")]), stop])
-    shown = abridged(formulas, lambda formula: formula)
-    ends = [*[comma] * (len(shown) - 1), stop]
-    return Aligned([("", "", [formula, end], "") for formula, end in zip(shown, ends)])
+    """Formulas side by side with their punctuation, on as many lines as they need."""
+    lines: list[list[Inline]] = [[]]
+    for formula in abridged(formulas, lambda formula: formula):
+        if lines[-1] and len(plain(joined([*lines[-1], formula], APART))) > LINE_OF_SHORT_FORMULAS:
+            lines.append([])
+        lines[-1].append(formula)
+    ends = [*"," * (len(lines) - 1), ending]
+    written = [[joined(line, APART), Math(end, end)] for line, end in zip(lines, ends)]
+    if len(written) == 1:
+        return Equation(written[0])
+    return Aligned([("", "", line, "") for line in written])
+
+
+def fraction(top: Inline, bottom: Inline) -> Formula:
+    """One formula over another, at full size even within a line."""
+    a, b = ("(", ")") if re.search("[ /]", plain(top)) else ("", "")
+    c, d = ("(", ")") if re.search("[ /*]", plain(bottom)) else ("", "")
+    opening, bar = Math(a, r"{\displaystyle\frac{"), Math(f"{b}/{c}", "}{")
+    return Formula([opening, top, bar, bottom, Math(d, "}}")])
+
+
+def weighted_sum(
+    terms: Iterable[tuple[Fraction, Fraction]], constant: Fraction | int = 0
+) -> Inline:
+    """A sum of products, without its zeros; or just its value, if it is long."""
+    terms = [(weight, x) for weight, x in terms if weight and x]
+    if len(terms) > MOST_PRODUCTS:
+        return constant + sum((weight * x for weight, x in terms), Fraction(0))
+    products = [
+        (1 if x > 0 else -1, weight if abs(x) == 1 else product(weight, abs(x)))
+        for weight, x in terms
+    ]
+    return notation.combination([(constant, None), *products])
+
+
+def worked(first: Inline, *others: Inline) -> list[Step]:
+    """The steps of a calculation that begins with `first`, without any that repeats the last."""
+    sides = pairwise([first, *others])
+    return [(EQUALS, [after]) for before, after in sides if not same_text(before, after)]
+
+
+def same_text(first: Inline, second: Inline) -> bool:
+    """Whether a line would only repeat the one before it."""
+    return plain(first) == plain(second)
+
+
+def decimal(number: Fraction, rounding: Callable[[Fraction], int] = round, places: int = 4) -> Math:
+    """A number to so many places."""
+    scaled = rounding(number * 10**places)
+    whole, part = divmod(abs(scaled), 10**places)
+    text = f"{'-' if scaled < 0 else ''}{spell(whole)}.{part:0{places}}"
+    return Math(text, text)
+
+
+def are_short(numbers: Iterable[Fraction]) -> bool:
+    """Whether a reader could work with them."""
+    return all(x.denominator <= LONGEST_DENOMINATOR for x in numbers)

@@ -2,22 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from exact.core import notation
 from exact.core.assessments import LOWER, SIDES, Assessment, Bound, Pair
-from exact.core.display import Block, Inline
+from exact.core.display import Block, Inline, plain
 from exact.core.gambles import Event, Gamble, MassFunction
+from exact.core.products import ProductSpace
 from exact.core.spaces import Space
 from exact.core.symbols import math, words
 from exact.core.vectors import Vector
 from exact.models import NATURAL
 from exact.previsions.inference import Inference
-from exact.textbook.solutions.page import MOST_ROWS, Page
-from exact.textbook.solutions.prose import Data, number_of
+from exact.textbook.solutions.page import MOST_COLUMNS, MOST_ROWS, Page
+from exact.textbook.solutions.prose import Data, in_words, number_of
+
+MOST_LISTED = 100_000
 
 MOST_VERTICES, MOST_ENUMERATED = 6, 8
 """A table lists so many vertices, which are sought for so many outcomes."""
@@ -49,6 +52,8 @@ class Premise(NamedTuple):
     price: Fraction
     statement: Inline
     transaction: Inline
+    gambles: Sequence[Gamble] = ()
+    """Its gamble and any condition, by their names on the page."""
 
 
 class Goal(NamedTuple):
@@ -63,6 +68,12 @@ class Goal(NamedTuple):
     """The event or gamble, as it stands in P(…)."""
     quantity: Quantity
     condition: Inline | None
+
+    @staticmethod
+    def about(gamble: Gamble, quantity: Quantity, sign: int, value: Fraction) -> Goal:
+        """An unconditional bound that is a step in a longer solution."""
+        certain = gamble.space.everything()
+        return Goal(sign, value, gamble, certain, NATURAL, quantity.payoff, quantity, None)
 
     def gain(self) -> Gamble:
         """The payoff of trading at the claimed price."""
@@ -135,6 +146,14 @@ class Setting:
         """A gamble of the claim as the reader knows it."""
         return gamble
 
+    def written_out(self, named: Sequence[tuple[Quantity, Gamble]]) -> Iterator[Block]:
+        """Formulas for gambles on `space`, if that is not the space on which they were given."""
+        return iter(())
+
+    def by_factors(self, slack: Gamble) -> Inline | None:
+        """A gamble that is nowhere negative, as a product that shows it."""
+        return None
+
     def heading(self) -> Inline:
         """What stands above the names of gambles in a table of their values."""
         return ""
@@ -153,6 +172,11 @@ class Setting:
         ]
         return Quantity(notation.gamble(gamble), notation.combination(terms), is_sum=True)
 
+    def assessed(self, positions: Iterable[int]) -> list[tuple[Quantity, Gamble]]:
+        """What these assessments are about, as it is written and on `space`."""
+        premises = {i: self.premise(i) for i in positions}
+        return [(x.quantity, self.pairs[i].gamble * x.sign + x.price) for i, x in premises.items()]
+
     def premise(self, position: int) -> Premise:
         """An assessment, by its position."""
         item = self.items[position]
@@ -162,24 +186,24 @@ class Setting:
             accepted = (
                 quantity.payoff if item.margin.is_zero() else Pair(gamble, item.margin).printed()
             )
-            return Premise(quantity, LOWER, Fraction(0), accepted, ["accept ", quantity.payoff])
+            return Premise(
+                quantity, LOWER, Fraction(0), accepted, ["accept ", quantity.payoff], [gamble]
+            )
         gamble = self.page.named(self.shown(item.gamble))
         given = None if item.given is None else self.condition(item.given)
         statement = item._replace(gamble=gamble, given=given).printed()
         verb = "buy" if item.sign == LOWER else "sell"
         transaction = words("@ $@$ for $@$", verb, quantity.payoff, item.price)
         if given is None:
-            return Premise(quantity, item.sign, item.price, statement, transaction)
+            return Premise(quantity, item.sign, item.price, statement, transaction, [gamble])
         condition = notation.event(given)
         quantity = called_off(quantity, condition, item.price)
-        return Premise(
-            quantity, item.sign, Fraction(0), statement, [transaction, " if ", condition]
-        )
+        transaction = [transaction, " if ", condition]
+        return Premise(quantity, item.sign, Fraction(0), statement, transaction, [given, gamble])
 
     def condition(self, given: Gamble) -> Event:
         """An event of the claim as the reader knows it."""
-        shown = self.page.named(self.shown(given))
-        return shown.space.event(shown)
+        return self.page.event(self.shown(given))
 
     def goal(self, claim: Data, sign: int, value: Fraction, most_terms: int = 0) -> Goal:
         """The question of a claim, with a bound on it."""
@@ -207,14 +231,51 @@ class Setting:
         parts = (point.as_gamble() * weight for point, weight in zip(self.points, masses))
         return sum(parts, self.space.constant(0)).as_masses()
 
-    def mass(self, masses: Vector, index: int | None = None) -> Inline:
-        """A mass function with its symbol."""
+    def mass(self, masses: Vector, index: int | None = None, article: str = "") -> Inline:
+        """A mass function with its symbol. At the start of a sentence it has the `article`."""
         symbol = math("<mass>") if index is None else math("<mass>_{@}", index)
-        return [math("@ = @", symbol, notation.vector(masses)), self.page.order(masses.space)]
+        places = self.places(masses)
+        if places is None:
+            noun: Inline = [article, " ", self.mass_name, " "] if article else ""
+            stated = math("@ = @", symbol, notation.vector(masses))
+            return [noun, stated, self.page.order(masses.space)]
+        noun = [article or "the", " ", self.mass_name, " ", symbol]
+        if not places:
+            return [noun, " that the certificate lists"]
+        shares = ([x if len(places) > 1 else "all mass", " on ", place] for x, place in places)
+        return [noun, " that puts ", in_words(shares)]
+
+    def places(self, masses: Vector) -> Sequence[tuple[Fraction, Inline]] | None:
+        """The positive masses and where they lie, if that is shorter than all of them in order."""
+        space = masses.space
+        if space.size <= MOST_COLUMNS and not notation.is_propositional(space):
+            return None
+        if masses.support_size() > MOST_COLUMNS:
+            return None
+        return [(x, self.place(outcome)) for outcome, x in masses.nonzero_items()]
+
+    def place(self, outcome: Hashable) -> Inline:
+        """An outcome within a sentence."""
+        space = self.space
+        if isinstance(space, ProductSpace) and notation.is_propositional(space):
+            return self.assigned(space, dict(zip(space.names, cast("Sequence[int]", outcome))))
+        return notation.outcome(space, outcome)
+
+    @staticmethod
+    def assigned(space: ProductSpace, values: Mapping[str, Hashable]) -> Inline:
+        """Values of variables, in brackets if a sentence could take their commas for its own."""
+        written = notation.assignment(space, values)
+        return math("(@)", written) if "," in plain(written) else written
+
+    def listed(self, gambles: Sequence[Gamble]) -> Sequence[Gamble]:
+        """The same gambles on a space that can be gone through, or else none."""
+        return gambles if self.space.size <= MOST_LISTED else ()
 
     def assessments(self) -> Inline:
         """All of them, as in "satisfies both assessments"."""
         count = len(self.items)
+        if count > MOST_COLUMNS:
+            return "all the assessments"
         subjects = {id(item.gamble) for item in self.items}
         if len(subjects) < count:  # the user may well think of two bounds as one assessment
             return "the assessments"

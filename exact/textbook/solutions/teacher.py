@@ -8,12 +8,13 @@ from importlib import import_module
 from itertools import zip_longest
 from typing import NamedTuple
 
+from exact.core import notation
 from exact.core.assessments import LOWER
 from exact.core.certificates import Certificate, Part
 from exact.core.display import Block, Heading, Inline, plain
 from exact.models import NATURAL, REGULAR
 from exact.models.dilation import DilationCertificate
-from exact.textbook.solutions.dilation import Bounds, dilation
+from exact.textbook.solutions.dilation import dilation
 from exact.textbook.solutions.page import Page
 from exact.textbook.solutions.prose import Data, paragraphs, say
 from exact.textbook.solutions.settings import Setting
@@ -98,27 +99,32 @@ class Teacher:
     def solution(self, certificate: Certificate, heading: Inline | None = None) -> Iterator[Block]:
         """A new paragraph, under the heading if one is given; an empty one is for us to choose."""
         claim = certificate.claim
-        if claim in self._proved:
+        proved = {**claim, "rule": certificate.origin.get("rule", claim.get("rule"))}
+        if proved in self._proved:
             return
         if claim["kind"] == "all" and not isinstance(certificate, DilationCertificate):
-            parts = zip_longest(certificate.captions, claim["claims"], certificate.evidence["each"])
-            for caption, *part in parts:
-                yield from self.solution(Certificate(*part), caption or heading)
+            for caption, part in zip_longest(certificate.captions, _parts(certificate)):
+                yield from self.solution(part, caption or heading)
             return
         blocks = list(self._solved(certificate))
         if heading is not None:
-            yield from self._headed(heading or self._title(claim))
+            yield from self._headed(heading or self._title(certificate))
         yield from paragraphs([*self.page.definitions(), *blocks])
-        self._proved = [claim, *self._proved[:CLAIMS_REMEMBERED]]
+        self._proved = [proved, *self._proved[:CLAIMS_REMEMBERED]]
 
-    def _title(self, claim: Data) -> Inline:
+    def _title(self, certificate: Certificate) -> Inline:
         """The question, and never its answer."""
+        claim, origin = certificate.claim, certificate.origin
         if claim["kind"] not in BY_KIND:
             return "Dilation" if claim["kind"] == "all" else "The claim"
         heading = BY_KIND[claim["kind"]].heading
         if heading != BOUNDS:
             return heading
-        return [BOUNDS, " on ", self._setting(claim).goal(claim, LOWER, Fraction(0)).term()]
+        if "gamble" not in origin:
+            return [BOUNDS, " on ", self._setting(claim).goal(claim, LOWER, Fraction(0)).term()]
+        gamble, given = self.page.named(origin["gamble"], most_terms=0), origin["given"]
+        condition = None if given is None else self.page.event(given)
+        return [BOUNDS, " on ", notation.prevision(gamble, condition)]
 
     def _headed(self, heading: Inline) -> Iterator[Block]:
         if plain(heading) != self._heading:
@@ -127,10 +133,25 @@ class Teacher:
 
     def _solved(self, certificate: Certificate) -> Iterator[Block]:
         claim, evidence = certificate.claim, certificate.evidence
+        origin = certificate.origin
+        self.page.learn([origin.get("gamble"), origin.get("given")])
+        self.page.learn(
+            x for bound in origin.get("assessments", ()) for x in (bound.gamble, bound.given)
+        )
         if claim["kind"] == "all":
-            before, *cells = zip(claim["claims"][::2], claim["claims"][1::2])
-            yield from self._dilation(before, cells)
+            yield from self._dilation(_parts(certificate))
             return
+        if "model" in origin and (
+            blocks := list(_function("standard.solution")(self.page, claim, origin))
+        ):
+            yield from blocks
+            return
+        if "extended" in origin:
+            yield say(
+                "A longer model would have to accept what the given one accepts about the first $@$"
+                " results. We show that it cannot.",
+                origin["extended"],
+            )
         if claim["kind"] not in BY_KIND:
             yield say(
                 "This certificate settles a claim about every model of a class. The result of"
@@ -147,10 +168,12 @@ class Teacher:
         yield from solve(setting, claim, evidence, *names)
         yield from self._comparison(claim)
 
-    def _dilation(self, before: Bounds, cells: Sequence[Bounds]) -> Iterator[Block]:
+    def _dilation(self, parts: Sequence[Certificate]) -> Iterator[Block]:
+        claims = [part.claim for part in parts]
+        before, *cells = zip(claims[::2], claims[1::2])
         if not cells:
             return iter([say("The partition has only one event, so there is no dilation.")])
-        return dilation(self._setting(cells[0][0]), before, cells)
+        return dilation(self._setting(cells[0][0]), before, cells, lambda k: self._solved(parts[k]))
 
     def _comparison(self, claim: Data) -> Iterator[Block]:
         """After a regular extension that differs from the natural one just before it."""
@@ -174,6 +197,13 @@ class Teacher:
                 return setting
         self._settings.append((key, _new_setting(self.page, stated)))
         return self._settings[-1][1]
+
+
+def _parts(conjunction: Certificate) -> list[Certificate]:
+    claims = conjunction.claim["claims"]
+    origins = conjunction.origin.get("each", [{} for _ in claims])
+    parts = zip(claims, conjunction.evidence["each"], origins)
+    return [Certificate(claim, evidence, origin=origin) for claim, evidence, origin in parts]
 
 
 def _function(path: str) -> Callable[..., Iterator[Block]]:

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 from exact.core import notation
-from exact.core.assessments import LOWER, SIDES
-from exact.core.display import Block, abridged_table
+from exact.core.assessments import LOWER, SIDES, UPPER, Pair
+from exact.core.display import Block, Inline, Table
 from exact.core.symbols import math
+from exact.core.vectors import Vector
+from exact.previsions.inference import Inference
+from exact.previsions.programs import SureLoss
 from exact.textbook.solutions.bounds import proof
-from exact.textbook.solutions.prose import Data, say, sign_of
-from exact.textbook.solutions.settings import Quantity, Setting
+from exact.textbook.solutions.prose import Data, number_of, say, sign_of
+from exact.textbook.solutions.settings import Goal, Quantity, Setting
 
 
 def variance(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
@@ -19,28 +23,67 @@ def variance(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
     asked = setting.goal(claim, sign, value)
     best = next(x for x in centres if x["value"] == value)
     bound = notation.applied(f"{SIDES[sign]}_variance", asked.argument, asked.condition)
+    is_ordinary = setting.is_listed and not setting.heading() and "lexicographic" not in claim
+    vertices = setting.vertices if is_ordinary and sign == LOWER else ()
+    if vertices and all(asked.under(point) is not None for point in vertices):
+        yield from _at_vertices(setting, claim, asked)
+        yield say("Hence $@ = @$.", bound, value)
+        return
     square = math(r"(@ - \mu)^2", asked.quantity.payoff)
     deviation = asked._replace(argument=square).bound()
     yield say(r"By Walley's variance envelope theorem, $@ = \min_\mu @$.", bound, deviation)
-    if len(centres) > 1:
-        yield abridged_table(
-            [math(r"\mu"), deviation], ([x["centre"], x["value"]] for x in centres)
-        )
+    yield say(r"Take $\mu = @$.", best["centre"])
+    goal = _squared(setting, claim, asked, best["centre"])
+    centred = (
+        _centred(setting, asked, goal, best["centre"]) if is_ordinary and sign == UPPER else None
+    )
+    if evidence["by"] == SIDES[sign] and "lexicographic" not in claim:
+        yield from setting.introduction()
+        own = best["evidence"] if centred is None else {**best["evidence"], "mass": centred}
+        yield from proof(setting, goal, own)
+    if centred is not None:
+        yield say(r"Its mean is $\mu$, so that is its variance, and no other $\mu$ gives less.")
+    elif value:
         shape = "concave" if sign == LOWER else "convex"
         yield say(
-            r"Less $\mu^2$, this is a @ function of $\mu$, so that these values bound all others.",
-            shape,
+            r"Less $\mu^2$, the bound is a @ function of $\mu$, and its values at @ were checked to"
+            r" show that no other $\mu$ gives less.",
+            *(shape, number_of(len(centres), "point")),
         )
-    yield say(r"The minimum is at $\mu = @$.", best["centre"])
-    if evidence["by"] == SIDES[sign] and "lexicographic" not in claim:
-        gap = claim["gamble"] - best["centre"]
-        net = notation.combination([(1, asked.quantity.payoff), (-best["centre"], None)])
-        square = math("(@)^2" if best["centre"] else "{@}^2", net)
-        weighted, weights = setting.weighed({**claim, "gamble": gap * gap})
-        quantity = Quantity(square, math(r"<prevision>\bigl(@\bigr)", square))
-        goal = asked._replace(
-            weighted=weighted, weights=weights, argument=square, quantity=quantity
-        )
-        yield from setting.introduction()
-        yield from proof(setting, goal, best["evidence"])
     yield say("Hence $@ = @$.", bound, value)
+
+
+def _squared(setting: Setting, claim: Data, asked: Goal, centre: Fraction) -> Goal:
+    """The same question about the squared deviation from a centre."""
+    gap = claim["gamble"] - centre
+    net = notation.combination([(1, asked.quantity.payoff), (-centre, None)])
+    square = math("(@)^2" if centre else "{@}^2", net)
+    weighted, weights = setting.weighed({**claim, "gamble": gap * gap})
+    quantity = Quantity(square, math(r"<prevision>\bigl(@\bigr)", square))
+    return asked._replace(weighted=weighted, weights=weights, argument=square, quantity=quantity)
+
+
+def _at_vertices(setting: Setting, claim: Data, asked: Goal) -> Iterator[Block]:
+    second = _squared(setting, claim, asked, Fraction(0))
+
+    def row(point: Vector) -> list[Inline]:
+        mean, moment = (point.dot(x.weighted) / point.dot(x.weights) for x in (asked, second))
+        return [notation.vector(point), mean, moment, moment - mean**2]
+
+    yield say(
+        "A variance is concave in the mass function, so it is least at a vertex@:",
+        setting.page.in_order(setting.space),
+    )
+    yield Table(
+        ["Vertex", asked.term(), second.term(), "Variance"], list(map(row, setting.vertices))
+    )
+
+
+def _centred(setting: Setting, asked: Goal, squared: Goal, centre: Fraction) -> Vector | None:
+    """A member that attains the bound on the squared deviation, and has the centre as its mean."""
+    if setting.points or asked.condition is not None:
+        return None
+    certain = setting.space.everything()
+    mean = [Pair((asked.weighted - centre) * sign, certain) for sign in SIDES]
+    found = Inference(setting.space, [*setting.pairs, *mean]).program.extend(-squared.weighted)
+    return None if isinstance(found, SureLoss) or -found.value != squared.value else found.mass

@@ -33,6 +33,7 @@ from exact.core.certificates import conjunction
 from exact.core.display import Aligned, Equation, Heading, Table, plain
 from exact.core.latex import LATEX_PREAMBLE
 from exact.files import solve
+from exact.textbook.figures.tikz import PACKAGES
 from exact.textbook.solutions.teacher import BY_KIND
 from proofs.checker.kinds import CLAIMS
 from tests.exact.textbook.gallery import COIN, DIFFER, DRAW, GAME, HOSTILE, LOSS, WIN, H, football
@@ -169,12 +170,12 @@ def test_a_polynomial_is_elevated_or_factorised():
     found = text(Exchangeable(COIN, math.inf, [P(H) <= "2/5"]).certify_upper(event))
     assert "Mn(A | θ) = θ^4 + 4*θ^2*(1 - θ)^2" in found
     assert "b^4_k 0 1/4 -1/6 3/4 0 b^5_k 0 1/5 0 1/5 3/5 0" in found
-    assert "r(θ) = 1/2*(2*θ - 1)^2" in text(Exchangeable(COIN, math.inf, []).certify_upper(DIFFER))
+    assert "r(θ) = ((2*θ - 1)^2)/2" in text(Exchangeable(COIN, math.inf, []).certify_upper(DIFFER))
 
 
 def test_the_imprecise_dirichlet_model():
     model = ImpreciseDirichlet(["red", "other"], 2).observe({"red": 1, "other": 5})
-    assert "P_t(X1 = red) = (1 + 2*t_red)/(8)" in text(model.certify_lower("red"))
+    assert "P_t(X1 = red) = (1 + 2*t)/8" in text(model.certify_lower("red"))
 
 
 def test_extended_probabilities():
@@ -188,7 +189,11 @@ def test_extended_probabilities():
 
 def test_options_keep_their_names():
     found = text(decide(MATCH, {"back": BET, "lay": -BET}))
-    assert "lay is beaten by back, as lower E(back - lay) = 19/10 > 0" in found
+    assert "At every vertex, back beats lay." in found
+    many = Space(range(10))
+    model = LowerPrevision(many, [P(many.event([0])) >= "3/4"])
+    found = text(decide(model, {"back": many.event([0]), "lay": ~many.event([0])}))
+    assert "back beats lay, as lower E(back - lay) = 1/2 > 0" in found
 
 
 def test_hulls():
@@ -258,7 +263,7 @@ def test_names_stay_text_in_markdown():
 
 
 def document(path, body, page=""):
-    opening = f"\\documentclass{{article}}{page}{LATEX_PREAMBLE}\\begin{{document}}"
+    opening = f"\\documentclass{{article}}{page}{LATEX_PREAMBLE}{PACKAGES}\\begin{{document}}"
     path.write_text(f"{opening}\n{body}\n\\end{{document}}", encoding="utf-8")
     return compiled_text(path)
 
@@ -278,7 +283,8 @@ def test_the_examples_compile_and_fit_the_page(tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(12))
-def test_the_vertices_that_are_shown_of_a_network_give_its_bound(seed):
+def test_the_vertices_that_are_shown_of_a_network_give_its_bound(seed, monkeypatch):
+    monkeypatch.setattr("exact.textbook.solutions.networks.MOST_VARIABLES", 0)
     rng = random.Random(seed)
 
     def row():
@@ -297,14 +303,14 @@ def test_logic_chains_variances_and_formulas():
     x = [space.where({f"x{k}": 1}) for k in range(200)]
     rules = LowerPrevision(space, [P(x[0]) >= "9/10", P(x[1], given=x[0]) >= "1/2"])
     found = text(rules.certify_lower(x[1]), rules.certify_lower(x[0].union(x[7])))
-    assert ">= 1/2*9/10 = 9/20" in found and "lower E(x0 = 1 or x7 = 1) = 9/10" in found
+    assert ">= 1/2*9/10 = 9/20" in found and "lower E(x0 ∨ x7) = 9/10" in found
     chain = exact.MarkovChain(["a", "b"], {"a": ["1/2", "1/2"], "b": [0, 1]})
     assert "a 1 + 1/2*2 = 2" in text(chain.hitting_time("b"))
     # Under (1/2, 1/4, 1/4), the mean is 5/4 and the second moment 19/4.
     assert "μ = 5/4" in (found := text(MATCH.certify_upper_variance(BET))) and "= 51/16." in found
     a = exact.Parameter("a", between=(0, 1))
     model = exact.ParametricPrevision(GAME, [P(WIN) >= a, P(LOSS) <= "1/4"])
-    assert "(4*a)/(1 + 4*a) a <= 3/4" in text(model.certify_lower(WIN, ~DRAW))
+    assert "4*a/(1 + 4*a) a <= 3/4" in text(model.certify_lower(WIN, ~DRAW))
 
 
 def test_a_lexicographic_order_in_each_sense():

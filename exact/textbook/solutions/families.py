@@ -1,0 +1,223 @@
+"""The closed form of each standard model: in symbols, and with a question's numbers put in."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
+from itertools import groupby
+from typing import NamedTuple
+
+from exact.capacities.standard import StandardModel
+from exact.core import notation
+from exact.core.assessments import LOWER, SIDES, UPPER
+from exact.core.certificates import Part
+from exact.core.display import Block, Inline
+from exact.core.gambles import Gamble
+from exact.core.symbols import math, words
+from exact.textbook.solutions.page import MOST_COLUMNS, Page
+from exact.textbook.solutions.prose import (
+    MINIMUM,
+    MOST_PRODUCTS,
+    bracketed,
+    in_words,
+    product,
+    say,
+    weighted_sum,
+)
+
+Model = Part
+"""A standard model of the family in question, whose parameters differ from those of the others."""
+
+
+class Family(NamedTuple):
+    """`lower` and `upper` are formulas about a gamble f if it `takes_gambles`, and else an event A.
+
+    `parameters` says what their letters stand for, and `numbers` puts one question into them.
+    """
+
+    noun: str
+    lower: str
+    upper: str
+    parameters: Callable[[Page, Model], Inline]
+    numbers: Callable[[Model, int, Gamble], Inline]
+    takes_gambles: bool = False
+    remark: str = ""
+
+    def formulas(self, signs: Iterable[int]) -> Inline:
+        """Those of these sides."""
+        if self.lower == self.upper:
+            return math(f"<prevision>(f) = {self.lower}")
+        subject = "f" if self.takes_gambles else "A"
+        sides = {LOWER: self.lower, UPPER: self.upper}
+        return in_words(math(f"<{SIDES[x]}_natural>({subject}) = {sides[x]}") for x in signs)
+
+    def introduction(
+        self, page: Page, model: StandardModel, signs: Iterable[int]
+    ) -> Iterator[Block]:
+        """The sentence that a solution begins with."""
+        formulas = self.formulas([LOWER, UPPER] if self.remark and signs == [UPPER] else signs)
+        yield say("The @@ has @.", self.noun, self.parameters(page, model), formulas)
+        if self.remark:
+            yield say(self.remark)
+
+
+def _worst(sign: int, gamble: Gamble, event: Model = None) -> Fraction:
+    return gamble.min(event) if sign == LOWER else gamble.max(event)
+
+
+def _extreme(sign: int, *parts: Inline) -> Inline:
+    return math("@@", MINIMUM[sign], notation.braces(parts))
+
+
+def _total(values: Gamble, event: Gamble) -> Inline:
+    """The sum of some values over an event, in brackets if it has several terms."""
+    inside = values * event
+    written = weighted_sum([(x, Fraction(1)) for _, x in inside.nonzero_items()])
+    return bracketed(written) if 1 < inside.support_size() <= MOST_COLUMNS else written
+
+
+def _vectors(page: Page, vectors: Mapping[str, Model], *others: Inline) -> Inline:
+    """Parameters by their symbols. Long ones are not repeated."""
+    space = next(iter(vectors.values())).space
+    if space.size > notation.MOST_IN_ORDER:
+        return [" with ", in_words([*others, *(["the given ", math(x)] for x in vectors)])]
+    stated = [math(f"{symbol} = @", notation.vector(x)) for symbol, x in vectors.items()]
+    return [" with ", in_words([*others, *stated]), page.order(space)]
+
+
+def _precise(model: Model, sign: int, gamble: Gamble) -> Inline:
+    return weighted_sum(list(zip(model.masses, gamble)))
+
+
+def _contaminated(model: Model, sign: int, gamble: Gamble) -> Inline:
+    mean = weighted_sum(zip(model.masses, gamble))
+    is_number = gamble.support_size() == 1 or gamble.support_size() > MOST_PRODUCTS
+    trusted: Inline = [1 - model.epsilon, notation.BESIDE, bracketed(mean)]
+    if is_number:
+        trusted = product(1 - model.epsilon, model.masses.dot(gamble))
+    return math("@ + @", trusted, product(model.epsilon, _worst(sign, gamble)))
+
+
+def _focal(model: Model, sign: int, gamble: Gamble) -> Inline:
+    return weighted_sum([(x, _worst(sign, gamble, focal)) for focal, x in model.masses.items()])
+
+
+def _pari_mutuel(model: Model, sign: int, event: Gamble) -> Inline:
+    inflated = product(1 + model.delta, model.masses.dot(event))
+    if sign == UPPER:
+        return _extreme(LOWER, 1, inflated)
+    return _extreme(UPPER, 0, math("@ - @", inflated, model.delta))
+
+
+def _intervals(model: Model, sign: int, event: Gamble) -> Inline:
+    own, other = (model.lows, model.highs) if sign == LOWER else (model.highs, model.lows)
+    inside = weighted_sum(list(zip(own, event)))
+    return _extreme(-sign, inside, math("1 - @", _total(other, 1 - event)))
+
+
+def _possibility(model: Model, sign: int, event: Gamble) -> Inline:
+    outcomes = (event if sign == UPPER else 1 - event).support()
+    greatest: Inline = model.distribution.max(outcomes)
+    if 1 < outcomes.support_size() <= MOST_PRODUCTS:
+        greatest = _extreme(UPPER, *(model.distribution[x] for x in outcomes.outcomes))
+    return greatest if sign == UPPER else math("1 - @", greatest)
+
+
+def _p_box(model: Model, sign: int, event: Gamble) -> Inline:
+    """Each run of neighbouring outcomes gets what the two distribution functions force into it."""
+    lows, before = list(model.lows), [Fraction(0), *model.highs]
+    terms: list[tuple[int, Inline]] = []
+    for is_inside, run in groupby(enumerate(event if sign == LOWER else 1 - event), lambda x: x[1]):
+        positions = [position for position, _ in run]
+        end, start = lows[positions[-1]], before[positions[0]]
+        if is_inside and end > start:
+            terms.append((sign, math("(@ - @)", end, start) if start else end))
+    return notation.combination([(int(sign == UPPER), None), *terms])
+
+
+def _focal_sets(page: Page, model: Model) -> Inline:
+    if len(model.masses) > MOST_COLUMNS:
+        return words(" with masses $m$")
+    masses = (math("m(@) = @", notation.event(x), mass) for x, mass in model.masses.items())
+    return [" with ", in_words(masses)]
+
+
+_MEAN = r"\sum_{x} <mass>(x)\, f(x)"
+
+FAMILIES = {
+    "precise": Family(
+        "precise model",
+        _MEAN,
+        _MEAN,
+        lambda page, model: _vectors(page, {"<mass>": model.masses}),
+        _precise,
+        True,
+    ),
+    "vacuous": Family(
+        "vacuous model",
+        r"\min_{S} f",
+        r"\max_{S} f",
+        lambda page, model: words(" on $S = @$", notation.event(model.event)),
+        lambda model, sign, gamble: _worst(sign, gamble, model.event),
+        True,
+    ),
+    "linear-vacuous": Family(
+        "linear-vacuous model",
+        r"(1 - \varepsilon) <prevision>_0(f) + \varepsilon \min f",
+        r"(1 - \varepsilon) <prevision>_0(f) + \varepsilon \max f",
+        lambda page, model: _vectors(
+            page, {"<mass>_0": model.masses}, math(r"\varepsilon = @", model.epsilon)
+        ),
+        _contaminated,
+        True,
+    ),
+    "belief-function": Family(
+        "belief function",
+        r"\sum_{F} m(F) \min_{F} f",
+        r"\sum_{F} m(F) \max_{F} f",
+        _focal_sets,
+        _focal,
+        True,
+    ),
+    "pari-mutuel": Family(
+        "pari-mutuel model",
+        r"\max\lbrace 0, (1 + \delta) <prevision>_0(A) - \delta\rbrace",
+        r"\min\lbrace 1, (1 + \delta) <prevision>_0(A)\rbrace",
+        lambda page, model: _vectors(
+            page, {"<mass>_0": model.masses}, math(r"\delta = @", model.delta)
+        ),
+        _pari_mutuel,
+    ),
+    "intervals": Family(
+        "model of probability intervals",
+        r"\max\lbrace \sum_{A} l, 1 - \sum_{A<complement>} u\rbrace",
+        r"\min\lbrace \sum_{A} u, 1 - \sum_{A<complement>} l\rbrace",
+        lambda page, model: _vectors(page, {"l": model.lows, "u": model.highs}),
+        _intervals,
+    ),
+    "possibility": Family(
+        "possibility measure",
+        r"1 - \max_{A<complement>} \pi",
+        r"\max_{A} \pi",
+        lambda page, model: _vectors(page, {r"\pi": model.distribution}),
+        _possibility,
+    ),
+    "p-box": Family(
+        "p-box",
+        r"\sum_{[a, b]} \max\lbrace 0, F_*(b) - F^*(a^-)\rbrace",
+        r"1 - <lower_natural>(A<complement>)",
+        lambda page, model: _vectors(page, {"F_*": model.lows, "F^*": model.highs}),
+        _p_box,
+        remark="The sum is over the longest runs $[a, b]$ of neighbours in $A$, and"
+        " $a^-$ is the outcome before $a$.",
+    ),
+    "lower-probability": Family(
+        "2-monotone lower probability",
+        "<lower>(A)",
+        "1 - <lower>(A<complement>)",
+        lambda page, model: "",
+        lambda model, sign, event: (
+            model.lower(event) if sign == LOWER else math("1 - @", model.lower(1 - event))
+        ),
+    ),
+}

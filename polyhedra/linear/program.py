@@ -125,6 +125,9 @@ class LinearProgram:
         >>> [best.value for best in LinearProgram([[1, 2]], [4]).minimise_each([[1, 1], [1, 3]])]
         [Fraction(2, 1), Fraction(4, 1)]
         """
+        if isinstance(objectives, list) and len(objectives) == 1:
+            yield self.minimise(objectives[0])  # which may need no library
+            return
         method = self._method()
         for chunk, batch in self._batches(objectives):
             yield from batch.outcomes(method.minimise) if batch else map(method.minimise, chunk)

@@ -103,6 +103,8 @@ from benchmarks import families
 from exact import E, LowerPrevision, Space
 space = Space(range(48))
 model = LowerPrevision(space, [E(space.gamble(f)) >= b for f, b in families.dense(48, 48, 1)])
+gamble = space.gamble(families.query(48, 0))
+model.certify_lower(gamble), model.lower(gamble, given=space.event(range(40)))
 for queries in 1, 40:
     for seed in range(queries):
         model.lower(space.gamble(families.query(48, seed)))

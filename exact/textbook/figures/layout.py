@@ -139,27 +139,27 @@ class Layout:
             is_blocked = is_led and any(x.crosses(anchor, end) for x in self.boxes)
             if is_blocked and reach > FAR:
                 return False
-            if reach < FAR / 3 and label.is_steered and self._is_ambiguous(box, anchor):
+            if reach < FAR / 2 and label.is_steered and self._is_ambiguous(box, anchor):
                 continue
             if not is_blocked and self._is_free(box):
                 break
         self.boxes.append(box)
         if is_led:
-            self._add(Stroke([anchor, end], width=0.3, grey=0.35))
+            self._add(Stroke([anchor, end], width=0.45, grey=0.2))
         return True
 
     def _is_ambiguous(self, box: Box, anchor: Paper) -> bool:
-        """Whether the label, or the line to it, would seem to belong to an area or another dot."""
-        if dist(anchor, box.nearest(anchor)) < 3 * NEAR and any(map(box.lies_in, self._shaded)):
+        """Whether the label would seem to belong to an area, another label or another dot."""
+        end, wider = box.nearest(anchor), box._replace(width=box.width + 3 * NEAR)
+        reach = min(dist(anchor, end), 3 * NEAR)
+        if reach < 3 * NEAR and any(map(box.lies_in, self._shaded)):
             return True
         for dot in self._dots:
             centre = Paper(dot.x, dot.y)
-            is_beside = dist(centre, box.nearest(centre)) < 2 * NEAR
-            if dist(centre, anchor) > NEAR and (
-                is_beside or dot.crosses(anchor, box.nearest(anchor))
-            ):
+            is_beside = dist(centre, box.nearest(centre)) < reach + GAP
+            if dist(centre, anchor) > NEAR and (is_beside or dot.crosses(anchor, end)):
                 return True
-        return False
+        return any(map(wider.overlaps, self.boxes))
 
     def _is_free(self, box: Box) -> bool:
         if any(map(box.overlaps, self.boxes)) or any(map(box.overlaps, self._dots)):

@@ -91,6 +91,10 @@ class Gamble(Vector):
         """The same values, which are known to be non-negative and to sum to 1."""
         return MassFunction(self.space, self.levels, self.denominator, self.ends)
 
+    def is_mass_function(self) -> bool:
+        """Whether no value is negative, and they sum to 1."""
+        return min(self.levels) >= 0 and self.total_numerator() == self.denominator
+
     def is_zero(self) -> bool:
         """Whether every value is zero."""
         return not any(self.levels)

@@ -238,13 +238,8 @@ class Space(Displayable):
     def mass_function(self, masses: GambleLike) -> MassFunction:
         """A mass function, given as a gamble is. A sum other than 1 is refused, never rescaled."""
         vector = self.gamble(masses)
-        if vector.min() < 0:
-            outcome, mass = next(item for item in vector.nonzero_items() if item[1] < 0)
-            raise InputError(
-                f"the mass of {self.quoted(outcome)} is negative: {shorten(spell(mass))}"
-            )
-        if vector.total() != 1:
-            raise _wrong_total(vector)
+        if not vector.is_mass_function():
+            raise _wrong_masses(vector)
         return vector.as_masses()
 
     def require_same(self, other: Space) -> None:
@@ -360,8 +355,12 @@ def as_space(outcomes: SpaceLike) -> Space:
     return space
 
 
-def _wrong_total(masses: Gamble) -> InputError:
-    """The error for masses that do not sum to 1, with the way out if they were rounded."""
+def _wrong_masses(masses: Gamble) -> InputError:
+    """The error for a negative mass or a sum other than 1, with the way out if they are rounded."""
+    if masses.min() < 0:
+        outcome, mass = next(item for item in masses.nonzero_items() if item[1] < 0)
+        shown = masses.space.quoted(outcome)
+        return InputError(f"the mass of {shown} is negative: {shorten(spell(mass))}")
     problem = f"the masses sum to {shorten(spell(masses.total()))}, not to 1"
     digits = next((k for k in range(18) if 10**k % masses.denominator == 0), 0)
     if digits < 2 or 2 * abs(masses.total() - 1) * 10**digits >= masses.support_size():

@@ -115,6 +115,9 @@ class UnscaledGamble(Unscaled, Gamble):
     def as_masses(self) -> MassFunction:
         return UnscaledMasses.of(self.space, self.values)
 
+    def is_mass_function(self) -> bool:
+        return self.min() >= 0 and self.total() == 1
+
     def is_zero(self) -> bool:
         return not any(self.values)
 

@@ -30,7 +30,8 @@ def facets(
     null = (0, *[int(not any(side)) for side in sides])
     equations = echelon_form(map(_gain, affine_hull.values()))
     # One assessment rules out all the impossible outcomes; no equation need mention them again.
-    precise = [null] * any(null) + [(0, *gain) for j, gain in equations.items() if not null[j + 1]]
+    precise = [null] if any(null) else []
+    precise += [(0, *gain) for j, gain in equations.items() if not null[j + 1]]
     proper = filterfalse(set(sides).__contains__, inequalities.homogeneous())
     keys = [*zip(precise, repeat(True)), *zip(proper, repeat(False))]
     return LazySequence(partial(_assessment, space, equations), keys)

@@ -23,6 +23,7 @@ from exact.textbook.figures.layout import measured
 from exact.textbook.figures.scenes import DASHED, SOLID, Dot, Entry, Label, Scene
 
 MOST_BARS = 200
+NUMBER_ROOM = Fraction(1, 8)  # of the axis, beside each end of a bar
 
 
 def intervals(models: Sequence[tuple[Inline, Model | Core]]) -> Scene:
@@ -31,7 +32,9 @@ def intervals(models: Sequence[tuple[Inline, Model | Core]]) -> Scene:
     _require_few(space.size * len(models))
     names = wording.labels(space)
     bounds = [[model.interval(event) for event in space.singletons()] for _, model in models]
-    chart = _rows(names, [0, *(x for bars in bounds for bar in bars for x in bar)], len(models))
+    chart = _rows(
+        names, [0, *(x for bars in bounds for bar in bars for x in bar)], 0.7 * len(models)
+    )
     for style, ((name, _), bars) in enumerate(zip(models, bounds)):
         for row, bar in enumerate(bars):
             y = 1 - (row + Fraction(2 * style + 1, 2 * len(models))) / space.size
@@ -59,10 +62,17 @@ def dilation(
 def nested(names: Sequence[Inline], bars: Sequence[Interval], ends: Iterable[Real]) -> Scene:
     """Named bars, on an axis that reaches to the ends. Dashed lines carry the first bar down, so
     there is dilation where every later one sticks out on both sides."""
-    chart = _rows(names, [*ends, *(x for bar in bars for x in bar)], 1)
+    chart = _rows(names, [*ends, *(x for bar in bars for x in bar)], row_height=1)
     heights = [1 - Fraction(2 * row + 1, 2 * len(bars)) for row in range(len(bars))]
+    half = heights[-1]
     for end in sorted(set(map(drawn_at, bars[0]))):
-        chart.scene.guide(chart.point(end, heights[0]), chart.point(end, 0), dash=DASHED)
+        x, top = chart.across(end), heights[0]
+        for bar, y in zip(bars[1:], heights[1:]):
+            start, stop = (chart.across(drawn_at(value)) for value in bar)
+            if start - NUMBER_ROOM < x < start or stop < x < stop + NUMBER_ROOM:
+                chart.scene.guide((x, top), (x, y + half), dash=DASHED)  # and on below the number
+                top = y - half
+        chart.scene.guide((x, top), (x, 0), dash=DASHED)
     for row, (bar, y) in enumerate(zip(bars, heights)):
         _add_bar(chart, bar, y, 1 if row else 0, SOLID)
         low, high = (chart.point(drawn_at(end), y) for end in bar)
@@ -77,9 +87,9 @@ def _require_few(bars: int) -> None:
         raise LimitError(f"a figure has at most {MOST_BARS} bars: plot a marginal or an image")
 
 
-def _rows(names: Sequence[Inline], values: Iterable[Real], bars: int) -> Chart:
-    """A chart with a named row for so many bars each. A number has room left of any bar."""
-    height = max(0.7 * bars, *(measured(name).height for name in names)) + 0.15
+def _rows(names: Sequence[Inline], values: Iterable[Real], row_height: float) -> Chart:
+    """A chart with a row for each name. A number has room left of any bar."""
+    height = max(row_height, *(measured(name).height for name in names)) + 0.15
     chart = Chart(Scale(map(drawn_at, values)), None, height * len(names))
     for row, name in enumerate(names):
         place = Fraction(-1, 12), 1 - Fraction(2 * row + 1, 2 * len(names))

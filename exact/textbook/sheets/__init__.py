@@ -146,7 +146,9 @@ class _Setter:
         """One of those told least so far. Ours come in several sizes, and the level chooses."""
         stories = self._fitting(form, self.stories) or OUR_STORIES
         if self.stories is OUR_STORIES:
-            stories = [x for x in stories if x.space.size in self.level.sizes] or stories
+            largest = max(story.space.size for story in stories)
+            sizes = self.level.sizes if largest > min(self.level.sizes) else [largest]
+            stories = [story for story in stories if story.space.size in sizes] or stories
         fewest = min(self._told[story.text] for story in stories)
         return self.dice.one_of([story for story in stories if self._told[story.text] == fewest])
 

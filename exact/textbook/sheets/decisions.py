@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 
+from exact.core import notation
+from exact.core.display import Block, Table
 from exact.core.gambles import Gamble
 from exact.core.terms import P
 from exact.decisions import decide, optimal
 from exact.previsions.lower_previsions import LowerPrevision
-from exact.textbook.sheets import phrases
+from exact.textbook import wording
 from exact.textbook.sheets.problems import Answer, Draft, Form, Problem, explained, require
 from exact.textbook.sheets.stories import DECISION, MAX_NAMES, Need
 from exact.textbook.solutions.prose import say
@@ -49,15 +51,20 @@ class Choice:
         """Some of the options."""
         return Answer.among(self.draft.story.options, list(map(str, kept)))
 
-    def problem(self, ask: str, answer: Answer, *criteria: str) -> Problem:
+    def problem(
+        self, ask: str, answer: Answer, *criteria: str, after: Sequence[Block] = ()
+    ) -> Problem:
         """The problem that these criteria solve."""
+        labels = wording.labels(self.model.space)
+        rows = [list(row) for row in zip(labels, *self.options.values())]
         question = [
             *self.draft.assesses(self.model.assessments),
             say("The options have these payoffs."),
-            phrases.payoffs(*self.options.values(), title="Option"),
+            Table(["Outcome", *map(notation.name, self.draft.story.options)], rows),
             say("@", ask),
         ]
-        return explained(question, answer, *(decide(self.model, self.options, x) for x in criteria))
+        decisions = (decide(self.model, self.options, criterion) for criterion in criteria)
+        return explained(question, answer, *decisions, after=after)
 
 
 def best_option(draft: Draft) -> Problem:
@@ -86,7 +93,12 @@ def two_criteria(draft: Draft) -> Problem:
     maximal = choice.kept("maximality")
     require(len(maximal) >= 3 and (maximal == choice.kept("e-admissibility")) == draft.verdict)
     ask = "Is every maximal option also E-admissible?"
-    return choice.problem(ask, Answer.yes_or_no(draft.verdict), "maximality", "e-admissibility")
+    ending = "So every" if draft.verdict else "So not every"
+    answer, after = (
+        Answer.yes_or_no(draft.verdict),
+        [say("@ maximal option is E-admissible.", ending)],
+    )
+    return choice.problem(ask, answer, "maximality", "e-admissibility", after=after)
 
 
 FORMS = [

@@ -20,6 +20,7 @@ def consistent_gambles(draft: Draft) -> Problem:
     """Gambles of which no two lose together, though all of them may."""
     gambles = _gambles(draft, "fgh" if draft.level.step else "fg")
     require(sum(gambles[1:], gambles[0]).min() < 0)
+    require(all(min(payoffs) < 0 for payoffs in zip(*gambles)))  # or one outcome would settle it
     verdict = DesirableGambles(draft.space, gambles).avoids_partial_loss()
     require(bool(verdict) == draft.verdict)
     for part in combinations(gambles, len(gambles) - 1):

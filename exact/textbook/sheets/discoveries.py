@@ -86,7 +86,9 @@ def step_with_priors(draft: Draft) -> Problem:
         say("Find the lower extended probability of @ at both times.", phrases.defined(event)),
     ]
     answer = Answer.of(("Time 0", before.value), ("Time 1", after.value))
-    return explained(question, answer, before, after)
+    order = say("We take the times $0$ and $1$ in turn.")
+    conclusion = say("So the observation raises the bound from @ to @.", before.value, after.value)
+    return explained(question, answer, before, after, before=[order], after=[conclusion])
 
 
 def _observations(known: Hashable, seen: Sequence[Hashable]) -> list[Block]:

@@ -77,7 +77,7 @@ def pays(gamble: Gamble, when: str = "") -> Block:
     return say("The gamble @@ pays @ respectively.", notation.gamble(gamble), when, listed(gamble))
 
 
-def payoffs(*gambles: Gamble, title: str = "") -> Table:
+def payoffs(*gambles: Gamble) -> Table:
     """Named gambles, a row each."""
-    rows = [[notation.name(gamble.name), *gamble] for gamble in gambles]
-    return Table([title, *wording.labels(gambles[0].space)], rows)
+    rows = [[notation.gamble(gamble), *gamble] for gamble in gambles]
+    return Table(["", *wording.labels(gambles[0].space)], rows)

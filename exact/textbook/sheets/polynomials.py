@@ -65,7 +65,7 @@ def elevation(draft: Draft) -> Problem:
     """The coefficients of the next degree."""
     degree = 3 + draft.level.step
     given = [draft.dice.between(-4, 6) for _ in range(degree)]
-    require(len(set(given)) >= 3 and any(given[:2]))
+    require(len(set(given)) >= 3 and len({0, *given[:2]}) == 3)
     polynomial = _polynomial(given)
     found = _coefficients(polynomial, degree)
     question = [_has_coefficients(given), say("Find its coefficients of degree @.", degree)]
@@ -83,6 +83,7 @@ def least_degree(draft: Draft) -> Problem:
     last = degree + draft.dice.between(1, 3)
     given = [draft.dice.between(1, 9) for _ in range(degree + 1)]
     given[draft.dice.between(1, degree - 1)] = -draft.dice.between(1, 4)
+    require(given[0] != given[1])
     polynomial = _polynomial(given)
     require(min(_coefficients(polynomial, last - 1)) < 0 <= min(_coefficients(polynomial, last)))
     ask = say(

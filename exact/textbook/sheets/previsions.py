@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from fractions import Fraction
 from math import floor
 from typing import cast
 
 from exact.core import notation
-from exact.core.display import Block, Inline
+from exact.core.display import Block, Inline, listed
 from exact.core.gambles import Gamble
 from exact.core.products import ProductSpace
 from exact.core.symbols import math, words
@@ -44,7 +45,9 @@ def two_prices(draft: Draft) -> Problem:
     """The buying and the selling price of a gamble."""
     gamble = draft.gamble("f")
     ask = "By natural extension, up to what price should @ buy it, and down to what price sell it?"
-    return _both_bounds(draft, gamble, phrases.pays(gamble), say(ask, draft.person))
+    problem = _both_bounds(draft, gamble, phrases.pays(gamble), say(ask, draft.person))
+    prices = say("These are the limits of the buying and of the selling prices.")
+    return replace(problem, solution=[*problem.solution, prices])
 
 
 def another_event(draft: Draft) -> Problem:
@@ -63,8 +66,10 @@ def worth_buying(draft: Draft) -> Problem:
     require(price != bound.value and gamble.min() < price < gamble.max())
     ask = say("Do the assessments commit @ to buying it for @?", draft.person, price)
     question = [*draft.assesses(model.assessments), phrases.pays(gamble), ask]
-    ending = "below that, so they do" if draft.verdict else "above that, so they do not"
-    conclusion = say("The price @ is @ commit @ to buying.", price, ending, draft.person)
+    ending = ("below", "commit") if draft.verdict else ("above", "do not commit")
+    conclusion = say(
+        "The price @ is @ that, so the assessments @ @ to buying.", price, *ending, draft.person
+    )
     return explained(question, Answer.yes_or_no(draft.verdict), bound, after=[conclusion])
 
 
@@ -132,7 +137,12 @@ def dilation(draft: Draft) -> Problem:
     ask = say(
         "Does the partition @ dilate $A$?", notation.braces([math("B"), math("B<complement>")])
     )
-    return explained([*draft.assesses(assessments, story), ask], Answer.yes_or_no(verdict), verdict)
+    cells = [math(f"{a} \\cap {b}") for b in ("B", "B<complement>") for a in ("A", "A<complement>")]
+    order = say(
+        "We list the masses of @, which $<prevision>(@)$ determines.", listed(cells), cells[0]
+    )
+    question = [*draft.assesses(assessments, story), ask]
+    return explained(question, Answer.yes_or_no(verdict), verdict, before=[order])
 
 
 def _both_bounds(draft: Draft, gamble: Gamble, *ask: Block) -> Problem:

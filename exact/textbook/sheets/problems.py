@@ -31,7 +31,7 @@ from exact.textbook.sheets.stories import ONE_OUTCOME, Need, Story
 from exact.textbook.solutions import answering
 from exact.textbook.solutions.prose import paragraphs, say
 
-FIGURE_SCALE = 0.65
+FIGURE_SCALE = 0.6
 WITHOUT_ASSESSMENTS = "belief-functions", "dirichlet"
 """On these topics the symbols are not those that the paragraph on notation explains."""
 
@@ -110,7 +110,8 @@ class Problem(Displayable):
     def symbols(self, with_solution: bool) -> set[str]:
         """Those of its symbols that a paragraph on notation should explain."""
         blocks = [*self.question, *(self.solution if with_solution else ())]
-        return set() if self.topic in WITHOUT_ASSESSMENTS else set(phrases.symbols_in(blocks))
+        used = set() if self.topic in WITHOUT_ASSESSMENTS else set(phrases.symbols_in(blocks))
+        return used if "space" in used else used - {"mass"}  # which is then in no order of Ω
 
     def alone(self) -> tuple[list[Block], list[Block]]:
         """The question and the solution, each with the notation that it is the first to use."""

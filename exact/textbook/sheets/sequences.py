@@ -79,7 +79,7 @@ def extendable(draft: Draft) -> Problem:
 
 def _patterns(draft: Draft) -> list[Pattern]:
     """That the first two results differ comes first, and then the first result."""
-    a, b = draft.dice.shuffled(draft.space.outcomes)
+    a, b = draft.space.outcomes
     two, three = draft.space**2, draft.space**3
     found = [
         Pattern(two.event([(a, b), (b, a)]), "the first two results differ"),

@@ -23,16 +23,18 @@ TITLES |= {"extended": "extended probabilities"}
 MOST_TITLED = 3
 
 PAGE = r"""\documentclass[11pt,a4paper]{article}
-\usepackage[hmargin=2.5cm,vmargin=2.2cm]{geometry}
+\usepackage[hmargin=2.5cm,vmargin=2cm]{geometry}
 """
 LAYOUT = r"""\setlength{\parindent}{0pt}
 \raggedbottom
+% Lines are ragged, since formulas that may not break would stretch them.
+\AtBeginDocument{\rightskip=0pt plus 12em \relpenalty=3000 \binoppenalty=5000}
 \renewenvironment{center}{\par\smallskip\centering}{\par\smallskip}
 \newbox\problembox
 % A problem stays on one page, unless it is very long.
 \newenvironment{problem}[1]
   {\par\addvspace{20pt}\setbox\problembox\vbox\bgroup\setlength{\parskip}{4pt}%
-   \setlength{\lineskiplimit}{2pt}\setlength{\lineskip}{2pt}\setlength{\emergencystretch}{12em}%
+   \setlength{\lineskiplimit}{2pt}\setlength{\lineskip}{2pt}%
    \setlength{\abovedisplayskip}{7pt}\setlength{\belowdisplayskip}{7pt}%
    \setlength{\abovedisplayshortskip}{4pt}\setlength{\belowdisplayshortskip}{5pt}%
    {\large\bfseries #1}\par\nopagebreak}

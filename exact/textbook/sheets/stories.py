@@ -169,9 +169,11 @@ _FINITE = {
 }
 _ENDLESS = {
     "A bent coin is tossed again and again.": "heads tails",
-    "Seeds from one supplier are grown, and the colour of each flower is noted.": "red white pink",
+    "Seeds from one supplier are grown, and the colour of each flower is noted.": "red white pink blue",
     "Marbles are drawn from a bag, and put back each time.": "red green blue white",
     "A new treatment is given to one patient after another.": "cured uncured",
+    "A trap is opened each morning, and its catch is set free.": "mouse vole shrew rat",
+    "Calls to a help desk are sorted by their subject.": "bills faults orders returns",
     "Passers-by are asked how they came to town.": "bus car bicycle train",
 }
 _SURVEYS = {

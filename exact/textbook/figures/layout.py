@@ -114,6 +114,7 @@ class Layout:
         self._dots: list[Box] = []
         self._segments: list[tuple[Paper, Paper]] = []
         self._hatched: list[list[Paper]] = []
+        self._leaders: list[tuple[Paper, Paper]] = []
         self._shaded: list[list[Paper]] = []
         for shape in sorted(self.scene.shapes, key=lambda shape: DEPTHS[type(shape)]):
             self._add(shape)
@@ -145,6 +146,7 @@ class Layout:
                 break
         self.boxes.append(box)
         if is_led:
+            self._leaders.append((anchor, end))
             self._add(Stroke([anchor, end], width=0.45, grey=0.2))
         return True
 
@@ -159,7 +161,8 @@ class Layout:
             is_beside = dist(centre, box.nearest(centre)) < reach + GAP
             if dist(centre, anchor) > NEAR and (is_beside or dot.crosses(anchor, end)):
                 return True
-        return any(map(wider.overlaps, self.boxes))
+        is_tangled = any(_intersect((anchor, end), leader) for leader in self._leaders)
+        return is_tangled or any(map(wider.overlaps, self.boxes))
 
     def _is_free(self, box: Box) -> bool:
         if any(map(box.overlaps, self.boxes)) or any(map(box.overlaps, self._dots)):
@@ -219,6 +222,16 @@ def _candidates(label: Label, anchor: Paper) -> Iterator[tuple[float, Box]]:
             longer = max(abs(dx), abs(dy))
             x, y = dx * (reach + box.width / 2 / longer), dy * (reach + box.height / 2 / longer)
             yield reach, box._replace(x=anchor.x + x, y=anchor.y + y)
+
+
+def _intersect(first: tuple[Paper, Paper], second: tuple[Paper, Paper]) -> bool:
+    """Whether each segment has the ends of the other on different sides."""
+
+    def side(a: Paper, b: Paper, place: Paper) -> bool:
+        return (b.x - a.x) * (place.y - a.y) > (b.y - a.y) * (place.x - a.x)
+
+    pairs = (first, second), (second, first)
+    return all(side(*line, start) != side(*line, end) for line, (start, end) in pairs)
 
 
 def _places(shape: Shape) -> Sequence[Place]:

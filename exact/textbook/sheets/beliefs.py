@@ -104,7 +104,7 @@ def dempster_conditioning(draft: Draft) -> Problem:
     """Dempster's rule of conditioning beside Bayes' rule, where the two differ."""
     event, given = draft.event("A"), draft.event("B")
     require(event.issubset(given) and event != given)
-    model = _belief(draft, 3 + draft.level.step)
+    model = _belief(draft, 4 if draft.level.step < 2 else 5)
     require(model.lower(given) > 0 and model.upper(given) < 1)
     dempster, bayes = (model.certify_upper(event, given, x) for x in ("dempster", "natural"))
     require(dempster.value < bayes.value < 1)

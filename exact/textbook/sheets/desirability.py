@@ -70,10 +70,9 @@ def implied_price(draft: Draft) -> Problem:
     require(model.avoids_partial_loss())
     bound = model.certify_lower(asked)
     draft.require_simple_proof(bound, fewest_assessments=2 if draft.level.step else 1)
-    price = phrases.extension("lower", asked)
-    ask = say("Find the supremum buying price @ that this implies.", price)
+    ask = say("Find the supremum buying price for @ that this implies.", notation.gamble(asked))
     question = [*_accepts(draft, gambles, asked), ask]
-    return explained(question, Answer.of((price, bound.value)), bound)
+    return explained(question, Answer.of(("Price", bound.value)), bound)
 
 
 def _gambles(draft: Draft, names: str) -> list[Gamble]:

@@ -21,8 +21,8 @@ MEANINGS = {
     ("indicator",): "An event $A$ has the indicator $<indicator>_A$.",
     ("lower", "upper"): r"An assessment $<lower>(f) = a$ requires the expectation $<prevision>(f)$"
     r" to be at least $a$, and $<upper>(f) = b$ requires it to be at most $b$.",
-    ("credal_set", *NATURAL): "The credal set $<credal_set>$ consists of every $<prevision>$ that"
-    " satisfies the assessments.",
+    ("credal_set", *NATURAL): "The credal set $<credal_set>$ consists of every expectation"
+    " $<prevision>$ that satisfies the assessments.",
     NATURAL: "The natural extensions $<lower_natural>(f)$ and $<upper_natural>(f)$ are the least"
     " and the greatest $<prevision>(f)$ over $<credal_set>$.",
 }

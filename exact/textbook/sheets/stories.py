@@ -169,7 +169,7 @@ _FINITE = {
 }
 _ENDLESS = {
     "A bent coin is tossed again and again.": "heads tails",
-    "Seeds from one supplier are grown, and the colour of each flower is noted.": "red white pink blue",
+    "Seeds from one supplier are grown, and each flower’s colour noted.": "red white pink blue",
     "Marbles are drawn from a bag, and put back each time.": "red green blue white",
     "A new treatment is given to one patient after another.": "cured uncured",
     "A trap is opened each morning, and its catch is set free.": "mouse vole shrew rat",

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -206,6 +206,24 @@ def test_a_bound_on_a_sequence_is_not_just_the_assessed_price(topic):
     found = [x for x in on_every_level(topic) if re.search(r"Find \w+ E", x["question"])]
     assert len(found) > 5
     assert all(numbers(x["answer"]) != numbers(asked(x))[-1:] for x in found)
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_every_form_is_set_at_every_level(level, monkeypatch):
+    made = []
+
+    def recorded(make, draft):
+        problem = make(draft)
+        made.append(make)
+        return problem
+
+    for topic, forms in list(TOPICS.items()):
+        made.clear()
+        monkeypatch.setitem(
+            TOPICS, topic, [x._replace(make=partial(recorded, x.make)) for x in forms]
+        )
+        exercises(topic, len(forms), seed=11, difficulty=level)
+        assert set(made) == {form.make for form in forms}, topic
 
 
 def test_topics_take_turns(tmp_path):

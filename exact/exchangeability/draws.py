@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from operator import add, mul
-from typing import NamedTuple, TypeAlias, cast
+from operator import add
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, cast
 
 from exact.core.assessments import SIDES, Bound
 from exact.core.cylinders import Cylinder
@@ -26,6 +26,9 @@ from exact.exchangeability.operators import (
 from exact.models import Query
 from exact.polynomials.counts import SPARSE, Counts, atom_size, count_space, terms
 from polyhedra.linear import Row
+
+if TYPE_CHECKING:
+    from polyhedra.linear.matrices import Array
 
 Length: TypeAlias = int | float
 """A whole number of variables, or `math.inf`."""
@@ -233,37 +236,57 @@ def lifted(gamble: Gamble, length: int) -> Gamble:
     """What `lift` gives, by the quickest route."""
     if length_of(gamble) == length:
         return gamble
-    row, scale = next(lifted_rows([gamble], length))
-    space = _counts_like(gamble, length)
-    if isinstance(row, dict):
-        return Gamble.sparse(space, row, scale)
-    return Gamble(space, tuple(row.tolist() if hasattr(row, "tolist") else row), scale)
+    work = _work(gamble, length)
+    result = _lifted_without_arrays(gamble, length, work, work <= LIGHT_WORK)
+    if result is not None:
+        return result
+    ((row, scale),) = _lifted_by_arrays([gamble], length)
+    return Gamble(_counts_like(gamble, length), tuple(row.tolist()), scale)
 
 
-def lifted_rows(gambles: Sequence[Gamble], length: int) -> Iterator[tuple[Row, int]]:
+def lifted_rows(gambles: Sequence[Gamble], length: int) -> list[tuple[Row, int]]:
     """The lift of each gamble on counts, as a row of integers and their denominator."""
-    wide: dict[int, list[int]] = {}
     rows: dict[int, tuple[Row, int]] = {}
-    supports = [gamble.support_size() for gamble in gambles]
-    rests = [count_space(shape(x.space)[0], length - length_of(x)).size for x in gambles]
-    is_light = sum(map(mul, supports, rests)) <= LIGHT_WORK
-    for k, (gamble, support, rest) in enumerate(zip(gambles, supports, rests)):
-        own, size = length_of(gamble), _counts_like(gamble, length).size
-        is_sparse = SPARSE * support * rest < size
-        has_few_long_terms = own > MOST_ARRAY_LENGTH and support < MOST_ARRAY_LENGTH
-        if is_light or is_sparse or has_few_long_terms or rest == 1:
-            result = lift(gamble, length)
-        elif own > MOST_ARRAY_LENGTH or support > MOST_ARRAY_TERMS:
-            from exact.polynomials.polynomial import Polynomial
-
-            result = Polynomial(gamble).elevate(length).coefficients
+    by_length: dict[int, list[int]] = {}
+    works = [_work(gamble, length) for gamble in gambles]
+    is_light = sum(works) <= LIGHT_WORK
+    for number, gamble in enumerate(gambles):
+        result = _lifted_without_arrays(gamble, length, works[number], is_light)
+        if result is None:
+            by_length.setdefault(length_of(gamble), []).append(number)
         else:
-            wide.setdefault(own, []).append(k)
-            continue
-        rows[k] = result.row(), result.denominator
-    for own, group in wide.items():
-        from exact.exchangeability.arrays import lift_together
+            rows[number] = result.row(), result.denominator
+    for numbers in by_length.values():
+        rows.update(zip(numbers, _lifted_by_arrays([gambles[k] for k in numbers], length)))
+    return [rows[number] for number in range(len(gambles))]
 
-        for k, row in zip(group, lift_together([gambles[k] for k in group], length)):
-            rows[k] = row, gambles[k].denominator * math.comb(length, own)
-    return (rows[k] for k in range(len(gambles)))
+
+def _work(gamble: Gamble, length: int) -> int:
+    """How many terms `lift` adds up."""
+    rests = count_space(shape(gamble.space)[0], length - length_of(gamble))
+    return gamble.support_size() * rests.size
+
+
+def _lifted_without_arrays(gamble: Gamble, length: int, work: int, is_light: bool) -> Gamble | None:
+    """The lift term by term, or as a product of polynomials; None if arrays are quicker."""
+    own, support = length_of(gamble), gamble.support_size()
+    if is_light or work == support:
+        return lift(gamble, length)
+    is_sparse = SPARSE * work < _counts_like(gamble, length).size
+    has_few_long_terms = own > MOST_ARRAY_LENGTH and support < MOST_ARRAY_LENGTH
+    if is_sparse or has_few_long_terms:
+        return lift(gamble, length)
+    if own <= MOST_ARRAY_LENGTH and support <= MOST_ARRAY_TERMS:
+        return None
+    from exact.polynomials.polynomial import Polynomial
+
+    return Polynomial(gamble).elevate(length).coefficients
+
+
+def _lifted_by_arrays(gambles: Sequence[Gamble], length: int) -> list[tuple[Array, int]]:
+    """For gambles on one space of counts."""
+    from exact.exchangeability.arrays import lift_together
+
+    all_ways = math.comb(length, length_of(gambles[0]))
+    rows = zip(lift_together(gambles, length), gambles)
+    return [(row, gamble.denominator * all_ways) for row, gamble in rows]

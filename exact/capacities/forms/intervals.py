@@ -118,9 +118,10 @@ class IntervalForm(ClosedForm):
     def _stakes(self, gamble: Gamble, level: int) -> Stakes:
         """On the lower bounds of the values above a level, and the upper bounds of those below."""
         values = gamble.numerators
-        gaps = [values[i] - level for i in self.below] + [level - values[i] for i in self.above]
-        stakes = {number: gap for number, gap in enumerate(gaps) if gap > 0}
-        return SparseVector(stakes, gamble.denominator, len(gaps))
+        stakes = {k: values[i] - level for k, i in enumerate(self.below) if values[i] > level}
+        above = enumerate(self.above, start=len(self.below))
+        stakes |= {k: level - values[i] for k, i in above if values[i] < level}
+        return SparseVector(stakes, gamble.denominator, len(self.below) + len(self.above))
 
     def reachable(self) -> tuple[Sequence[int], Sequence[int]]:
         """The bounds that are attained: an outcome gets what the others cannot take or leave."""

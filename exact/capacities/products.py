@@ -52,7 +52,7 @@ def unknown_dependence(
     [0, 1/2]
     """
     space, models = _marginals(marginals, named)
-    require_joint_room(space.size * sum(len(model.assessments) for model in models.values()))
+    _require_room(space.size * sum(len(model.assessments) for model in models.values()))
     lifted = (
         Assessment(
             space.extend(a.gamble, name),
@@ -81,7 +81,7 @@ def independent_natural_extension(
     """
     space, models = _marginals(marginals, named)
     count = sum(space.size // m.space.size * len(m.assessments) for m in models.values())
-    require_joint_room(count * space.size)
+    _require_room(count * space.size)
     assessments: list[Assessment] = []
     stride = space.size
     for model in models.values():
@@ -191,7 +191,7 @@ class StrongProduct(Hull):
     def points(self) -> Sequence[MassFunction]:  # type: ignore[override]
         """The products of one vertex from each factor."""
         vertices = [factor.vertices() for factor in self.factors.values()]
-        require_joint_room(self.space.size * prod(map(len, vertices)))
+        _require_room(self.space.size * prod(map(len, vertices)))
         products: list[Sequence[int]] = [(1,)]
         for factor in vertices:
             rows = [vertex.numerators for vertex in factor]
@@ -241,7 +241,7 @@ def _least_product(factors: Sequence[CredalSet], gamble: Gamble) -> Fraction:
     """Average out each variable but the last at each of its vertices, and ask the last."""
     *others, last = factors
     vertices = [list(factor.vertices()) for factor in others]
-    require_joint_room(last.space.size * prod(map(len, vertices)))
+    _require_room(last.space.size * prod(map(len, vertices)))
     averages = reduce(_averaged, vertices, {(gamble.numerators, gamble.denominator): None})
     return min(last.lower_each(Gamble(last.space, *x) for x in averages))
 
@@ -321,9 +321,9 @@ def _conditionals(conditionals: Conditionals, past: Space, name: str) -> list[Ma
     return models
 
 
-def require_joint_room(count: int, purpose: str = "to list this joint model") -> None:
-    """Refuse a joint model whose assessments or vertices hold so many numbers."""
+def _require_room(count: int) -> None:
     if count > MAX_NUMBERS:
         raise LimitError(
-            f"it takes {shorten(spell(count))} numbers {purpose}, and the limit is {MAX_NUMBERS:,}"
+            f"this joint model takes {shorten(spell(count))} numbers,"
+            f" and the limit is {MAX_NUMBERS:,}"
         )

@@ -8,7 +8,16 @@ from functools import partial
 
 from proofs.checker.command import add_arguments, check_file, report
 
-LAUNCHER = "import sys\n\nfrom checker import main\n\nsys.exit(main())\n"
+LAUNCHER = """\
+import gc
+import sys
+
+from checker import main
+
+status = main()
+gc.freeze()  # which spares a last collection
+sys.exit(status)
+"""
 
 
 def register(add_command: Callable[..., ArgumentParser]) -> None:

@@ -20,6 +20,7 @@ from proofs.claims.worlds import World
 
 if TYPE_CHECKING:
     from proofs.claims.nonlinear.irrational import IrrationalCounterexample
+    from proofs.claims.nonlinear.proving import Algebra
 
 GUESSES = 4
 
@@ -43,8 +44,8 @@ class Solver:
         self.near_miss: World | None = None
         """A world that meets the linear facts of a case, from which a search can start."""
         self.searched: set[tuple[frozenset[Fact], int]] = set()
-        self.leaves: dict[tuple[frozenset[Fact], int], Leaf | None] = {}
-        """What the nonlinear tactics have tried, by the facts and the effort."""
+        """The facts and the efforts with which the numerical search has run."""
+        self.algebra: dict[frozenset[Fact], Algebra] = {}
         self.irrational: IrrationalCounterexample | None = None
         """A counterexample in algebraic numbers, for want of one in fractions."""
 

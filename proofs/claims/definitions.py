@@ -37,9 +37,11 @@ class Axiom:
 
 def data_of(node: Node) -> Data:
     """A node as a certificate holds it."""
+    if isinstance(node, Name):
+        return node.name
     if isinstance(node, Number):
         return spell(node.value)
-    return node.name if isinstance(node, Name) else [node.operator, *map(data_of, node.children)]
+    return [node.operator, *map(data_of, node.children)]
 
 
 def unusual_kinds(roots: Iterable[Node]) -> dict[str, object]:
@@ -78,7 +80,7 @@ def _is_plain(node: Node) -> bool:
         return node.given is None and node.name not in ("var", "cov")
     if isinstance(node, nodes.Quotient):
         return isinstance(node.right, Number)
-    return not isinstance(node, nodes.Function | nodes.LevelSet | nodes.Iff)
+    return not isinstance(node, (nodes.Function, nodes.LevelSet, nodes.Iff))
 
 
 def _language(models: str, roots: Iterable[Node]) -> trees.Language:

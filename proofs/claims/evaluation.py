@@ -5,10 +5,10 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations
 from math import prod
-from typing import Protocol, TypeAlias
+from typing import Protocol, TypeAlias, cast
 
 from proofs.claims import nodes
 from proofs.claims.nodes import Node
@@ -25,8 +25,8 @@ _OPERATIONS: dict[str, Operation] = {
     "*": operator.mul,
     "/": Fraction,
     "^": operator.pow,
-    "and": min,
-    "or": max,
+    "and": operator.and_,
+    "or": operator.or_,
     "min": min,
     "max": max,
     "implies": operator.le,
@@ -86,31 +86,35 @@ class Evaluator:
     def _spread(self, value: Value) -> tuple[Scalar, ...]:
         return value if isinstance(value, tuple) else (value,) * self.size
 
-    def _apply(self, operation: Operation, a: Value, b: Value) -> Value:
-        if isinstance(a, tuple) or isinstance(b, tuple):
-            return tuple(map(operation, self._spread(a), self._spread(b)))
-        return operation(a, b)
+    def _apply(self, operation: Operation, operands: Sequence[Value]) -> Value:
+        """From left to right, and at each outcome if some operand varies."""
+        if tuple not in map(type, operands):
+            return reduce(operation, cast("Sequence[Scalar]", operands))
+        rows: Iterable[Iterable[Scalar]] = map(self._spread, operands)
+        return tuple(reduce(partial(map, operation), rows))
 
     def _value(self, node: Node) -> Value:
         match node:
-            case nodes.Name(name, kind):
-                return self.values[name][0] if kind == "real" else tuple(self.values[name])
+            case nodes.Name():
+                values = self.values[node.name]
+                return values[0] if node.kind == "real" else tuple(values)
+            case nodes.Chain() | nodes.Binary():
+                result = self._apply(_OPERATIONS[node.operator], [*map(self._value, node.children)])
+                return all(self._spread(result)) if isinstance(node, nodes.Comparison) else result
+            case nodes.Unary():
+                start = 1 if isinstance(node, nodes.Not) else 0
+                return self._apply(operator.sub, [start, self._value(node.operand)])
             case nodes.Call(name, arguments, given):
                 return self._term(name, [*map(self.row, arguments)], self._condition(given))
             case nodes.Number(value):
                 return value.numerator if value.denominator == 1 else value
-            case nodes.Unary(operand):
-                start = 1 if isinstance(node, nodes.Not) else 0
-                return self._apply(operator.sub, start, self._value(operand))
-            case nodes.Certain():
-                return 1
             case nodes.Pointwise("abs", (argument,)):
-                return self._apply(max, self._value(argument), self._value(-argument))
+                return self._apply(max, [self._value(argument), self._value(-argument)])
+            case nodes.Pointwise(name, arguments):
+                return self._apply(_OPERATIONS[name], [*map(self._value, arguments)])
             case nodes.Predicate(name, arguments, given):
                 return self._predicate(name, [*map(self.row, arguments)], self._condition(given))
-        operation, parts = _OPERATIONS[node.operator], [*map(self._value, node.children)]
-        result = reduce(lambda a, b: self._apply(operation, a, b), parts)
-        return all(self._spread(result)) if isinstance(node, nodes.Comparison) else result
+        return 1  # the certain event
 
     def _term(self, name: str, rows: Sequence[Values], given: Values | None) -> Scalar:
         model, gamble = self.model, rows[0]

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import lcm
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 
 from exact.core.errors import LimitError
 from polyhedra.linear import Infeasible, LinearProgram, Optimal, Outcome, SparseVector
@@ -36,6 +36,8 @@ class Row(NamedTuple):
     @staticmethod
     def of(entries: Entries, bound: Fraction | int = 0, is_equation: bool = False) -> Row:
         """The row with these entries, which may be fractions or zeros."""
+        if Fraction not in map(type, entries.values()) and all(entries.values()):
+            return Row(cast("Mapping[int, int]", entries), bound, is_equation, 1)
         scale = lcm(*{x.denominator for x in entries.values()})
         whole = {j: x.numerator * (scale // x.denominator) for j, x in entries.items() if x}
         return Row(whole, bound * scale, is_equation, scale)
@@ -186,7 +188,7 @@ class Program:
             block.number_rows[k] = self.add_row({**entries, self.column_of(k): -1}, 0, True)
         for fact, gamble in stakes.items():
             for cell, own in columns.items():
-                entries = {own[m]: x[cell] for m, x in gamble.items()}
+                entries = {own[m]: x[cell] for m, x in gamble.items() if x[cell]}
                 block.stake_rows[fact, cell] = self.add_row(entries)
 
     def _stakes(self, inner: Sequence[int]) -> dict[Fact, Mapping[Monomial, Table]]:

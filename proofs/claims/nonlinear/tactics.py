@@ -77,15 +77,15 @@ def close_whole(case: Case) -> Leaf | None:
 def _closing_leaf(case: Case, facts: tuple[Fact, ...], has_witnesses: bool) -> Leaf | None:
     if not _is_due(case) or not case.is_provable or case.solver.irrational:
         return None
-    from proofs.claims.nonlinear.proving import closing_leaf
+    from proofs.claims.nonlinear.proving import Algebra
 
-    # Cases that differ only in what axioms add have one core, which is worth one attempt.
-    leaves, key = case.solver.leaves, (frozenset(facts), case.effort)
-    if key not in leaves:
-        leaves[key] = None
-        with suppress(LimitError):
-            leaves[key] = closing_leaf(Cells(case.translation, facts), case.effort, has_witnesses)
-    return leaves[key]
+    # Cases that differ only in what axioms add have one core, and share the work on it.
+    attempts, key = case.solver.algebra, frozenset(facts)
+    if key not in attempts:
+        attempts[key] = Algebra(Cells(case.translation, facts))
+    with suppress(LimitError):
+        return attempts[key].closing_leaf(case.effort, has_witnesses)
+    return None
 
 
 def cut_on_conditions(case: Case) -> Cut | None:

@@ -2,7 +2,8 @@
 
 `parameters` and `assessments` are the notation, and `models` the model. Its `engine` puts a query
 as a problem (`witnesses`), which `linear` solves by projection if it can, and `derivations` by
-cutting the box into `cells` otherwise. `expressions` and `displays` print the `formulas`.
+cutting the box into `cells` otherwise. `regions` and `decisions` say where something holds.
+`expressions` and `displays` print the `formulas`.
 
 Only the notation is loaded at once: the rest needs FLINT and SymPy.
 """

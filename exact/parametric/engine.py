@@ -354,7 +354,8 @@ class Formulas(Engine):
 
     def _keys_of_term(self, gamble: Gamble, given: Event | None) -> dict[str, Part]:
         """The keys by which the blank model's certificates state a gamble and a condition."""
-        claim = self.blank.engine.bound_certificate(Query(LOWER, gamble, given), 0, {}).claim  # type: ignore[arg-type]
+        query = Query(LOWER, gamble, given)
+        claim = self.blank.engine.bound_certificate(query, Fraction(0), {}).claim
         return {key: claim[key] for key in ("on", "gamble", "given on", "given") if key in claim}
 
 

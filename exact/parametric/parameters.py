@@ -36,7 +36,7 @@ MAX_PARAMETERS, MAX_DEGREE, MAX_MONOMIALS = 20, 20, 1_000
 Monomial: TypeAlias = tuple[str, ...]
 """The names of its parameters in alphabetical order, each as often as its exponent."""
 Coefficient: TypeAlias = Any
-"""A Fraction, a Gamble or a Term, which all add and multiply by Python's operators."""
+"""A Fraction, a Gamble or a Term. Which of them may meet is checked as a quantity is made."""
 Values: TypeAlias = "NumberLike | Mapping[Any, NumberLike]"
 """A number for each parameter or its name; for a sole parameter, just the number."""
 

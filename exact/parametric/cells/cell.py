@@ -163,9 +163,10 @@ class Cell:
         if not isinstance(self.locus, Intervals):
             for name, (polynomial, _) in wanted.items():
                 if name not in irreducible:
-                    self.steps.append(Product(parts[name]))
+                    step = Product(parts[name])
+                    self.steps.append(step)
                     premises = [self.known[key(factor)] for factor, _ in parts[name]]
-                    self.known[name] = Fact(primitive(polynomial), products=[premises])
+                    self.known[name] = Fact(primitive(polynomial), products=[premises], step=step)
 
     def cut(self, polynomial: Polynomial) -> Fact:
         """Keep the part where an irreducible polynomial is not negative, and put the rest aside."""
@@ -179,7 +180,7 @@ class Cell:
         self.agenda.cells.append(other)
         return side
 
-    def add_sides(self, sides: Iterable[Fact], across: Fact | None = None) -> None:
+    def add_sides(self, sides: Iterable[Fact], across: Fact | None = None) -> Boundaries:
         """Add sides that the checker already knows. The boundary of one that is opened later goes
         to the cell `across` the cut, unless that is open too."""
         added = []
@@ -196,19 +197,22 @@ class Cell:
         )
         for side in closed:
             side.on_opening = lambda opened: self.agenda.boundaries.append(boundary(opened))
+        return place
 
     def add_lemma(self, polynomial: Polynomial, proof: Proof) -> Fact:
         """Record that a polynomial is a sum of products of known facts."""
-        lemma = Fact(polynomial, products=self.add_sum(proof))
+        step, products = self.add_sum(proof)
+        lemma = Fact(polynomial, products=products, step=step)
         self.known[lemma.key] = lemma
         return lemma
 
-    def add_sum(self, proof: Proof) -> list[list[Fact]]:
-        """Record a sum, and return its products."""
+    def add_sum(self, proof: Proof) -> tuple[Sum, list[list[Fact]]]:
+        """Record a sum, and return it with its products."""
         products = [[self.known[name] for name in names] for _, names in proof]
         polynomials = ([fact.polynomial for fact in each] for each in products)
-        self.steps.append(Sum([(weight, x) for (weight, _), x in zip(proof, polynomials)]))
-        return products
+        step = Sum([(weight, x) for (weight, _), x in zip(proof, polynomials)])
+        self.steps.append(step)
+        return step, products
 
     def copy(self) -> Cell:
         """The same cell with no steps of its own yet."""
@@ -221,14 +225,16 @@ class Cell:
         """A finished cell as the start of a further task, which leaves its own partition alone."""
         twin = self.copy()
         twin.sides, twin.known = {}, {}
-        twin.add_sides([Fact(side.polynomial, side.is_strict) for side in self.sides.values()])
+        place = twin.add_sides([Fact(x.polynomial, x.is_strict) for x in self.sides.values()])
 
         def carried(fact: Fact) -> Fact:
             if not fact.products:
                 return twin.sides[fact.key]
             if fact not in lemmas:
                 products = [list(map(carried, each)) for each in fact.products]
-                lemmas[fact] = Fact(fact.polynomial, products=products)
+                lemmas[fact] = Fact(fact.polynomial, products=products, step=fact.step)
+                if not fact.is_strict:
+                    place.weak_lemmas.append(lemmas[fact])
             return lemmas[fact]
 
         lemmas: dict[Fact, Fact] = {}

@@ -61,7 +61,7 @@ def _result(cell: Cell, task: Task) -> object:
 def flattened(steps: Sequence[Step]) -> Iterator[Step]:
     """The steps, with the cut of each boundary in its place."""
     for step in steps:
-        yield from step.cuts if isinstance(step, Boundaries) else [step]
+        yield from step.steps() if isinstance(step, Boundaries) else [step]
 
 
 def leaves(steps: Sequence[Step]) -> Iterator[Leaf]:

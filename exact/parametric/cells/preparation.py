@@ -229,7 +229,7 @@ def _on_unsolved_equation(cell: Cell, zeros: Sequence[Polynomial]) -> Empty | No
         for proof in filter(None, cell.agenda.prover.vanishing_sums(sides, cell.known)):
             known_zero = {key(-sign * zero) for zero in zeros}
             if any(known_zero.isdisjoint(names) for _, names in proof):
-                products = cell.add_sum(proof)
+                _, products = cell.add_sum(proof)
                 make_positive([x for x in products if known_zero.isdisjoint(y.key for y in x)])
                 return Empty()
     return _refuted(cell)
@@ -237,7 +237,8 @@ def _on_unsolved_equation(cell: Cell, zeros: Sequence[Polynomial]) -> Empty | No
 
 def _without_inside(cell: Cell, proof: Proof) -> Empty:
     """Products that add up to zero leave no point, once one of them is made positive."""
-    make_positive(cell.add_sum(proof))
+    _, products = cell.add_sum(proof)
+    make_positive(products)
     return Empty()
 
 

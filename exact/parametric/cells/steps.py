@@ -17,21 +17,23 @@ if TYPE_CHECKING:
 class Fact:
     """A polynomial is not negative on a cell, and is positive if the fact `is_strict`.
 
-    A fact is either a side of the cell, or a lemma: a sum of `products` of other facts. A side is
-    made strict by giving its boundary away, which `on_opening` arranges.
+    A fact is either a side of the cell, or a lemma: a sum of `products` of other facts, as its
+    `step` shows. A side is made strict by giving its boundary away, which `on_opening` arranges.
     """
 
-    __slots__ = ("_is_open", "key", "on_opening", "polynomial", "products")
+    __slots__ = ("_is_open", "key", "on_opening", "polynomial", "products", "step")
 
     def __init__(
         self,
         polynomial: Polynomial,
         is_strict: bool = False,
         products: Sequence[Sequence[Fact]] = (),
+        step: Sum | Product | None = None,
     ) -> None:
         self.polynomial = polynomial
         self.key = key(polynomial)
         self.products = products
+        self.step = step
         self.on_opening: Callable[[Fact], None] | None = None
         self._is_open = is_strict
 
@@ -90,9 +92,17 @@ class Cut(NamedTuple):
 
 @dataclass
 class Boundaries:
-    """The place at which some sides arose. Each that is opened later gets its cut here."""
+    """The place at which some sides arose. Each that is opened later gets its cut here.
+
+    The `weak_lemmas` were shown before this place, and must be shown again if they become strict.
+    """
 
     cuts: list[Cut] = field(default_factory=list)
+    weak_lemmas: list[Fact] = field(default_factory=list)
+
+    def steps(self) -> list[Step]:
+        """What the checker is told at this place."""
+        return [*self.cuts, *(x.step for x in self.weak_lemmas if x.step and x.is_strict)]
 
 
 class Empty(NamedTuple):

@@ -187,7 +187,8 @@ class _Program:
     def _repaired(self, on_products: Array, on_cuts: Array) -> list[Summand] | None:
         columns = self.products[np.abs(on_products) > 1e-11]
         cuts = [self.cuts[k] for k in np.flatnonzero(on_cuts > 1e-11)]
-        if len(columns) + len(cuts) > MOST_SUMMANDS:
+        # A run that was cut short may leave no weights at all.
+        if not 0 < len(columns) + len(cuts) <= MOST_SUMMANDS:
             return None
         summands = [self.cone.product(column) for column in columns]
         summands += [self._square(*self.blocks[number], vector) for number, vector in cuts]

@@ -88,6 +88,10 @@ def test_random_conditional_models(seed):
     assert not agrees_with_the_engine(model, gamble, given, rule, side).has(UNDECIDED)
 
 
+def test_a_lemma_that_becomes_strict_in_a_comparison_is_shown_again():
+    agrees_with_the_engine(*random_conditional(8, 4, 7000), count=4)
+
+
 def random_polynomial_model(dice):
     space = Space(range(4))
     s, t = Parameter("s", ("-1/2", 1)), Parameter("t", ("1/4", 2))

@@ -15,6 +15,7 @@ from exact.polynomials.positivity.points import Constraint, Problem
 from exact.polynomials.positivity.rounding import exact_solution
 from exact.polynomials.positivity.search import Goal
 from exact.polynomials.positivity.systems import System
+from polyhedra.linear.highs import Ending
 from proofs.checker import Rejected, polynomial, reading
 
 RING = ring_of(4)
@@ -61,6 +62,12 @@ IMPOSSIBLE = {
 @pytest.mark.parametrize("name", IMPOSSIBLE)
 def test_classical_inequalities(name):
     assert checked_refutation(IMPOSSIBLE[name])
+
+
+def test_a_floating_run_that_ends_with_no_weights_proves_nothing(monkeypatch):
+    point = Ending.point
+    monkeypatch.setattr(Ending, "point", lambda ending: 0 * point(ending))
+    assert checked_refutation(IMPOSSIBLE["disc and hyperbola"], budget=200) is None
 
 
 def test_a_semidefinite_matrix_has_no_large_corner():

@@ -23,7 +23,7 @@ from exact.textbook.figures.layout import measured
 from exact.textbook.figures.scenes import DASHED, SOLID, Dot, Entry, Label, Scene
 
 MOST_BARS = 200
-NUMBER_ROOM = Fraction(1, 8)  # of the axis, beside each end of a bar
+NUMBER_ROOM = Fraction(1, 11)  # of the axis, beside each end of a bar
 
 
 def intervals(models: Sequence[tuple[Inline, Model | Core]]) -> Scene:

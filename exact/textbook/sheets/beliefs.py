@@ -9,7 +9,7 @@ from itertools import product
 
 from exact.capacities import BeliefFunction
 from exact.core import notation
-from exact.core.display import Block, Inline, Table, plain
+from exact.core.display import Block, Inline, Table
 from exact.core.gambles import Event
 from exact.core.symbols import math
 from exact.core.terms import P
@@ -18,8 +18,6 @@ from exact.textbook.sheets import phrases
 from exact.textbook.sheets.problems import Answer, Draft, Form, Problem, certificates_of, require
 from exact.textbook.sheets.stories import THREE_OUTCOMES
 from exact.textbook.solutions.prose import equations, fraction, say
-
-WIDEST_TABLE = 96  # in characters
 
 
 def belief_and_plausibility(draft: Draft) -> Problem:
@@ -153,7 +151,7 @@ def is_belief_function(draft: Draft) -> Problem:
     question = [
         draft.opening(),
         say("@ has this coherent lower probability.", draft.person),
-        _table((math("<lower>(F)"), lower), title=["Event ", math("F")]),
+        _table((math("<lower>(F)"), lower), title="Event"),
         say("Is it a belief function?"),
     ]
     pair = ~singles[-1]
@@ -168,7 +166,7 @@ def is_belief_function(draft: Draft) -> Problem:
             notation.event(pair),
             *steps,
         ),
-        _table((math("m(F)"), {**masses, space.everything(): rest}), title=["Event ", math("F")]),
+        _table((math("m(F)"), {**masses, space.everything(): rest}), title="Event"),
         say("@ a belief function.", verdict),
     ]
     answer = Answer.yes_or_no(model.lower_probability().is_completely_monotone())
@@ -195,16 +193,13 @@ def _evidence(draft: Draft, model: BeliefFunction) -> list[Block]:
     return [draft.opening(), lead, _table((math("m(F)"), model.masses))]
 
 
-def _table(*rows: tuple[Inline, Mapping[Event, Fraction]], title: Inline = "") -> Table:
-    """A column for each set, or a row each if the columns would not fit a page."""
+def _table(*rows: tuple[Inline, Mapping[Event, Fraction]], title: str = "Focal set") -> Table:
+    """A column for each set."""
     events = sorted({event for _, values in rows for event in values}, key=_order)
-    cells: list[Sequence[Inline]] = [
-        [title or ["Focal set ", math("F")], *map(notation.event, events)]
-    ]
-    cells += [[name, *(values.get(x, 0) for x in events)] for name, values in rows]
-    if sum(len(plain(cell)) + 3 for cell in cells[0]) > WIDEST_TABLE:
-        cells = list(zip(*cells))
-    return Table(cells[0], cells[1:])
+    header = [[title, " ", math("F")], *map(notation.event, events)]
+    return phrases.table(
+        header, *([name, *(values.get(x, 0) for x in events)] for name, values in rows)
+    )
 
 
 def _inside(masses: Mapping[Event, Fraction], event: Event) -> Fraction:

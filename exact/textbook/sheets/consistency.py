@@ -9,7 +9,7 @@ from math import ceil, floor
 from exact.core import notation
 from exact.core.assessments import Assessment
 from exact.core.certificates import Certificate
-from exact.core.display import Block, Inline, Table
+from exact.core.display import Block, Inline
 from exact.core.gambles import Event
 from exact.core.symbols import math, words
 from exact.core.terms import E, P
@@ -66,7 +66,7 @@ def bookmaker(draft: Draft) -> Problem:
     question = [
         draft.opening(),
         say("A bookmaker takes any stake at these odds."),
-        Table(["Outcome", *wording.labels(draft.space)], [["Odds against", *quoted]]),
+        phrases.table(["Outcome", *wording.labels(draft.space)], ["Odds against", *quoted]),
         say("Can a gambler place bets that make a profit whatever happens?"),
     ]
     meaning = say(
@@ -126,7 +126,7 @@ def unreachable_intervals(draft: Draft) -> Problem:
     question = [
         draft.opening(),
         say("@ gives an interval for each outcome.", draft.person),
-        Table(["Outcome", *wording.labels(draft.space)], rows),
+        phrases.table(["Outcome", *wording.labels(draft.space)], *rows),
         say("One of these bounds cannot be attained. Find it, and correct it."),
     ]
     return _correction_problem(draft, assessments, question)

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 
 from exact.core import notation
-from exact.core.display import Block, Table
+from exact.core.display import Block
 from exact.core.gambles import Gamble
 from exact.core.terms import P
 from exact.decisions import decide, optimal
 from exact.previsions.lower_previsions import LowerPrevision
 from exact.textbook import wording
+from exact.textbook.sheets import phrases
 from exact.textbook.sheets.problems import Answer, Draft, Form, Problem, explained, require
 from exact.textbook.sheets.stories import DECISION, MAX_NAMES, Need
 from exact.textbook.solutions.prose import say
@@ -56,11 +57,11 @@ class Choice:
     ) -> Problem:
         """The problem that these criteria solve."""
         labels = wording.labels(self.model.space)
-        rows = [list(row) for row in zip(labels, *self.options.values())]
+        rows = zip(labels, *self.options.values())
         question = [
             *self.draft.assesses(self.model.assessments),
             say("The options have these payoffs."),
-            Table(["Outcome", *map(notation.name, self.draft.story.options)], rows),
+            phrases.table(["Outcome", *map(notation.name, self.draft.story.options)], *rows),
             say("@", ask),
         ]
         decisions = (decide(self.model, self.options, criterion) for criterion in criteria)

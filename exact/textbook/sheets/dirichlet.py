@@ -6,7 +6,7 @@ from fractions import Fraction
 
 from exact.core import notation
 from exact.core.certificates import Certificate
-from exact.core.display import Block, Table
+from exact.core.display import Block
 from exact.core.gambles import Gamble
 from exact.core.symbols import math
 from exact.exchangeability import ImpreciseDirichlet
@@ -43,8 +43,8 @@ class Sample:
         strength = [" with ", math("s = @", self.strength)] if shows_strength else ""
         return [
             say("@ These are the results so far.", self.draft.story.text),
-            Table(
-                ["Result", *wording.labels(self.draft.space)], [["Count", *self.counts.values()]]
+            phrases.table(
+                ["Result", *wording.labels(self.draft.space)], ["Count", *self.counts.values()]
             ),
             say("@ uses the imprecise Dirichlet model@.", self.draft.person, strength),
             *ask,

@@ -7,13 +7,14 @@ from collections.abc import Iterable, Sequence, Set
 
 from exact.core import notation
 from exact.core.assessments import Assessment, Bound
-from exact.core.display import Block, Formula, Inline, Math, Paragraph, Table, joined, listed
+from exact.core.display import Block, Formula, Inline, Math, Paragraph, Table, joined, listed, plain
 from exact.core.gambles import Event, Gamble
 from exact.core.rendering import leaves
 from exact.core.symbols import math, words
 from exact.textbook import wording
 from exact.textbook.solutions.prose import equations, say
 
+WIDEST_TABLE = 90  # in characters
 NATURAL = "lower_natural", "upper_natural"
 MEANINGS = {
     ("mass",): "A mass function $<mass>$ lists its values in the order of $<space>$, and"
@@ -80,4 +81,11 @@ def pays(gamble: Gamble, when: str = "") -> Block:
 def payoffs(*gambles: Gamble) -> Table:
     """Named gambles, a row each."""
     rows = [[notation.gamble(gamble), *gamble] for gamble in gambles]
-    return Table(["", *wording.labels(gambles[0].space)], rows)
+    return table(["", *wording.labels(gambles[0].space)], *rows)
+
+
+def table(*rows: Sequence[Inline]) -> Table:
+    """A header and its rows; turned on its side if the header would not fit a page."""
+    is_wide = sum(len(plain(cell)) + 3 for cell in rows[0]) > WIDEST_TABLE
+    header, *others = zip(*rows) if is_wide else rows
+    return Table(header, others)

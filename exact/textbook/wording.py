@@ -35,7 +35,10 @@ def parameter(name: str) -> Inline:
 
 def labels(space: Space) -> list[Inline]:
     """The outcomes, for a sentence or the head of a table."""
-    return [notation.name(space.label(outcome)) for outcome in space]
+    return [
+        notation.outcome(space, x) if isinstance(x, tuple) else notation.name(space.label(x))
+        for x in space
+    ]
 
 
 def complement(event: Event) -> Event:

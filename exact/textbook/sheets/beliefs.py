@@ -196,7 +196,7 @@ def _evidence(draft: Draft, model: BeliefFunction) -> list[Block]:
 def _table(*rows: tuple[Inline, Mapping[Event, Fraction]], title: str = "Focal set") -> Table:
     """A column for each set."""
     events = sorted({event for _, values in rows for event in values}, key=_order)
-    header = [[title, " ", math("F")], *map(notation.event, events)]
+    header: list[Inline] = [[title, " ", math("F")], *map(notation.event, events)]
     return phrases.table(
         header, *([name, *(values.get(x, 0) for x in events)] for name, values in rows)
     )

@@ -56,6 +56,7 @@ _PLAIN = {
     "varepsilon": "ε",
     "Gamma": "Γ",
     "sum": "Σ",
+    "int": "∫",
     "infty": "inf",
     "approx": "≈",
     "delta": "δ",

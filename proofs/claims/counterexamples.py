@@ -104,7 +104,7 @@ class Counterexample(Model):
     def describe(self) -> Iterable[Block]:
         from proofs.claims.printing.refutations import in_words
 
-        return in_words(self, self._claim, self._world, self._evaluate)
+        return in_words(self._claim, self._world, self._evaluate)
 
     def _members(self) -> list[MassFunction]:
         return [MassFunction(self.space, point, sum(point)) for point in self._world.points]

@@ -190,7 +190,7 @@ class Notation:
 
     def summands(self, polynomial: Polynomial) -> list[tuple[Fraction, list[Node]]]:
         """The coefficient and the factors of each monomial, from the highest degree down."""
-        ordered = sorted(polynomial, key=lambda monomial: (-len(monomial), monomial))
+        ordered = sorted(polynomial, key=lambda m: (-len(m), [(type(k) is str, k) for k in m]))
         return [self._summand(monomial, polynomial[monomial]) for monomial in ordered]
 
     def _summand(self, monomial: Monomial, x: Fraction) -> tuple[Fraction, list[Node]]:
@@ -219,7 +219,8 @@ class Notation:
         return reduce(or_, (mask for _, mask in self._intersections(atoms, atoms | empty)), 0)
 
     @property
-    def _everything(self) -> int:
+    def everything(self) -> int:
+        """All the atoms, as bits."""
         return (1 << int(self.translation.size)) - 1
 
     def complement(self, event: Node) -> Node:
@@ -237,7 +238,7 @@ class Notation:
 
     def _intersections(self, atoms: int, room: int) -> Iterator[tuple[Node, int]]:
         """Cover a set of atoms by intersections, each of as few events as keep it in its room."""
-        everything, left = self._everything, atoms
+        everything, left = self.everything, atoms
         while left:
             atom = left & -left
             kept: dict[Node, int] = {}

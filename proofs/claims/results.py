@@ -23,14 +23,13 @@ from proofs.claims import sharpening
 from proofs.claims.case import Refutation
 from proofs.claims.certificates import Theorem, certify_proof, certify_world
 from proofs.claims.claim import Claim
-from proofs.claims.counterexamples import Counterexample
 from proofs.claims.hints import Hint
 from proofs.claims.nodes import Node
 from proofs.claims.notation import quantified, source
-from proofs.claims.shrinking import smallest
 from proofs.claims.worlds import World
 
 if TYPE_CHECKING:
+    from proofs.claims.counterexamples import Counterexample
     from proofs.claims.nonlinear.irrational import IrrationalCounterexample
 
 T = TypeVar("T")
@@ -145,15 +144,14 @@ class Result(Immutable, Displayable):
 
         yield propositions.proposition(self._claim, self.status, self.is_vacuous)
         yield from self._details()
-        if self._best_bound:
-            yield from propositions.sharpness(self._claim, self._best_bound)
+        yield from propositions.sharpness(self._claim, self._best_bound, self._attaining)
 
     def _details(self) -> Iterator[Block]:
         raise NotImplementedError
 
     def _in_time(self, task: Callable[..., T], *arguments: object) -> T:
-        """At most three things are worked out later, and they share the time that was left."""
-        with time_limit(max(self._seconds_left / 3, 0)):
+        """At most four things are worked out later, and they share the time that was left."""
+        with time_limit(max(self._seconds_left / 4, 0)):
             return task(self._claim, *arguments)
 
     @cached_property
@@ -161,6 +159,11 @@ class Result(Immutable, Displayable):
         if self.status == "undecided":
             return None
         return self._in_time(sharpening.best_bound)
+
+    @cached_property
+    def _attaining(self) -> World | None:
+        """A model in which a proved bound, or the best one, holds with equality."""
+        return None
 
 
 class Proved(Result):
@@ -191,6 +194,12 @@ class Proved(Result):
     def is_vacuous(self) -> bool:
         return self._in_time(sharpening.is_vacuous, self._effort)
 
+    @cached_property
+    def _attaining(self) -> World | None:
+        from proofs.claims.printing.attaining import attaining
+
+        return None if self.is_vacuous else self._in_time(attaining, self._best_bound, self._effort)
+
     def _details(self) -> Iterator[Block]:
         from proofs.claims.printing import propositions
 
@@ -206,7 +215,7 @@ class Proved(Result):
     def _proof(self) -> list[Block]:
         from proofs.claims.printing.explanation import proof_in_words
 
-        return proof_in_words(self._theorem, self._hints)
+        return proof_in_words(self._theorem, self._hints, self._effort)
 
     def __getstate__(self) -> dict[str, object]:
         """A proof travels as its words and its certificate: FLINT's polynomials cannot."""
@@ -233,10 +242,14 @@ class Refuted(Result):
 
     @cached_property
     def counterexample(self) -> Counterexample:
+        from proofs.claims.counterexamples import Counterexample
+
         return Counterexample(self._claim, self._world)
 
     @cached_property
     def _world(self) -> World:
+        from proofs.claims.shrinking import smallest
+
         return self._in_time(smallest, self._refutation)
 
     def _details(self) -> Iterator[Block]:

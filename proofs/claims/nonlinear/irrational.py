@@ -10,14 +10,8 @@ from exact.core.certificates import Certificate
 from exact.core.display import (
     Block,
     Displayable,
-    Inline,
-    Paragraph,
-    Table,
-    abridged,
-    counted,
 )
 from exact.core.errors import InputError, Undecided, unknown
-from exact.core.symbols import math
 from exact.polynomials.algebraic import Algebraic, Root
 from exact.polynomials.positivity.rounding import Exact
 from polyhedra.numbers import rational
@@ -73,26 +67,13 @@ class IrrationalCounterexample(Displayable):
         )
 
     def describe(self) -> Iterable[Block]:
-        from proofs.claims.printing.arguments import listed
-        from proofs.claims.printing.typesetting import formula
+        from proofs.claims.printing.refutations import irrational_in_words
 
-        size, translation = len(self._members[0]), self._translation
-        rows: list[list[Inline]] = [[formula(x), *self[x.name]] for x in translation.claim.names]
-        rows += [[f"member {k + 1}" if k else "P", *x] for k, x in enumerate(self.members)]
-        yield Paragraph(
-            ["A counterexample in algebraic numbers, on ", counted(size, "outcome"), ":"]
-        )
-        yield Table(["", *(f"w{k + 1}" for k in range(size))], rows)
+        translation = self._translation
         notation, terms = Notation(translation), translation.terms
-        shown = [k for k in self._terms if k < translation.stated and terms[k].is_linear]
-        values = abridged(
-            shown,
-            lambda k: math(
-                "@ = @", formula(notation.term(k)), (self._terms[k] * terms[k].sign).exact()
-            ),
-        )
-        if values:
-            yield Paragraph(["Here ", listed(values), "."])
+        stated = [k for k in self._terms if k < translation.stated and terms[k].is_linear]
+        values = [(notation.term(k), (self._terms[k] * terms[k].sign).exact()) for k in stated]
+        return irrational_in_words(translation.claim, self.values, self.members, values)
 
     def _certified(self, root: Root) -> Certificate:
         claim = self._translation.claim

@@ -2,65 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import pairwise
-from typing import NamedTuple, TypeAlias, TypeVar
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import count
+from typing import NamedTuple, TypeAlias
 
-from exact.core.display import Aligned, Block, Equation, Inline, Math, Paragraph
+from exact.core.display import Aligned, Block, Equation, Inline, Math, Paragraph, listed
 from proofs.claims import nodes
-from proofs.claims.definitions import Axiom
 from proofs.claims.nodes import Comparison, Name, Node
-from proofs.claims.notation import CONVERSE, SEPARATOR, source
-from proofs.claims.polynomials import Polynomial
+from proofs.claims.polynomials import ONE, Polynomial
+from proofs.claims.printing.meanings import Choice, Meaning, Unverified, leaves_of
 from proofs.claims.printing.outline import Ground
-from proofs.claims.printing.typesetting import RELATIONS, formula, is_statement
-from proofs.claims.printing.wording import Wording
+from proofs.claims.printing.sums import Kind, Premise, Premises
+from proofs.claims.printing.theorems import name_of_theorem
+from proofs.claims.printing.typesetting import LINE, formula, is_statement, lines, sign_of, width
+from proofs.claims.printing.unfolding import cancelled, factors
+from proofs.claims.printing.wording import NOUGHT, Wording
 from proofs.claims.steps import Fact
-from proofs.claims.translation import Known
 
-Words: TypeAlias = "str | Math | Node | Sequence[Words]"
+Words: TypeAlias = "Node | Inline"
 
-T = TypeVar("T")
+MOST_ENTRIES = 150_000
 
-LINE = 100
-"""So many characters of a formula's plain text fit on a line of a page."""
-
-_THEOREMS = {
-    **dict.fromkeys(["level set", "strict level set"], "the definition of the event"),
-    "least": "the definition of a minimum",
-    "greatest": "the definition of a maximum",
-    "nested level sets": "comonotonicity",
-    "Choquet integral": "Choquet integration",
-    "comonotone additivity": "the comonotone additivity of the Choquet integral",
-    "Bayes' rule": "the generalised Bayes rule",
-    "vacuity": "the vacuity of natural extension on an event of lower probability zero",
-    "regular Bayes rule": "Bayes' rule for regular extension",
-    "regular price": "the definition of regular extension",
-    "regular extension": "the definitions of natural and regular extension",
-    "variance envelope": "Walley's variance envelope theorem",
-    "exchange": "the 2-monotonicity of the Choquet integral",
-    "2-monotonicity": "the 2-monotonicity of the Choquet integral",
-    "complete monotonicity": "the complete monotonicity of the Choquet integral",
-    "conditional 2-monotonicity": "Walley's theorem that conditioning preserves 2-monotonicity",
-    "conditional complete monotonicity": (
-        "Fagin and Halpern's theorem that a conditioned belief function is a belief function"
-    ),
-    "minitivity": "the minitivity of necessity",
-    "additivity": "additivity on the events that are not certain",
-    "capped additivity": "the additivity of upper probabilities below 1",
-    "contamination": "the definition of the model",
-    "partial gain": "the coherence of desirability",
-    "price": "the definition of lower previsions",
-    "separation": f"separation with a mass function {SEPARATOR}",
-}
-"""The axioms whose names do not serve in a sentence."""
-
-
-class Choice(NamedTuple):
-    """A mass function that attains some terms. Its kind is that of a nonlinear `Witness`."""
-
-    kind: str
-    terms: tuple[Node, ...] = ()
+LONGEST_TEXT = 120
+"""A chain stays on one line only if its plain text fits in so many characters too."""
 
 
 class Assertion(NamedTuple):
@@ -73,22 +38,24 @@ class Assertion(NamedTuple):
 
 
 class Link(NamedTuple):
-    """A step in a chain of inequalities."""
+    """A step in a chain. Its greater side exceeds its lesser by the `slack`."""
 
     relation: str
     value: Node
     reason: Inline = ""
+    slack: Node = NOUGHT
 
 
 class Goal(NamedTuple):
     """The negation of the fact `refuted`, as the claim writes it if it is a part of the claim.
 
-    The greater side of the `statement` exceeds the lesser by a polynomial over `divisor`.
+    The greater side of the `statement` exceeds the lesser by `excess` over `divisor`.
     """
 
     refuted: Fact
     statement: Node
-    divisor: Polynomial
+    excess: Polynomial
+    divisor: Polynomial = ONE
 
     @property
     def sides(self) -> tuple[Node, Node] | None:
@@ -96,24 +63,42 @@ class Goal(NamedTuple):
         node = self.statement
         if not isinstance(node, Comparison) or not nodes.is_number(node.left - node.right):
             return None
-        return (node.left, node.right) if node.relation[0] == ">" else (node.right, node.left)
+        return (node.right, node.left) if self.ascends else (node.left, node.right)
 
     @property
     def ascends(self) -> bool:
         """Whether the lesser side is written first."""
         return isinstance(self.statement, Comparison) and self.statement.relation[0] == "<"
 
+    @property
+    def equation(self) -> Node:
+        """That the sides are equal, if they are numbers."""
+        node = self.statement
+        return replace(node, relation="==") if self.sides and isinstance(node, Comparison) else node
+
 
 class Argument:
     """Gathers a passage. A statement that is passed as a node is asserted."""
 
-    def __init__(self, notation: Wording, grounds: Mapping[Fact, Ground]) -> None:
+    def __init__(
+        self, notation: Wording, grounds: Mapping[Fact, Ground], suppositions: Iterable[Node] = ()
+    ) -> None:
         self.notation, self.translation, self.grounds = notation, notation.translation, grounds
         self.assertions: list[Assertion] = []
-        self.suppositions: list[Node] = []
+        self.suppositions = list(suppositions)
         self.choices: dict[str, Choice] = {}
+        self.meaning = Meaning(self.translation, self.choices, range(self.translation.size))
+        self.attained: list[tuple[Node, Node, str]] = []
+        """Terms, each with the expectation that equals it and the name of that mass function."""
+        self.equations: list[Node] = []
+        """Numbers that have been said to be zero, which a step may use without showing how."""
+        self.conclusion: Node | None = None
+        self.has_cases = False
+        self.entries_left = MOST_ENTRIES
+        """How large the linear programs that seek a shorter identity may still be, in all."""
         self.is_equation = False
         """Whether the passage turned out to show that the goal's sides are equal."""
+        self._abbreviations: dict[Node, Name] = {}
         self._blocks: list[Block] = []
         self._line: list[Inline] = []
 
@@ -122,18 +107,14 @@ class Argument:
         self.display()
         return self._blocks
 
-    def say(self, *words: Words) -> None:
-        """Add a sentence, or the part of one that comes before or after a display."""
-        self.say_plainly(self._inline(words))
-
-    def say_plainly(self, content: Inline) -> None:
-        """The same, for words that assert no statement."""
-        self._line += [" " if self._line else "", content]
-
     @property
     def has_begun(self) -> bool:
         """Whether anything has been written."""
         return bool(self._line or self._blocks)
+
+    def say(self, *words: Words) -> None:
+        """Add a sentence, or the part of one that comes before or after a display."""
+        self._line += [" " if self._line else "", self._inline(list(words))]
 
     def display(self, *blocks: Block) -> None:
         """End the running text, and add these blocks."""
@@ -142,170 +123,228 @@ class Argument:
         self._blocks += blocks
         self._line = []
 
-    def suppose(self, statements: Sequence[Node], opening: str = "Suppose that ") -> None:
+    def suppose(self, statements: Sequence[Node], opening: Inline = "Suppose that ") -> None:
         """What follows is asserted only where these hold."""
         self.suppositions += statements
         if statements:
-            self.say(opening, listed([*map(formula, statements)]), ".")
+            self.say(opening, listed(map(self._formula, statements)), ".")
 
     def asserted(self, statement: Node, under: str | None = None) -> Math:
         """The formula of a statement, which goes on record."""
         record = Assertion(statement, tuple(self.suppositions), dict(self.choices), under)
         self.assertions.append(record)
-        return formula(statement)
+        return self._formula(statement)
+
+    def all_of(self, statements: Iterable[Node]) -> Inline:
+        """Some statements in a sentence."""
+        return listed(map(self.asserted, dict.fromkeys(statements)))
+
+    def are_equal(self, left: Node, right: Node) -> bool:
+        """Whether two values are the same, by algebra and the equations that have been stated."""
+        if any(map(_varies, leaves_of(left - right))):
+            return not self.translation.value(left - right)[0]
+        attained = [term - expectation for term, expectation, _ in self.attained]
+        return self.is_zero(left - right, [*attained, *self.equations])
+
+    def is_zero(self, number: Node, equations: Sequence[Node] = ()) -> bool:
+        """Whether a number is a sum of multiples of some others. Linear ones need no FLINT."""
+        if all(map(self.meaning.is_linear, [number, *equations])):
+            return self.meaning.is_spanned(number, equations)
+        from proofs.claims.printing.ideals import is_in_ideal
+
+        return is_in_ideal(self.meaning, number, equations)
 
     def chain(self, start: Node, links: Sequence[Link], end: str = ".") -> None:
-        """Display a chain: on one line if it is short, or else with a reason for each step."""
-        links = _without_repeats(start, links)
+        """Verify a chain and display it: on one line, or else with a reason for each step."""
         values = [start, *(link.value for link in links)]
-        for (left, right), link in zip(pairwise(values), links):
-            self.asserted(Comparison(left, right, link.relation))
-        if sum(len(source(x)) + 4 for x in values) <= LINE:
-            steps = [[" ", sign_of(x.relation), " ", formula(x.value)] for x in links]
-            self.display(Equation([formula(start), steps, Math(end, end)]))
-            return
-        rows: list[tuple[Inline, Inline, Inline, Inline]] = []
-        for relation, value, reason in links:
-            first, *others = _lines(value)
-            rows += [("", sign_of(relation), first, "" if others else reason)]
-            rows += [("", "", line, reason if line is others[-1] else "") for line in others]
-        if len(source(start)) > LINE // 3:
-            rows = [*(("", "", line, "") for line in _lines(start)), *rows]
-        else:
-            rows[0] = (formula(start), *rows[0][1:])
-        left_side, sign, right_side, why = rows[-1]
-        self.display(Aligned([*rows[:-1], (left_side, sign, [right_side, Math(end, end)], why)]))
+        for left, (relation, right, _, slack) in zip(values, links):
+            greater, lesser = (right, left) if relation.startswith("<") else (left, right)
+            if not relation or not self.are_equal(greater, lesser + slack):
+                raise Unverified
+            self.asserted(Comparison(left, right, relation))
+        self._define([x for value in values for x in self._abbreviate(value)])
+        start, *values = map(self._abbreviated, values)
+        self.show(start, [x._replace(value=value) for x, value in zip(links, values)], end)
 
-    def identity(self, value: Node, end: str) -> None:
-        """Display that something is zero, whatever has been supposed."""
-        suppositions, self.suppositions = self.suppositions, []
-        self.chain(value, [Link("==", nodes.number(0))], end)
-        self.suppositions = suppositions
+    def show(self, start: Node, links: Sequence[Link], end: str = ".") -> None:
+        """Display a chain that is no matter of algebra."""
+        values, stop = [start, *(link.value for link in links)], Math(end, end)
+        is_short = sum(len(formula(x).text) + 4 for x in values) <= LONGEST_TEXT
+        if is_short and sum(width(x) + 2 for x in values) <= LINE:
+            steps = [[" ", sign_of(x.relation), " ", formula(x.value)] for x in links]
+            self.display(Equation([formula(start), steps, stop]))
+            return
+        is_beside = width(start) < LINE / 3
+        room = LINE - 4 - (width(start) if is_beside else 0)
+        has_reasons = all(width(x.value) < room - 20 for x in links)
+        rows: list[tuple[Inline, Inline, Inline, Inline]] = []
+        for relation, value, reason, _ in links:
+            first, *others = lines(value, room)
+            rows += [("", sign_of(relation), first, reason if has_reasons else "")]
+            rows += [("", "", line, "") for line in others]
+        if is_beside:
+            rows[0] = (formula(start), *rows[0][1:])
+        else:
+            rows = [*(("", "", line, "") for line in lines(start, room)), *rows]
+        left, sign, right, why = rows[-1]
+        last = (left, sign, right, [why, stop]) if why else (left, sign, [right, stop], why)
+        self.display(Aligned([*rows[:-1], last]))
+
+    def _abbreviate(self, node: Node) -> Iterator[tuple[Name, Node]]:
+        """Give letters to the longest sums in each product that is too long for a line."""
+        if isinstance(node, nodes.Function) or node in self._abbreviations:
+            return
+        for part in node.children:
+            yield from self._abbreviate(part)
+        factors = node.children if isinstance(node, nodes.Product | nodes.Power) else ()
+        for factor in sorted(factors, key=lambda x: -width(self._abbreviated(x))):
+            value = self._abbreviated(factor)
+            is_long = isinstance(value, nodes.Sum) and width(value) > LINE / 4
+            if is_long and width(self._abbreviated(node)) > LINE - 6:
+                taken = [*self.translation.claim.names, *self._abbreviations.values()]
+                letters = (f"u{k}" for k in count(1) if all(x.name != f"u{k}" for x in taken))
+                self._abbreviations[factor] = Name(next(letters), "real")
+                yield self._abbreviations[factor], value
+
+    def _define(self, definitions: Sequence[tuple[Name, Node]]) -> None:
+        """Display some abbreviations, before the words that lead to the next display."""
+        rows: list[tuple[Inline, Inline, Inline, Inline]] = []
+        for letter, value in definitions:
+            pieces: list[Inline] = [*lines(value, LINE - 8)]
+            end = "." if letter is definitions[-1][0] else ","
+            pieces[-1] = [pieces[-1], Math(end, end)]
+            rows += [(formula(letter), sign_of("=="), pieces[0], "")]
+            rows += [("", "", piece, "") for piece in pieces[1:]]
+        if rows:
+            lead, self._line = self._line[-1:], self._line[:-2]
+            self.say("Put")
+            self.display(Aligned(rows))
+            self._line = lead
+
+    def _abbreviated(self, node: Node) -> Node:
+        if not self._abbreviations or isinstance(node, nodes.Function):
+            return node
+        return self._abbreviations.get(node) or nodes.rebuilt(node, self._abbreviated)
+
+    def _formula(self, node: Node) -> Math:
+        return formula(self._abbreviated(node))
+
+    def _inline(self, words: Words) -> Inline:
+        if isinstance(words, Node):
+            return self.asserted(words) if is_statement(words) else self._formula(words)
+        return [*map(self._inline, words)] if isinstance(words, list) else words
 
     def choose(self, name: str, choice: Choice) -> None:
         """Introduce a mass function."""
         self.choices[name] = choice
-        symbol, terms = formula(Name(name, "real")), listed([*map(formula, choice.terms)])
+        symbol, terms = Name(name, "real"), listed(map(formula, choice.terms))
         is_signed = self.translation.models.is_signed
-        member = "the prior of a member" if is_signed else "a member"
+        place = " among the priors" if is_signed else " in the credal set"
         if choice.kind == "P":
-            self.say("Let ", symbol, " be the prior of ", formula(Name("P", "real")), ".")
-        elif choice.kind == "mass":
-            self.say("Let ", symbol, " be the mass function of ", terms, ".")
+            self.say("Let ", symbol, " be the prior of ", Name("P", "real"), ".")
         elif choice.kind == "conditioned":
-            self.say("Let ", symbol, " attain ", terms, " in the conditioned model.")
+            self.say("Choose ", symbol, " in the conditioned credal set that attains ", terms, ".")
         elif choice.kind == "member" and len(choice.terms) > 1:
-            opening = "By 2-monotonicity one member "
-            self.say(opening, symbol, " attains ", terms, ", as their arguments are comonotone.")
+            if self.translation.models.name == "pari-mutuel":
+                self.say("The upper probability is a concave function of a probability.")
+            opening = "As the model is 2-monotone, one "
+            self.say(opening, symbol, place, " attains ", terms, ", whose level sets are nested.")
         elif choice.kind == "member" and choice.terms:
-            if choice.terms[0].operator.startswith("regular"):
-                self.say(
-                    "We may take the credal set to be a polytope, as there are finitely many terms."
-                )
-            self.say("Choose ", member, " ", symbol, " that attains ", terms, ".")
+            is_regular = choice.terms[0].operator.startswith("regular")
+            remark = ", which we may take to be a polytope," if is_regular else ""
+            self.say("Choose ", symbol, place, remark, " that attains ", terms, ".")
         elif choice.kind == "member":
-            self.say("Let ", symbol, " be ", member, " of the model.")
+            self.say("Take any ", symbol, place, ".")
         elif isinstance(choice.terms[0], nodes.Call):
             self.say("Let ", symbol, " put all mass on an outcome that attains ", terms, ".")
         else:
-            place = "second" if choice.kind == "second outcome" else "first"
-            pair = f" put all mass on the {place} outcome of the pair that is worst for "
+            which = "second" if choice.kind == "second outcome" else "first"
+            pair = f" put all mass on the {which} outcome of the pair that is worst for "
             self.say("Let ", symbol, pair, terms, ".")
 
-    def statement(self, fact: Fact, is_equation: bool = False) -> Node:
-        """A fact, in the claim's own words if it has them."""
-        return self.notation.statement(fact, is_equation)
+    @staticmethod
+    def by_choice(names: Collection[str]) -> Inline:
+        """The reason why attained terms are expectations."""
+        return ["by the choice of ", listed(formula(Name(x, "real")) for x in sorted(names))]
 
-    def statements(
-        self, facts: Iterable[Fact], halves: Collection[Fact] | None = None
-    ) -> list[Node]:
-        """Some facts, with two halves as one equation: any two, or only those in `halves`."""
+    def goal(self, refuted: Fact) -> Goal:
+        """That a fact fails."""
+        shown = refuted.negation()
+        statement, divisor = self.notation.as_written(shown) or (
+            self.notation.statement(shown),
+            ONE,
+        )
+        excess, _ = self.cancelled(shown)
+        if excess != shown.polynomial:
+            divisor, _ = cancelled(divisor, cancelled(shown.polynomial, excess)[0])
+        return Goal(refuted, statement, excess, divisor)
+
+    def cancelled(self, fact: Fact) -> tuple[Polynomial, list[Polynomial]]:
+        """A fact without the positive factors that it shares with its divisor, and those."""
+        rest, found = fact.polynomial, list[Polynomial]()
+        _, divisor = self.notation.as_written(fact) or (None, ONE)
+        for factor, n in factors(divisor)[1] if divisor.degree and rest.degree > 1 else ():
+            for x in [x for x in (factor, -factor) if self.is_nonnegative(x)][:1] * n:
+                quotient, remainder = cancelled(rest, x)
+                if remainder == ONE and quotient.degree:
+                    rest, found = quotient, [*found, x]
+        return rest, found
+
+    def is_nonnegative(self, polynomial: Polynomial) -> bool:
+        """Whether that is evident, or has been given or shown whatever the case."""
+        grounds = (self.grounds.get(Fact(polynomial, strict)) for strict in (False, True))
+        is_known = any(x and not x.suppositions() for x in grounds)
+        return is_known or self.notation.is_evident(Fact(polynomial))
+
+    def premise(self, premises: Premises, fact: Fact, is_equation: bool = False) -> Polynomial:
+        """A fact of the case, as a product of premises."""
+        rest, positives = self.cancelled(fact)
+        is_given = fact in self.grounds and self.grounds[fact].kind == "hypothesis"
+        is_equation = is_equation or (is_given and self.notation.is_given_as_equation(fact))
+        relation = "==" if is_equation else ">" if fact.is_strict else ">="
+        reason = "by hypothesis" if is_given else "by the above"
+        sides = self.notation.sides(rest)
+        found = premises.unknown(Premise(*sides, relation, Kind.FACT, reason, (fact,)))
+        for x in positives:
+            found *= premises.unknown(Premise(*self.notation.sides(x), ">"))
+        return found
+
+    def statements(self, facts: Iterable[Fact], halves: Collection[Fact] = ()) -> list[Node]:
+        """Some facts, as equations where they have their other halves: here, or in `halves`."""
         found: dict[frozenset[Fact], Node] = {}
-        listed_facts = list(facts)
-        for fact in listed_facts:
+        some = list(facts)
+        for fact in some:
             pair = frozenset([fact, fact.opposite()])
-            is_equation = not fact.is_strict and pair <= set(
-                listed_facts if halves is None else halves
-            )
-            found.setdefault(
-                pair if is_equation else frozenset([fact]), self.statement(fact, is_equation)
-            )
+            is_equation = not fact.is_strict and pair <= {*some, *halves}
+            statement = self.notation.statement(fact, is_equation, self.cancelled(fact)[0])
+            found.setdefault(pair if is_equation else frozenset([fact]), statement)
         return list(found.values())
 
     def recall(
         self, facts: Iterable[Fact], halves: Collection[Fact] = (), with_hypotheses: bool = False
     ) -> None:
         """State the facts that come from theorems, and the hypotheses that have changed form."""
-        groups: dict[str, list[Fact]] = {}
-        for fact in self._with_premises(facts):
-            ground = self.grounds[fact]
-            if ground.known and not self.translation.is_definition(fact.comparison):
-                groups.setdefault(f"By {theorem(ground.known)}, ", []).append(fact)
-            elif ground.kind == "hypothesis" and (
-                with_hypotheses or not self.notation.is_as_written(fact)
-            ):
-                groups.setdefault("By hypothesis, ", []).append(fact)
-        for reason, group in groups.items():
-            self.say(reason, listed(self.statements(group, halves or None)), ".")
-
-    def _with_premises(self, facts: Iterable[Fact]) -> list[Fact]:
         needed = set(facts)
         for fact, ground in reversed([*self.grounds.items()]):
             if fact in needed and ground.known:
                 needed.update(x.fact for x in ground.premises)
-        return [fact for fact in self.grounds if fact in needed]
-
-    def reason(self, facts: Iterable[Fact]) -> str:
-        """A few words on why these facts hold."""
-        kinds = {self.grounds[fact].kind for fact in facts}
-        return "by hypothesis" if kinds == {"hypothesis"} else "by the above"
-
-    def _inline(self, words: Words) -> Inline:
-        if isinstance(words, Node):
-            return self.asserted(words) if is_statement(words) else formula(words)
-        return words if isinstance(words, str | Math) else [*map(self._inline, words)]
-
-
-def theorem(known: Known) -> str:
-    """What to call an axiom or a hint."""
-    return _THEOREMS.get(known.name, known.name) if isinstance(known, Axiom) else "a hint"
-
-
-def listed(items: Sequence[T]) -> list[T | str]:
-    """With commas, and "and" before the last."""
-    words: list[T | str] = [word for item in items for word in (", ", item)][1:]
-    if len(items) > 1:
-        words[-2] = " and "
-    return words
+        groups: dict[str, list[Fact]] = {}
+        for fact, ground in self.grounds.items():
+            if fact not in needed or self.translation.is_definition(fact.comparison):
+                continue
+            if ground.known:
+                is_conjugacy = self.notation.is_conjugacy(fact.polynomial)
+                reason = "conjugacy" if is_conjugacy else name_of_theorem(ground.known)
+                groups.setdefault(reason, []).append(fact)
+            elif ground.kind == "hypothesis" and (
+                with_hypotheses or not self.notation.is_as_written(fact)
+            ):
+                groups.setdefault("hypothesis", []).append(fact)
+        for reason, group in groups.items():
+            if new := [x for x in self.statements(group, halves) if x not in self.suppositions]:
+                self.say(f"By {reason}, ", self.all_of(new), ".")
 
 
-def reverse(start: Node, links: Sequence[Link]) -> tuple[Node, list[Link]]:
-    """The same chain, read from its other end."""
-    *values, last = start, *(link.value for link in links)
-    turned = [Link(CONVERSE[x.relation], value, x.reason) for x, value in zip(links, values)]
-    return last, turned[::-1]
-
-
-def _without_repeats(start: Node, links: Sequence[Link]) -> Sequence[Link]:
-    before = [start, *(link.value for link in links)]
-    return [link for link, value in zip(links, before) if link.value != value] or links[:1]
-
-
-def sign_of(relation: str) -> Math:
-    """The sign of a relation."""
-    return Math(relation, RELATIONS[relation])
-
-
-def _lines(value: Node) -> list[Math]:
-    """A long sum is broken between its summands."""
-    rows: list[list[Node]] = [[]]
-    for summand in value.operands if isinstance(value, nodes.Sum) else [value]:
-        if rows[-1] and len(source(nodes.Sum((*rows[-1], summand)))) > LINE * 3 // 4:
-            rows.append([])
-        rows[-1].append(summand)
-    # A line that continues a sum is written after a zero, which is then left out.
-    later = (formula(nodes.Sum((nodes.number(0), *row))) for row in rows[1:])
-    return [
-        formula(nodes.Sum.of(rows[0])),
-        *(Math(x.text[2:], rf"\quad{{}}{x.latex[1:]}") for x in later),
-    ]
+def _varies(leaf: Node) -> bool:
+    """Whether it is an event or a gamble."""
+    return not nodes.is_number(leaf) and not isinstance(leaf, nodes.Predicate)

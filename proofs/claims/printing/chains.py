@@ -1,355 +1,435 @@
-"""A linear proof as one chain of inequalities, from one side of its goal to the other.
+"""Every proof of an inequality as one chain, from one side of it to the other.
 
-The summands of a `Closed` case add up to zero. So taking them one by one from the greater side of
-the goal leads to the lesser, and each step is an inequality.
+The greater side exceeds the lesser by a sum of products of premises. So each summand leads one step
+down from the greater side, or one step up from the lesser. Steps are taken where they cancel
+something, and what is left is shown in the middle.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections import Counter
+from collections.abc import Hashable, Sequence
 from fractions import Fraction
 from math import prod
+from typing import NamedTuple
 
 from exact.core.display import Inline
 from proofs.claims import nodes
-from proofs.claims.nodes import Node
-from proofs.claims.notation import WITNESS, balanced, summed
+from proofs.claims.nodes import Comparison, Node, number
+from proofs.claims.notation import CONVERSE, source, summed
 from proofs.claims.polynomials import ONE, Polynomial, terms_in
-from proofs.claims.printing.arguments import Argument, Goal, Link, listed, reverse
-from proofs.claims.printing.lemmas import (
-    Premised,
-    choice_for,
-    count_focal_sets,
-    gamble_in,
-    head_of,
-    name_of,
-    needs_of,
-    pointwise,
-)
-from proofs.claims.printing.outline import is_out_of_range
-from proofs.claims.printing.typesetting import formula
-from proofs.claims.printing.unfolding import unfolded
-from proofs.claims.steps import Attained, Closed, Fact
+from proofs.claims.printing.arguments import Argument, Goal, Link
+from proofs.claims.printing.sums import Kind, Premises, divided, multiplied, product
+from proofs.claims.printing.typesetting import LINE, width
+from proofs.claims.printing.unfolding import cancelled, factors, unfolded
+from proofs.claims.printing.wording import NOUGHT, difference
+
+LINEARITY, MONOTONICITY = "by linearity", "by monotonicity"
 
 
-def write_chain(argument: Argument, case: Closed, goal: Goal, is_supposed: bool = False) -> bool:
-    """Write the proof of a goal. Fail if it needs the goal's denial, unless that `is_supposed`."""
-    weights = {x: weight for weight, x in case.summands if isinstance(x, Fact)}
-    unit = weights.pop(goal.refuted, None)
-    if unit is None:
-        return False
-    facts = {fact: weight / unit for fact, weight in weights.items()}
-    used = sorted((x for x in argument.grounds if x in case.uses), key=lambda x: x != goal.refuted)
-    lemmas = [
-        Premised(weight / unit, x, needs_of(argument.translation, x, used))
-        for weight, x in case.summands
-        if x is not None and not isinstance(x, Fact)
-    ]
-    if not is_supposed and any(goal.refuted in x.needs for x in lemmas):
-        return False
-    lemmas = [_with_pointwise_facts(argument, x, facts) for x in lemmas]
-    lemmas = [_symmetrised(argument, x, facts) for x in lemmas]
-    argument.recall([*facts, *(fact for x in lemmas for fact in x.needs)])
-    _write(argument, goal, facts, lemmas)
-    return True
-
-
-def _with_pointwise_facts(
-    argument: Argument, premised: Premised, facts: dict[Fact, Fraction]
-) -> Premised:
-    """Cancel each minimum that the lemma only passes on to a fact, which it takes from `facts`."""
-    weight, lemma, needs, _ = premised
-    for fact in list(facts) if isinstance(lemma, Attained) else ():
-        slopes = fact.polynomial.linear_part()
-        kinds = {k: argument.translation.terms[k].kind for k in slopes}
-        minima = [k for k in slopes if kinds[k] != "real"]
-        if fact.is_strict or len(minima) != 1 or kinds[minima[0]] != "min":
-            continue
-        share = -lemma.polynomial.linear_part().get(minima[0], 0) / slopes[minima[0]]
-        if slopes[minima[0]] > 0 and 0 < share * weight <= facts[fact]:
-            reals = Polynomial(((k,), x) for k, x in slopes.items() if kinds[k] == "real")
-            if isinstance(lemma, Attained):
-                polynomial = lemma.polynomial + fact.polynomial * share
-                lemma = replace(lemma, polynomial=polynomial, numbers=lemma.numbers + reals * share)
-            needs = (*needs, fact)
-            facts[fact] -= share * weight
-            if not facts[fact]:
-                del facts[fact]
-    return Premised(weight, lemma, needs)
-
-
-def _symmetrised(argument: Argument, premised: Premised, facts: dict[Fact, Fraction]) -> Premised:
-    """Cancel the differences between permuted patterns, which vanish on average over the orders."""
-    weight, lemma, needs, _ = premised
-    exchanges, slopes = argument.notation.exchanges, lemma.polynomial.linear_part()
-    shares = {
-        fact: -slopes.get(k, Fraction(0)) / x
-        for fact in facts
-        if fact in exchanges and len(fact.polynomial) == 1
-        for k, x in fact.polynomial.linear_part().items()
-        if argument.translation.terms[k].kind == "lower"
-    }
-    shares = {fact: x for fact, x in shares.items() if 0 < x * weight <= facts[fact]}
-    predicates = {exchanges[fact] for fact in shares}
-    if not isinstance(lemma, Attained) or needs or len(predicates) != 1:
-        return premised
-    events = predicates.pop().arguments
-    if set(events) != set(argument.translation.claim.names):
-        return premised
-    for fact, share in shares.items():
-        facts[fact] -= share * weight
-        if not facts[fact]:
-            del facts[fact]
-    cancelled = Polynomial.sum([lemma.polynomial, *(x.polynomial * y for x, y in shares.items())])
-    return Premised(weight, replace(lemma, polynomial=cancelled), needs, events)
-
-
-def _write(
-    argument: Argument, goal: Goal, facts: dict[Fact, Fraction], lemmas: Sequence[Premised]
+def write_proof(
+    argument: Argument,
+    goal: Goal,
+    premises: Premises,
+    surplus: Polynomial,
+    multiplier: Polynomial = ONE,
 ) -> None:
-    if not goal.sides and not facts and _is_about_outcomes(argument, goal, lemmas):
-        needs = [x for x in lemmas[0].needs if not argument.translation.is_definition(x.comparison)]
-        given = [", given ", listed(argument.statements(needs))] if needs else ""
-        argument.say(
-            "Comparing the two sides on each atom", given, ", shows that ", goal.statement, "."
-        )
-        return
-    sides = goal.sides if goal.divisor == ONE else None
-    excess = -goal.refuted.polynomial
-    values = [argument.translation.value(side) for side in sides or ()]
-    if any(bottom != ONE for _, bottom in values):
-        sides = None
-    chain = _Chain(argument, values[0][0] if sides else _greater_side(argument, excess), sides)
-    end = chain.value - excess
-    is_inline = len(lemmas) == 1 and isinstance(lemmas[0].lemma, Attained)
-    if not is_inline:
-        _write_lemmas(argument, lemmas)
-    total = Polynomial.sum(x.lemma.polynomial * x.weight for x in lemmas)
-    if lemmas and not is_inline and total == excess and len(lemmas) == 1:
-        if goal.divisor != ONE:
-            argument.say("Hence ", goal.statement, ".")
-        return
-    # From a constant, a chain has no term to work on until the slack and the facts have come in.
-    is_from_constant = not chain.value.degree and end.degree > 0
-    if is_from_constant:
-        assumed = Polynomial.sum(x.polynomial * weight for x, weight in facts.items())
-        chain.subtract(excess - total - assumed, ">=" if goal.refuted.is_strict else ">", "")
-    early = {x: w for x, w in facts.items() if is_from_constant or chain.is_ready_for(x)}
-    chain.apply(early)
-    if is_inline:
-        chain.take_expectations(lemmas[0], WITNESS)
-    elif lemmas:
-        chain.has_lemmas = len(lemmas) > 1
-        chain.subtract(total, ">=", "by the above")
-    chain.apply({x: weight for x, weight in facts.items() if x not in early})
-    chain.finish(end, sides[1] if sides else None, is_strict=not goal.refuted.is_strict)
-    if chain.links:
-        chain.display(goal.ascends)
-    argument.is_equation = all(link.relation == "==" for link in chain.links)
-    if not sides and goal.sides and goal.divisor != ONE:
-        divisor = argument.notation.factorised(goal.divisor)
-        argument.say("Dividing by ", divisor, " gives ", goal.statement, ".")
-    elif not sides or not chain.links:
-        argument.say("Hence ", goal.statement, ".")
-
-
-def _is_about_outcomes(argument: Argument, goal: Goal, lemmas: Sequence[Premised]) -> bool:
-    """Whether the goal compares events, and its one lemma says nothing else."""
-    if len(lemmas) != 1 or not nodes.is_on_events(goal.statement):
-        return False
-    numbers = terms_in([lemmas[0].lemma.polynomial, goal.refuted.polynomial])
-    return len(numbers) == 1 and argument.translation.terms[numbers[0]].kind == "min"
-
-
-def _write_lemmas(argument: Argument, lemmas: Sequence[Premised]) -> None:
-    """Prove each lemma on its own, but only cite conjugacy and 2-monotonicity."""
-    cited: dict[str, list[Node]] = {"By conjugacy, ": [], "By 2-monotonicity, ": []}
-    for premised in lemmas:
-        lemma = premised.lemma
-        summands = argument.notation.summands(lemma.polynomial)
-        if not isinstance(lemma, Attained):
-            count_focal_sets(argument, lemma, premised.needs)
-        elif is_out_of_range(argument.translation, Fact(lemma.polynomial).negation()):
-            argument.say("Clearly ", argument.statement(Fact(lemma.polynomial)), ".")
-        elif _is_conjugacy(argument, lemma):
-            cited["By conjugacy, "].append(balanced(summands, "=="))
-        elif len(lemma.attaining) > 1 and not premised.needs and not premised.permuted:
-            cited["By 2-monotonicity, "].append(balanced(summands, ">="))
+    """Prove a goal whose excess, times a multiplier, is the `surplus`: both in the premises."""
+    notation, scale = argument.notation, 1 / multiplier.content()
+    surplus, multiplier = surplus * scale, multiplier * scale
+    factor = premises.node(multiplier)
+    sides = goal.sides or notation.sides(goal.excess)
+    divisor, surplus = _cancelled(argument, goal.divisor if goal.sides else ONE, premises, surplus)
+    whole = multiplied(factor, notation.factorised(divisor))
+    written = sides if whole == number(1) else None
+    cleared = _cleared(argument, sides, divisor)
+    if not cleared and divisor == goal.divisor:
+        cleared = notation.sides(goal.excess)
+    cleared = cleared or (multiplied(notation.factorised(divisor), difference(*sides)), NOUGHT)
+    greater, lesser = (multiplied(factor, x) for x in cleared)
+    excess = multiplied(whole, difference(*sides))
+    links = write_chain(
+        argument, premises, surplus, (greater, lesser), goal.ascends, written, excess
+    )
+    argument.is_equation = all(link.relation == "==" for link in links)
+    statement = goal.equation if argument.is_equation else goal.statement
+    argument.conclusion = statement
+    if whole != number(1):
+        is_positive = premises.relation(multiplier) == ">"
+        argument.asserted(Comparison(whole, NOUGHT, ">" if is_positive else ">="))
+        name = whole if width(whole) < LINE / 2 else "the factor"
+        if is_positive:
+            argument.say("Dividing by ", name, " gives ", statement, ".")
         else:
-            chain = _Chain(argument, _greater_side(argument, lemma.polynomial))
-            name = f"{WITNESS}{len(argument.choices) + 1}"
-            chain.take_expectations(premised._replace(weight=Fraction(1)), name)
-            chain.display()
-    for opening, statements in cited.items():
-        if statements:
-            argument.say(opening, listed(statements), ".")
+            argument.say("As ", name, " is not negative, ", statement, ".")
+    elif not goal.sides:
+        argument.say("Hence ", statement, ".")
 
 
-def _is_conjugacy(argument: Argument, lemma: Attained) -> bool:
-    """Whether the lemma is about two bounds on gambles that are the same but for a constant."""
-    translation, slopes = argument.translation, lemma.polynomial.linear_part()
-    terms = [translation.terms[k] for k in slopes]
-    if len(terms) != 2 or any(x.kind != "lower" or x.is_conditional for x in terms):
-        return False
-    is_opposed = prod(slopes.values()) < 0 and terms[0].sign != terms[1].sign
-    return is_opposed and not translation.gamble_of(lemma.polynomial)
+def write_chain(
+    argument: Argument,
+    premises: Premises,
+    surplus: Polynomial,
+    sides: tuple[Node, Node],
+    ascends: bool,
+    written: tuple[Node, Node] | None = None,
+    excess: Node | None = None,
+) -> list[Link]:
+    """Display a chain between two sides, or else an identity for the `excess` of the greater."""
+    chain = Chain(argument, premises, surplus, sides, written)
+    if chain.is_plain:
+        display(argument, chain.start, chain.links, ascends)
+        return chain.links
+    excess = excess or difference(*sides)
+    links = identity(excess, premises, surplus)
+    display(argument, excess, links)
+    return links
 
 
-def _greater_side(argument: Argument, polynomial: Polynomial) -> Polynomial:
-    """The summands that are written with a plus."""
-    parts = (Polynomial([item]) for item in polynomial.items())
-    return Polynomial.sum(x for x in parts if argument.notation.summands(x)[0][0] > 0)
+def _cancelled(
+    argument: Argument, divisor: Polynomial, premises: Premises, surplus: Polynomial
+) -> tuple[Polynomial, Polynomial]:
+    """Divide both by each positive premise that is a factor of both."""
+    for k in premises.positive_factor(surplus).elements() if divisor.degree else ():
+        node = premises[k].excess
+        if all(
+            x.operator in ("P", "lower", "upper") for x in node.walk() if isinstance(x, nodes.Call)
+        ):
+            quotient, remainder = cancelled(divisor, argument.translation.value(node)[0])
+            if remainder == ONE and quotient.degree:
+                divisor, surplus = quotient, divided(surplus, Counter([k]))
+    return divisor, surplus
 
 
-class _Chain:
-    """A descending chain. In its `value`, a term's number plus `offset` is for Q of its gamble."""
+def _cleared(
+    argument: Argument, sides: Sequence[Node], divisor: Polynomial
+) -> Sequence[Node] | None:
+    """Each side times the divisor, if that leaves neither with a denominator."""
+    found = []
+    for side in sides:
+        top, bottom = argument.translation.value(side)
+        if divisor == bottom == ONE:
+            found.append(side)
+            continue
+        top, bottom = cancelled(top * divisor, bottom)
+        if bottom != ONE:
+            return None
+        found.append(argument.notation.factorised(top))
+    return found
+
+
+def identity(value: Node, premises: Premises, surplus: Polynomial) -> list[Link]:
+    """The links that show a value to be the `surplus`, and so not to be negative."""
+    node = premises.node(surplus)
+    last = Link(premises.relation(surplus) or "", NOUGHT, slack=node)
+    return [last] if node in (value, NOUGHT) else [Link("==", node), last]
+
+
+def display(argument: Argument, start: Node, links: Sequence[Link], ascends: bool = False) -> None:
+    """A descending chain after the words that lead to it, and turned round if it `ascends`."""
+    reasons = [link.reason for link in links]
+    if "by exchangeability" in reasons:
+        argument.say("By exchangeability, then,")
+    elif MONOTONICITY in reasons:
+        argument.say("Taking expectations,")
+    elif LINEARITY in reasons:
+        argument.say("By linearity,")
+    elif reasons == ["by the above"]:
+        argument.say("Together these give")
+    elif not any(reasons):
+        argument.say("Multiplying out,")
+    else:
+        argument.say("Then" if argument.has_begun else "We have")
+    if ascends:
+        *values, start = start, *(link.value for link in links)
+        links = [
+            Link(CONVERSE[relation], value, reason, -slack if relation == "==" else slack)
+            for (relation, _, reason, slack), value in zip(links, values)
+        ][::-1]
+    argument.chain(start, links)
+
+
+class _Step(NamedTuple):
+    """The summands that use one premise: in the premises, and multiplied out in the symbols."""
+
+    premise: int
+    summands: Polynomial
+    value: Polynomial
+
+
+class _End:
+    """One end of a chain: its values from the outside in, and the link after each but the last."""
+
+    def __init__(self, sign: int, node: Node, value: Polynomial) -> None:
+        self.sign, self.value, self.nodes = sign, value, [node]
+        self.links: list[Link] = []
+
+    def add(self, link: Link, may_follow: Inline = "") -> None:
+        """Two links become one if they have the same reason, or the first has `may_follow`."""
+        if source(link.value) == source(self.nodes[-1]):
+            return
+        if self.links and self.links[-1].reason in filter(None, [link.reason, may_follow]):
+            earlier, _ = self.links.pop(), self.nodes.pop()
+            relation = min(earlier.relation, link.relation, key=[">", ">=", "=="].index)
+            link = link._replace(relation=relation, slack=earlier.slack + link.slack)
+        self.nodes.append(link.value)
+        self.links.append(link)
+
+    def after(self, step: _Step) -> Polynomial:
+        return self.value - step.value * self.sign
+
+
+class Chain:
+    """The `links` down from a `start`, between two sides that may be `written` otherwise."""
 
     def __init__(
-        self, argument: Argument, value: Polynomial, sides: tuple[Node, Node] | None = None
+        self,
+        argument: Argument,
+        premises: Premises,
+        surplus: Polynomial,
+        sides: tuple[Node, Node],
+        written: tuple[Node, Node] | None = None,
     ) -> None:
-        self.argument, self.notation, self.value = argument, argument.notation, value
-        self.terms, self.offset = argument.translation.terms, len(argument.translation.terms)
-        self.name, self.has_lemmas = WITNESS, False
-        self.start = sides[0] if sides else self._node(value)
-        self.links: list[Link] = []
-        if unfolded(self.start) != self.start:
-            self.links.append(Link("==", self._node(value), "by definition"))
-
-    def subtract(self, amount: Polynomial, relation: str, reason: Inline) -> None:
-        if amount:
-            self.value -= amount
-            node = self._node(self.value)
-            if node != (self.links[-1].value if self.links else self.start):
-                self.links.append(Link(relation, node, reason))
-
-    def is_ready_for(self, fact: Fact) -> bool:
-        """Whether the fact replaces a term that is there now."""
-        slopes = self.value.linear_part()
-        return any(x * slopes.get(k, 0) > 0 for k, x in fact.polynomial.linear_part().items())
-
-    def apply(self, facts: dict[Fact, Fraction]) -> None:
-        """Use some facts in one step. Bounds that they put in for terms are written out."""
-        if not facts:
-            return
-        relation = ">" if any(x.is_strict for x in facts) else ">="
-        if all(map(self._is_half_of_equation, facts)):
-            relation = "=="
-        reason, before = self.argument.reason(facts), self.value
-        self.value -= Polynomial.sum(x.polynomial * weight for x, weight in facts.items())
-        after = self._node(self.value)
-        if written := self._with_bounds(before, facts):
-            self.links += [Link(relation, written, reason), Link("==", after)]
-        elif written := self._with_bounds(self.value, {x: -w for x, w in facts.items()}):
-            self.links += [Link("==", written), Link(relation, after, reason)]
-        else:
-            self.links.append(Link(relation, after, reason))
-
-    def _is_half_of_equation(self, fact: Fact) -> bool:
-        is_given = self.argument.grounds[fact].kind == "hypothesis"
-        return is_given and self.notation.is_given_as_equation(fact)
-
-    def _with_bounds(self, value: Polynomial, facts: dict[Fact, Fraction]) -> Node | None:
-        """A value with a number for each term, if subtracting the facts does just that."""
-        slopes, bounds = value.linear_part(), {}
-        for fact, weight in facts.items():
-            [(k, x), *others] = fact.polynomial.linear_part().items()
-            if others or x * weight != slopes.get(k) or k in bounds:
-                return None
-            bounds[k] = -fact.polynomial.constant / x * self.terms[k].sign
-        if bounds.keys() != slopes.keys() or not any(bounds.values()):
-            return None
-        parts = [(x * self.terms[k].sign, [nodes.number(bounds[k])]) for k, x in slopes.items()]
-        return _sum([*parts, (value.constant, [])])
-
-    def take_expectations(self, premised: Premised, name: str) -> None:
-        """Pass from terms to expectations, compare the gambles, and pass back."""
-        weight, lemma = premised.weight, premised.lemma
-        if not isinstance(lemma, Attained):
-            raise TypeError("a lemma on focal sets has no mass function")
-        choice = choice_for(self.notation, lemma, premised.needs)
-        self.name = name if choice else name_of(head_of(self.argument.translation, lemma))
-        if choice:
-            self.argument.choose(name, choice)
-        if sentence := pointwise(self.argument, lemma, premised, self.name):
-            self.argument.say(sentence)
-        slopes = ((lemma.polynomial - lemma.numbers) * weight).linear_part()
-        moved = [k for k in slopes if choice or self.terms[k].kind not in ("P", "mass")]
-        gaps = {
-            k: (Polynomial.unknown(k) - Polynomial.unknown(k + self.offset)) * slopes[k]
-            for k in moved
-        }
-        present = self.value.linear_part()
-        entering = [k for k in moved if present.get(k, 0) * slopes[k] > 0]
-        self._exchange({k: gaps[k] for k in entering}, lemma)
-        comparison = lemma.polynomial * weight - Polynomial.sum(gaps.values())
-        if premised.permuted:
-            self.subtract(comparison, ">=", "by exchangeability")
-        elif sentence:
-            self.subtract(comparison, ">=", "by monotonicity")
-        else:
-            self.subtract(comparison, "==", "by linearity")
-        self._exchange({k: gaps[k] for k in moved if k not in entering}, lemma)
-
-    def _exchange(self, gaps: dict[int, Polynomial], lemma: Attained) -> None:
-        symbol = formula(nodes.Name("P" if self.name == "E" else self.name, "real"))
-        bounded = [
-            k for k in gaps if k not in lemma.attaining and self.terms[k].kind not in ("P", "mass")
+        self.argument, self.premises = argument, premises
+        self._expectations: dict[int, Polynomial] = {}
+        self._symbols: list[Node] = []
+        self._numbers: dict[Hashable, int] = {}
+        self.top, self.bottom = self.ends = [
+            _End(sign, node, self._expanded(side))
+            for sign, side, node in zip((1, -1), sides, written or sides)
         ]
-        if not bounded:
-            self.subtract(Polynomial.sum(gaps.values()), "==", ["by the choice of ", symbol])
-        else:
-            is_envelope = all(self.terms[k].kind == "lower" for k in bounded)
-            reason: Inline = ["as ", symbol, " is a member"] if is_envelope else "by the bounds"
-            self.subtract(Polynomial.sum(gaps.values()), ">=", reason)
+        for end, side in zip(self.ends, sides):
+            end.add(Link("==", side, "by definition"))
+        self.steps = self._steps_of(surplus)
+        self._is_linear = all(
+            max(x.summands.degree, x.value.degree) <= 1 and premises[x.premise].kind != Kind.EVIDENT
+            for x in self.steps
+        )
+        for end, side in zip(self.ends, sides) if not surplus else ():
+            end.add(Link("==", unfolded(side), "by definition"))
+        self.has_moved = False
+        self._choice = argument.by_choice({name for _, _, name in argument.attained})
+        if surplus.constant and self._is_linear:
+            self._take(self._end_for(ONE), [_Step(-1, *[Polynomial.of(surplus.constant)] * 2)])
+            surplus -= Polynomial.of(surplus.constant)
+        self._constant = Polynomial.of(surplus.constant)
+        self._advance(Kind.FACT)
+        self._attain()
+        self._advance(Kind.BOUND)
+        self._advance(Kind.POINTWISE)
+        if any(premises[x.premise].reason for x in self.steps):
+            self._rewrite(self.steps)
+        self.start, self.links = self.top.nodes[0], self._joined()
 
-    def finish(self, end: Polynomial, written: Node | None, is_strict: bool) -> None:
-        """Give up any slack, and end on the side as the claim writes it."""
-        self.subtract(self.value - end, ">" if is_strict else ">=", "")
-        if written is None or not self.links:
-            return
-        is_rewritten = terms_in([end]) and _has_other_terms(self.links[-1].value, written)
-        if is_rewritten or unfolded(written) != written:
-            self.links.append(Link("==", written, "by definition"))
-        elif terms_in([end]) or self.links[-1].value == self._node(end):
-            self.links[-1] = self.links[-1]._replace(value=written)
+    @property
+    def is_plain(self) -> bool:
+        """Whether nothing is left in the middle but what is evident, and that only in part."""
+        is_evident = all(self.premises[x.premise].kind == Kind.EVIDENT for x in self.steps)
+        return not self.steps or (self.has_moved and is_evident and len(self.steps) < 3)
 
-    def display(self, ascends: bool = False) -> None:
-        is_first = not self.argument.has_begun
-        is_linear = any(link.reason == "by linearity" for link in self.links)
-        if self.has_lemmas:
-            self.argument.say("Together these give")
-        elif any(link.reason == "by exchangeability" for link in self.links):
-            self.argument.say("By exchangeability, then,")
-        elif any(link.reason == "by monotonicity" for link in self.links):
-            self.argument.say("Taking expectations,")
-        elif is_linear:
-            self.argument.say("By linearity,")
-        else:
-            self.argument.say("We have" if is_first else "Then")
-        chain = reverse(self.start, self.links) if ascends else (self.start, self.links)
-        self.argument.chain(*chain)
+    def _steps_of(self, surplus: Polynomial) -> list[_Step]:
+        def rank(k: int) -> tuple[bool, bool, bool, float]:
+            premise = self.premises[k]
+            is_late = premise.kind in (Kind.FACT, Kind.EVIDENT)
+            length = -width(premise.excess)
+            return premise.relation != "==", premise.kind == Kind.EVIDENT, is_late, length
+
+        groups: dict[int, Polynomial] = {}
+        for monomial, x in surplus.items():
+            if monomial:
+                k = min(monomial, key=rank)
+                groups[k] = groups.get(k, Polynomial()) + Polynomial([(monomial, x)])
+        return [_Step(k, x, self._expanded(self.premises.node(x))) for k, x in groups.items()]
+
+    def _advance(self, last: Kind) -> None:
+        """Take the steps up to a kind: those that cancel something, and then the simple ones."""
+        while True:
+            ready = [x for x in self.steps if self.premises[x.premise].kind <= last]
+            moves = [(end, x) for x in ready for end in self.ends if self._cancels(end, x)]
+            if not moves and self._rewrite(ready):
+                continue
+            if not moves:
+                moves = [(self._end_for(x.value), x) for x in ready if self._is_simple(x)]
+            if not moves:
+                return
+            end, first = min(moves, key=lambda move: self._rank(*move))
+            reason, before, taken = self.premises[first.premise].reason, end.value, [first]
+            end.value = end.after(first)
+            for other, step in moves:
+                is_alike = other is end and self.premises[step.premise].reason == reason
+                is_ready = self._is_simple(step) or self._cancels(end, step)
+                if is_alike and is_ready and step is not first:
+                    end.value = end.after(step)
+                    taken.append(step)
+            end.value = before
+            self._take(end, taken, reason)
+
+    def _rank(self, end: _End, step: _Step) -> tuple[Kind, bool]:
+        """Outer kinds come first, and a step goes to an end where it makes a link of its own."""
+        premise = self.premises[step.premise]
+        return premise.kind, bool(end.links) and end.links[-1].reason == premise.reason
+
+    def _rewrite(self, ready: Sequence[_Step]) -> bool:
+        """Take some steps together, if an end is in truth the sum of one side of each."""
+        premises = self.premises
+        bounds = [x for x in ready if premises[x.premise].kind == Kind.BOUND]
+        for steps, end in ((x, end) for x in (ready, bounds) if x for end in self.ends):
+            used = [premises[x.premise] for x in steps]
+            cofactors = [premises.node(divided(x, Counter([k]))) for k, x, _ in steps]
+            node = _combined(cofactors, [x.greater if end is self.top else x.lesser for x in used])
+            if end.value.degree and self.argument.are_equal(end.nodes[-1], node):
+                end.add(self._equality(end.nodes[-1], node))
+                end.value = self._attained(self._expanded(node))
+                reasons = [x.reason for x in used if x.reason]
+                is_one = reasons.count(reasons[0]) == len(reasons)
+                self._take(end, steps, reasons[0] if is_one else "by the above")
+                return True
+        return False
+
+    def _cancels(self, end: _End, step: _Step) -> bool:
+        is_there = any(m and x * end.value.get(m, 0) * end.sign > 0 for m, x in step.value.items())
+        return is_there and (self._is_simple(step) or len(end.after(step)) <= len(end.value))
+
+    def _is_simple(self, step: _Step) -> bool:
+        """Whether a step is taken even if it cancels nothing."""
+        if len(step.value) == 1 or self.premises[step.premise].kind == Kind.POINTWISE:
+            return True
+        is_fact = self.premises[step.premise].kind == Kind.FACT
+        starts_from_constant = is_fact and any(not end.value.degree for end in self.ends)
+        return step.value.degree <= 1 and (self._is_linear or starts_from_constant)
+
+    def _end_for(self, value: Polynomial) -> _End:
+        """A constant end, or else the one that gets fewer minus signs."""
+        is_negative = sum(1 if x > 0 else -1 for m, x in value.items() if m) < 0
+        ends = self.ends if is_negative else self.ends[::-1]
+        return min(ends, key=lambda end: end.value.degree > 0)
+
+    def _take(self, end: _End, steps: Sequence[_Step], reason: Inline = "") -> None:
+        summands = Polynomial.sum(x.summands for x in steps)
+        before = end.value
+        end.value -= Polynomial.sum(x.value for x in steps) * end.sign
+        relation, slack = self.premises.relation(summands) or "", self.premises.node(summands)
+        if not before.degree and (arithmetic := self._with_bounds(end.value, steps)):
+            end.add(Link("==", arithmetic))
+        is_member = isinstance(reason, list)
+        end.add(
+            Link(relation, self._node(end.value), reason, slack), self._choice if is_member else ""
+        )
+        self.steps = [x for x in self.steps if x not in steps]
+        self.has_moved = True
+
+    def _with_bounds(self, value: Polynomial, steps: Sequence[_Step]) -> Node | None:
+        """A value with a number for each symbol, if the steps just put these in."""
+        bounds = {}
+        for step in steps:
+            slopes = step.value.linear_part()
+            if step.value.degree != 1 or len(slopes) != 1:
+                return None
+            [(k, x)] = slopes.items()
+            if k in bounds or abs(x) != abs(value.get((k,), 0)):
+                return None
+            bounds[k] = number(-step.value.constant / x)
+        if not bounds or len(value) < 2 or all(x == NOUGHT for x in bounds.values()):
+            return None
+        return self._sum(value, [bounds.get(k, x) for k, x in enumerate(self._symbols)])
+
+    def _attain(self) -> None:
+        """Write each attained term as its expectation."""
+        for term, expectation, _ in self.argument.attained:
+            if len(symbol := self._expanded(term)) == symbol.degree == 1:
+                self._expectations[terms_in([symbol])[0]] = self._expanded(expectation)
+        for end in self.ends:
+            if self._attained(end.value) != end.value:
+                end.value = self._attained(end.value)
+                end.add(Link("==", self._node(end.value), self._choice))
+        self.steps = [x._replace(value=self._attained(x.value)) for x in self.steps]
+
+    def _attained(self, value: Polynomial) -> Polynomial:
+        factors = {k: self._expectations.get(k, Polynomial.unknown(k)) for k in terms_in([value])}
+        return Polynomial.sum(
+            prod((factors[k] for k in m), start=ONE * x) for m, x in value.items()
+        )
+
+    def _joined(self) -> list[Link]:
+        """The links of both ends, with the steps that are left between them."""
+        top, bottom = self.top, self.bottom
+        if self.steps or self._constant:
+            self._bridge()
+        if top.value != bottom.value or not (top.links or bottom.links):
+            top.links.append(self._equality(top.nodes[-1], bottom.nodes[-1]))
+        elif top.links and (not bottom.links or width(bottom.nodes[-1]) < width(top.nodes[-1])):
+            top.links[-1] = top.links[-1]._replace(value=bottom.nodes[-1])
+        back = [link._replace(value=node) for link, node in zip(bottom.links, bottom.nodes)]
+        return [*top.links, *back[::-1]]
+
+    def _bridge(self) -> None:
+        """Show the steps that are left as they are, on top of the lesser end."""
+        top, lesser = self.top, self.bottom.nodes[-1]
+        rest = Polynomial.sum([self._constant, *(x.summands for x in self.steps)])
+        slack = self.premises.node(rest)
+        top.add(self._equality(top.nodes[-1], difference(lesser, -slack)))
+        top.add(Link(self.premises.relation(rest) or "", lesser, slack=slack))
+        top.value = self.bottom.value
+
+    def _equality(self, left: Node, right: Node) -> Link:
+        if not self.argument.is_zero(left - right):
+            return Link("==", right, "by the equations")
+        is_defined = unfolded(left - right) != left - right
+        is_plain = not is_defined and self._expanded(left - right).degree == 1
+        return Link("==", right, LINEARITY if is_plain else "")
+
+    def _expanded(self, node: Node) -> Polynomial:
+        """A number as a polynomial in symbols. A square and a quotient each stay one symbol."""
+        match node:
+            case nodes.Power(nodes.Sum()):
+                return self._symbol(node, node)
+            case nodes.Quotient(top, nodes.Number(bottom)):
+                return self._expanded(top) * (1 / bottom)
+            case nodes.Quotient():
+                return self._symbol(node, node)
+            case nodes.Negative(operand):
+                return -self._expanded(operand)
+            case nodes.Sum(operands):
+                return Polynomial.sum(map(self._expanded, operands))
+            case nodes.Power(base, nodes.Number(exponent)):
+                return self._expanded(nodes.Product((base,) * int(exponent)))
+            case nodes.Product((first, *others)):
+                return self._expanded(first) * self._expanded(
+                    nodes.Product.of(others or [number(1)])
+                )
+        value = self.argument.meaning.leaf(node)
+        return value[0] if value[1] == ONE and not value[0].degree else self._symbol(value, node)
+
+    def _symbol(self, key: Hashable, node: Node) -> Polynomial:
+        if key not in self._numbers:
+            self._numbers[key] = len(self._symbols)
+            self._symbols.append(node)
+        return Polynomial.unknown(self._numbers[key])
 
     def _node(self, value: Polynomial) -> Node:
-        parts: list[tuple[Fraction, list[Node]]] = []
-        slopes = value.linear_part()
-        for k in sorted(slopes, key=lambda k: k % self.offset):
-            term = k % self.offset
-            node = self.notation.term(term)
-            if k != term:
-                gamble = gamble_in(self.notation, term)
-                node = nodes.call(
-                    "P" if self.name == "E" and nodes.is_event(gamble) else self.name, gamble
-                )
-            parts.append((slopes[k] * self.terms[term].sign, [node]))
-        return _sum([*parts, (value.constant, [])])
+        """As a sum, or as a product if that is shorter."""
+        node = self._sum(value, self._symbols)
+        if value.degree < 2 or len(value) < 2:
+            return node
+        coefficient, found = factors(value)
+        for place, (factor, n) in enumerate(found):
+            if coefficient < 0 and n % 2 and len(factor) > 1:
+                coefficient, found[place] = -coefficient, (-factor, n)
+        powers = (nodes.power(self._sum(x, self._symbols), n) for x, n in found)
+        return min(node, summed([product(coefficient, powers)]), key=width)
+
+    @staticmethod
+    def _sum(value: Polynomial, symbols: Sequence[Node]) -> Node:
+        """With the positive summands first, and the constant last."""
+        ordered = sorted(value, key=lambda m: (not m, value[m] < 0, sorted(m)))
+        if ordered and value[ordered[0]] < 0 < value.constant:
+            ordered.insert(0, ordered.pop())
+        return summed(
+            (value[m], [nodes.power(symbols[k], n) for k, n in Counter(m).items()]) for m in ordered
+        )
 
 
-def _has_other_terms(first: Node, second: Node) -> bool:
-    terms = [{x for x in node.walk() if isinstance(x, nodes.Call)} for node in (first, second)]
-    return terms[0] != terms[1]
-
-
-def _sum(parts: Iterable[tuple[Fraction, Sequence[Node]]]) -> Node:
-    """With the positive summands first."""
+def _combined(cofactors: Sequence[Node], values: Sequence[Node]) -> Node:
+    """The sum of their products."""
+    parts = [product(Fraction(1), pair) for pair in zip(cofactors, values)]
     return summed(sorted((part for part in parts if part[0]), key=lambda part: part[0] < 0))

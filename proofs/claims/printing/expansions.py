@@ -5,15 +5,19 @@ Equations add nothing to such a sum. They are only noted, and the sum is right w
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import reduce
 from math import prod
-from operator import and_
 
-from flint import fmpq, fmpq_mpoly
-
-from exact.polynomials.positivity.facts import Antisymmetry, Fact, Substitution, Sum
+from exact.polynomials.positivity.facts import (
+    Antisymmetry,
+    Fact,
+    Refutation,
+    Split,
+    Square,
+    Substitution,
+    Sum,
+    square,
+)
 from polyhedra.numbers import rational
 from proofs.claims.polynomials import ONE, ZERO, Polynomial
 
@@ -63,30 +67,6 @@ class Expansion:
         ratios = [*map(self.ratio, facts)]
         return prod((x for x, _ in ratios), start=ONE), prod((x for _, x in ratios), start=ONE)
 
-    def is_strict(self, polynomial: Polynomial) -> bool:
-        """Whether one of the products is positive."""
-        return any(all(self.premises[k].is_strict for k in monomial) for monomial in polynomial)
-
-    def common_strict_factor(self, polynomial: Polynomial) -> Counter[int]:
-        """The positive premises that divide each product."""
-        common = reduce(and_, map(Counter, polynomial)) if polynomial else Counter()
-        return Counter({k: n for k, n in common.items() if self.premises[k].is_strict})
-
-    def constant_value(self, polynomial: Polynomial, known: Iterable[Fact]) -> fmpq | None:
-        """The value of a sum, if the linear equations that are noted or `known` fix it."""
-        parts = (
-            prod((self.premises[k].polynomial for k in m), start=fmpq(*x.as_integer_ratio()))
-            for m, x in polynomial.items()
-        )
-        value = sum(parts, 0 * self.premises[0].polynomial)
-        solved: list[fmpq_mpoly] = []
-        for equation in (x for x in [*known, *self.equations] if x.degree == 1):
-            rest = reduce(lambda a, b: a % b, solved, equation.polynomial)
-            if not rest.is_constant():
-                solved.append(rest)
-                value %= rest
-        return value.leading_coefficient() if value.is_constant() and value else None
-
     def _entry(self, fact: Fact) -> Ratio:
         if not fact.is_equation:
             return self._premise(fact) if self.is_kept(fact) else self.derivation(fact)
@@ -109,11 +89,22 @@ def is_quotient(fact: Fact) -> bool:
     return isinstance(fact.reason, Sum) and bool(fact.reason.multiplier)
 
 
-def divided(polynomial: Polynomial, factor: Counter[int]) -> Polynomial:
-    """By a product of unknowns that is in each monomial."""
-    return Polynomial(
-        (tuple(sorted((Counter(m) - factor).elements(), key=str)), x) for m, x in polynomial.items()
-    )
+def squares_in(proof: Refutation) -> list[Fact]:
+    """The squares that a proof uses, and those of what it splits on, which may save the cases."""
+    seen: dict[Refutation, None] = {}
+    pending = [proof]
+    while pending:
+        step = pending.pop()
+        if step in seen:
+            continue
+        seen[step] = None
+        if isinstance(step, Split):
+            pending += [case for _, case in step.cases]
+        elif step.reason:
+            pending += [x for x in step.reason.premises() if isinstance(x, Fact)]
+    used = [x for x in seen if isinstance(x, Fact) and isinstance(x.reason, Square)]
+    splits = (x.polynomial for x in seen if isinstance(x, Split))
+    return used + [square(x) for x in splits if len(x) > 1]
 
 
 def _are_the_same(first: Fact, second: Fact) -> bool:

@@ -6,12 +6,16 @@ trees can be read forwards: as a few passages, each of which shows one inequalit
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
+from math import inf, prod
 from typing import Literal
 
 from proofs.claims.prospects import prospect
 from proofs.claims.steps import ByLogic, Closed, Fact, Leaf, Proof, Split
+from proofs.claims.terms import Term
 from proofs.claims.translation import Conjunction, Formula, Known, Translation, mentions
 
 
@@ -88,9 +92,12 @@ class _Outline:
         if logical:
             fact, leaf = min(logical, key=lambda item: item[1].known is not None)
             forced = self._forced(fact.negation(), leaf, grounds)
+            is_cited = any(x.known for x in grounds.values() if x.fact in leaf.uses)
+            if forced.kind == "denial" and is_cited:  # a theorem has given a part of the conclusion
+                return [Passage(leaf, grounds), *self._under(forced, proof, grounds)]
             return self._under(forced, proof, grounds)
         for fact in proof.cases:
-            if self._supposed(fact) == "case" and is_out_of_range(self.translation, fact):
+            if self._supposed(fact) == "case" and is_evident(self.translation, fact.negation()):
                 return self._under(Ground(fact.negation(), "evident"), proof, grounds)
         first, second = (Ground(fact, self._supposed(fact)) for fact in proof.cases)
         opening = self._under(first, proof, grounds)
@@ -133,14 +140,31 @@ def _refute(
     return True
 
 
-def is_out_of_range(translation: Translation, fact: Fact) -> bool:
-    """Whether a fact puts a term on events beyond the values that its gamble takes."""
-    slopes = fact.polynomial.linear_part()
-    if fact.polynomial.degree != 1 or len(slopes) != 1:
-        return False
-    [(k, slope)] = slopes.items()
-    term = translation.terms[k]
-    if not (term.is_linear and term.is_on_events):
-        return False
-    best = max(slope * x for x in term.tables[()]) + fact.polynomial.constant
-    return bool(best < 0 or (best == 0 and fact.is_strict))
+def is_evident(translation: Translation, fact: Fact) -> bool:
+    """Whether a fact follows from the values that the gambles of its terms can take."""
+    least = Fraction(0)
+    for monomial, x in fact.polynomial.items():
+        odd = [k for k, n in Counter(monomial).items() if n % 2]
+        ranges = [_range_of(translation.terms[k]) for k in odd]
+        signs = [1 if low >= 0 else -1 if high <= 0 else 0 for low, high in ranges]
+        if len(monomial) == 1 and isinstance(end := ranges[0][x < 0], Fraction | int):
+            least += x * end
+        elif not monomial:
+            least += x
+        elif x * prod(signs) <= 0:
+            return False
+    return least > 0 if fact.is_strict else least >= 0
+
+
+def _range_of(term: Term) -> tuple[Fraction | float, Fraction | float]:
+    """Bounds on a term, which may be infinite."""
+    if term.kind.endswith("_var"):
+        return 0, inf
+    if term.kind in ("real", "comonotone"):
+        return -inf, inf
+    if term.is_on_events:
+        return min(term.tables[()]), max(term.tables[()])
+    values = [x for table in term.tables.values() for x in table]
+    if any(n % 2 for monomial in term.signed for n in Counter(monomial).values()):
+        return -inf, inf
+    return 0 if min(values) >= 0 else -inf, 0 if max(values) <= 0 else inf

@@ -4,15 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from exact.core.display import Block, Formula, Inline, Items, Math, Paragraph, abridged, joined
+from exact.core.display import (
+    Block,
+    Formula,
+    Inline,
+    Items,
+    Math,
+    Paragraph,
+    abridged,
+    joined,
+    listed,
+)
+from exact.core.symbols import math
 from proofs.claims import nodes
 from proofs.claims.claim import Claim, provisos
 from proofs.claims.hints import Hint
 from proofs.claims.nodes import Comparison, Node
 from proofs.claims.notation import quantified, source
-from proofs.claims.printing.arguments import listed
 from proofs.claims.printing.typesetting import formula
 from proofs.claims.sharpening import BestBound
+from proofs.claims.worlds import World
 
 _TITLES = {"proved": "Proposition.", "refuted": "False claim.", "undecided": "Undecided claim."}
 _MODELS = {
@@ -60,17 +71,24 @@ def _conjuncts(statement: Node) -> Iterator[Node]:
 
 
 def provisos_in_words(claim: Claim) -> Iterator[Block]:
-    """Where the claim is defined, unless it always is."""
-    if needed := provisos(claim.statement):
-        yield Paragraph(["This is wherever ", listed([*map(_proviso, needed)]), "."])
+    """Where the claim is defined, unless it always is or its hypotheses say so."""
+    stated = [x for premise in claim.premises for x in _conjuncts(premise)]
+    strict = [x for x in stated if isinstance(x, Comparison) and x.relation == ">"]
+    positive = [x.left for x in strict if x.right == nodes.number(0)]
+    positive += [x.children[0] for x in positive if x.operator in ("lower", "upper", "P")]
+    bases = (x.left if isinstance(x, nodes.Power) else x for x in provisos(claim.statement))
+    if needed := [x for x in dict.fromkeys(bases) if x not in positive]:
+        conditions = listed(_proviso(x, claim.models.is_signed) for x in needed)
+        yield Paragraph(["Here it is understood that ", conditions, "."])
 
 
-def _proviso(node: Node) -> Inline:
+def _proviso(node: Node, is_signed: bool) -> Inline:
     if not nodes.is_number(node):
         return [formula(node), " is not empty"]
-    if isinstance(node, nodes.Call) and not node.given and nodes.is_event(node.arguments[0]):
+    is_chance = not is_signed and node.operator != "cov"
+    if isinstance(node, nodes.Call) and nodes.is_event(node.arguments[0]) and is_chance:
         return formula(Comparison(node, nodes.number(0), ">"))
-    return [formula(node), " is not ", 0]
+    return math(r"@ \neq 0", formula(node))
 
 
 def failures(hints: Sequence[Hint]) -> Iterator[Block]:
@@ -81,14 +99,22 @@ def failures(hints: Sequence[Hint]) -> Iterator[Block]:
             yield Paragraph(["The hint ", formula(statement), " was not used: ", reason, "."])
 
 
-def sharpness(claim: Claim, bound: BestBound) -> Iterator[Block]:
-    """How far the constant of the conclusion can be moved."""
-    if source(bound.conclusion) == source(claim.consequence):
-        yield Paragraph("The bound is sharp.")
-    else:
-        yield Paragraph(
-            ["The best constant is ", bound.constant, ": ", formula(bound.conclusion), "."]
+def sharpness(claim: Claim, best: BestBound | None, attaining: World | None) -> Iterator[Block]:
+    """How far the constant of the conclusion can be moved, and where it is attained."""
+    is_sharp = not best or source(best.conclusion) == source(claim.consequence)
+    sentences: list[Inline] = []
+    if best and not is_sharp:
+        sentences.append(
+            ["The best constant is ", best.constant, ": ", formula(best.conclusion), "."]
         )
+    elif attaining or (best and best.constant):
+        sentences.append("The bound is sharp.")
+    if attaining:
+        from proofs.claims.printing.refutations import example
+
+        sentences.append(["Equality holds for ", example(claim, attaining), "."])
+    if sentences:
+        yield Paragraph(joined(sentences, " "))
 
 
 def spared(hypotheses: Sequence[Node]) -> Block:

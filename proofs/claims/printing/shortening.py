@@ -1,102 +1,217 @@
-"""A plainer identity among the premises of a proof, found by one exact linear program.
+"""The plainest identity among the premises of a proof, found by exact linear programs.
 
 The search for a proof takes whatever route comes first, often through equations that hold only
-because the case is impossible. The same premises usually clash in a few products of two.
+because the case is impossible. The same premises usually give the goal in a few products.
 """
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from fractions import Fraction
-from functools import reduce
 from itertools import combinations_with_replacement
-from math import lcm, prod
+from math import ceil, lcm, prod
 
 from flint import fmpq_mpoly
 
-from exact.polynomials.positivity.facts import Fact, Refutation, Split, Square, square
 from polyhedra.linear import LinearProgram, Optimal
 from polyhedra.numbers import rational
-from proofs.claims.polynomials import Polynomial
+from proofs.claims.claim import provisos
+from proofs.claims.nodes import Node, Number, call, is_number
+from proofs.claims.polynomials import Monomial, Polynomial, terms_in
+from proofs.claims.printing.arguments import Argument
+from proofs.claims.printing.ideals import fractions, modulo
+from proofs.claims.printing.meanings import leaves_of
+from proofs.claims.printing.sums import Kind, Premise, Premises
+from proofs.claims.printing.typesetting import width
+from proofs.claims.printing.unfolding import factors
 
-MOST_PREMISES, MOST_ENTRIES = 24, 20_000
+MOST_PRODUCTS, MOST_ENTRIES = 2500, 30_000
+"""The size of one linear program."""
 
-Products = list[tuple[int, ...]]
+MOST_FACTORS, MOST_SUMMANDS = 3, 18
+"""The size of an identity that counts as plain."""
 
+FEW = 12
+"""The factors of no more offered products than this may combine in other ways too."""
 
-def squares_in(proof: Refutation) -> list[Fact]:
-    """The squares that a proof uses, and those of what it splits on, which may save the cases."""
-    seen: dict[Refutation, None] = {}
-    pending = [proof]
-    while pending:
-        step = pending.pop()
-        if step in seen:
-            continue
-        seen[step] = None
-        if isinstance(step, Split):
-            pending += [case for _, case in step.cases]
-        elif step.reason:
-            pending += [x for x in step.reason.premises() if isinstance(x, Fact)]
-    used = [x for x in seen if isinstance(x, Fact) and isinstance(x.reason, Square)]
-    splits = (x.polynomial for x in seen if isinstance(x, Split))
-    return used + [square(x) for x in splits if len(x) > 1]
+Products = list[Monomial]
 
 
 class Shortener:
-    """Finds sums of products of `premises` that vanish wherever the `equations` hold."""
+    """Finds sums of products of the `usable` premises, in which equations may have any factor.
 
-    def __init__(self, premises: Sequence[Fact], equations: Sequence[Fact]) -> None:
-        self.premises = premises
-        self._solved: list[fmpq_mpoly] = []
-        for equation in (x for x in equations if x.degree == 1):
-            if not (rest := self._reduced(equation.polynomial)).is_constant():
-                self._solved.append(rest)
-        self._values = [self._reduced(x.polynomial) for x in premises]
-        others = [self._reduced(x.polynomial) for x in equations if x.degree > 1]
-        self._positive = [k for k, x in enumerate(premises) if x.is_strict and x.degree == 1]
-        for factor in (
-            self._values[k] for k in self._positive if not self._values[k].is_constant()
-        ):
-            others = [x if x % factor else x / factor for x in others]
-        self._vanishing = [*others, *(x * y for x in others for y in self._values)]
+    Linear equations are only substituted. Products that are `offered` are always tried.
+    """
 
-    def products(self, once: int | None = None) -> Products:
-        """Those of at most two premises, but not the square of one that may come only `once`."""
-        numbers = range(len(self.premises))
-        pairs = (x for x in combinations_with_replacement(numbers, 2) if x != (once, once))
-        return [(), *((k,) for k in numbers), *pairs]
+    def __init__(
+        self,
+        argument: Argument,
+        premises: Premises,
+        usable: Iterable[int],
+        target: Node,
+        offered: Collection[Monomial] = (),
+    ) -> None:
+        self.argument, self.premises, self.offered = argument, premises, offered
+        numbers = list(dict.fromkeys(usable))
+        equations = [premises[k].excess for k in numbers if premises.is_zero((k,))]
+        leaves = {x: None for node in [target, *equations] for x in leaves_of(node)}
+        free = [Premise(x, relation="") for x in leaves if equations and not isinstance(x, Number)]
+        numbers += [k for x in free for (k,) in premises.unknown(x)]
+        attained = [term - value for term, value, _ in argument.attained]
+        every = [target, *attained, *(x.excess for x in premises)]
+        (goal, _), *values = fractions(argument.meaning, every)
+        zeros, values = [x for x, _ in values[: len(attained)]], values[len(attained) :]
+        reduced = modulo([*zeros, *(values[k][0] for k in numbers if premises.is_zero((k,)))])
+        self.target, self.one = reduced(goal), goal**0
+        self.values = {k: reduced(x) for k, (x, bottom) in enumerate(values) if bottom.is_one()}
+        self.numbers = self._distinct(k for k in numbers if self.values.get(k))
+        self._degrees = {k: int(x.total_degree()) for k, x in self.values.items()}
+        self._costs = [round(width(x.excess)) + 2 for x in premises]
 
-    def multiples(self, k: int) -> Products:
-        """A premise times two positive ones, as clearing two denominators makes it."""
-        others = [j for j in self._positive if j != k]
-        return [(k, *pair) for pair in combinations_with_replacement(others, 2)]
+    def forwards(self, is_strict: bool) -> tuple[Polynomial, Polynomial] | None:
+        """A multiplier, and the sum that is the target times that."""
+        degree = max(int(self.target.total_degree()), 1)
+        positive = [k for k in self.numbers if self.premises.is_strict((k,)) and self._degrees[k]]
+        for most in range(degree, degree + 4):
+            multipliers = self._products(positive, most - degree)
+            for products in self._choices(most):
+                columns = [-self._value(m) * self.target for m in multipliers]
+                demands = [range(len(multipliers))]
+                strict = [k for k, m in enumerate(products) if self.premises.is_strict(m)]
+                needed = [*demands, [k + len(columns) for k in strict]] if is_strict else demands
+                if found := self._solve(columns, [*multipliers, *products], needed):
+                    count = len(multipliers)
+                    return Polynomial(zip(multipliers, found)), _sum(products, found[count:])
+        return None
 
-    def identity(self, products: Products, needed: Sequence[Products]) -> Polynomial | None:
-        """A short sum of these products that vanishes, and has one of each `needed` list."""
-        if len(self.premises) > MOST_PREMISES or not all(needed):
+    def contradiction(self, partitions: Sequence[Sequence[int]]) -> Polynomial | None:
+        """A positive sum that is zero. Masses add up to 1 over each of the `partitions`, so it is
+        enough that each of them has a positive factor."""
+        for products in (x for most in range(1, 5) for x in self._choices(most)):
+            strict = {m for m in products if self.premises.is_strict(m)}
+            options = [[[k for k, m in enumerate(products) if m in strict]]]
+            for masses in filter(None, partitions):
+                twins = (
+                    [k for k in self.numbers if self.values[k] == self.values[j]] for j in masses
+                )
+                sums = [{tuple(sorted((*m, k), key=str)) for m in strict for k in x} for x in twins]
+                options.append([[k for k, m in enumerate(products) if m in x] for x in sums])
+            for needed in options:
+                if found := self._solve([], products, needed):
+                    return _sum(products, found)
+        return None
+
+    def _distinct(self, numbers: Iterable[int]) -> list[int]:
+        """Of premises that say the same, the strongest and shortest."""
+        best: dict[tuple[str, bool], int] = {}
+
+        def rank(k: int) -> tuple[int, bool, float]:
+            premise = self.premises[k]
+            strength = ["==", ">", ">=", ""].index(premise.relation)
+            return strength, premise.is_expectation, width(premise.excess)
+
+        for k in sorted(numbers, key=rank):
+            value, is_equation = self.values[k], self.premises.is_zero((k,))
+            scale = value.leading_coefficient()
+            best.setdefault((str(value / (scale if is_equation else abs(scale))), is_equation), k)
+        return sorted(best.values())
+
+    def _choices(self, most: int) -> Iterator[Products]:
+        """The products up to a degree: of few premises, and then of more and more masses."""
+        premises = self.premises
+        masses = {k for k in self.numbers if premises.atoms_of(premises[k])}
+        masses -= {k for k in masses if premises.is_strict((k,))}
+        cells = {k for k in masses if premises[k].is_expectation}
+        offered = [m for m in self.offered if self._degree(m) <= most and {*m} <= {*self.values}]
+        kept = {k for m in offered for k in m} if len(offered) <= FEW else set()
+        for left_out in dict.fromkeys(frozenset(x - kept) for x in (masses, cells, set[int]())):
+            numbers = [k for k in self.numbers if k not in left_out]
+            signed = [k for k in numbers if premises[k].relation in (">", ">=")]
+            plain = [
+                k for k in numbers if self._degrees[k] == 1 and premises[k].kind == Kind.EVIDENT
+            ]
+            for size in range(MOST_FACTORS, 1, -1):
+                multiples = (
+                    tuple(sorted((k, *m), key=str))
+                    for k in numbers
+                    if premises.is_zero((k,))
+                    for m in self._products(plain, most - self._degrees[k], size - 1)
+                )
+                found = dict.fromkeys([*self._products(signed, most, size), *multiples, *offered])
+                if len(found) <= MOST_PRODUCTS:
+                    yield list(found)
+                    break
+
+    def _products(self, numbers: Sequence[int], most: int, size: int = MOST_FACTORS) -> Products:
+        varying = [k for k in numbers if 0 < self._degrees[k] <= most]
+        return [
+            tuple(sorted(m, key=str))
+            for n in range(min(size, most) + 1)
+            for m in combinations_with_replacement(varying, n)
+            if self._degree(m) <= most
+        ] + [(k,) for k in numbers if not self._degrees[k] and most >= 0]
+
+    def _degree(self, product: Monomial) -> int:
+        return sum(self._degrees.get(k, 0) for k in product)
+
+    def _value(self, product: Monomial) -> fmpq_mpoly:
+        return prod((self.values[k] for k in product), start=self.one)
+
+    def _solve(
+        self, first: list[fmpq_mpoly], products: Products, needed: Sequence[Sequence[int]]
+    ) -> list[Fraction] | None:
+        """The cheapest weights under which the columns cancel, with one of each `needed` list.
+
+        The `first` columns are given, and the others are the values of their products.
+        """
+        columns = [*first, *map(self._value, products[len(first) :])]
+        zeros = [k for k, m in enumerate(products) if self.premises.is_zero(m)]
+        columns += [-columns[k] for k in zeros]
+        entries = sum(map(len, columns))
+        if not all(needed) or entries > min(MOST_ENTRIES, self.argument.entries_left):
             return None
-        one = self._values[0] ** 0
-        columns = [prod((self._values[k] for k in x), start=one) for x in products]
-        columns += self._vanishing
-        if sum(map(len, columns)) > MOST_ENTRIES:
-            return None
-        vanishing = list(_rows(columns))
-        places = {x: place for place, x in enumerate(products)}
+        self.argument.entries_left -= entries
+        rows = list(_rows(columns))
         program = LinearProgram(
-            [*vanishing, *({places[x]: 1 for x in some} for some in needed)],
-            [0] * len(vanishing) + [1] * len(needed),
+            [*rows, *(dict.fromkeys(some, 1) for some in needed)],
+            [0] * len(rows) + [1] * len(needed),
             len(columns),
-            equalities=range(len(vanishing)),
-            free=range(len(products), len(columns)),
+            equalities=range(len(rows)),
         )
-        outcome = program.minimise({place: 1 + len(x) ** 2 for x, place in places.items()})
+        costs = [1 + sum(self._costs[k] for k in m) for m in products]
+        costs += [costs[k] for k in zeros]
+        # A product with large coefficients needs little weight, which must not make it cheap.
+        sizes = (max(map(abs, x.coeffs()), default=1) for x in columns)
+        outcome = program.minimise(
+            {k: ceil(x * rational(y)) for k, (x, y) in enumerate(zip(costs, sizes))}
+        )
         if not isinstance(outcome, Optimal):
             return None
-        return Polynomial((tuple(sorted(x, key=str)), outcome.point[places[x]]) for x in products)
+        weights = [Fraction(outcome.point[k]) for k in range(len(columns))]
+        for k, weight in zip(zeros, weights[len(products) :]):
+            weights[k] -= weight
+        weights = weights[: len(products)]
+        return weights if sum(map(bool, weights)) <= MOST_SUMMANDS else None
 
-    def _reduced(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
-        return reduce(lambda rest, equation: rest % equation, self._solved, polynomial)
+
+def evident_premises(argument: Argument, premises: Premises, names: Iterable[str]) -> list[int]:
+    """The provisos, and the probabilities of the claim's events under some mass functions."""
+    notation, translation = argument.notation, argument.translation
+    divisors = [
+        translation.value(x)[0] for x in provisos(translation.claim.statement) if is_number(x)
+    ]
+    either = (
+        y for divisor in divisors if divisor.degree for x, _ in factors(divisor)[1] for y in (x, -x)
+    )
+    found = [Premise(*notation.sides(x), ">") for x in either if argument.is_nonnegative(x)]
+    events = [notation.atoms(x) for x in notation.named_events() if x & ~premises.empty]
+    found += [Premise(call(name, event)) for name in names for event in events]
+    return terms_in(map(premises.unknown, found))
+
+
+def _sum(products: Products, weights: Sequence[Fraction]) -> Polynomial:
+    return Polynomial(zip(products, weights))
 
 
 def _rows(columns: Sequence[fmpq_mpoly]) -> Iterator[dict[int, int]]:

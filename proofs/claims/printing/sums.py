@@ -1,156 +1,168 @@
-"""A sum of products of premises, as short as it can be written without hiding its sign."""
+"""The premises of a passage, and sums of their products, written so that their sign shows."""
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
 from fractions import Fraction
-from itertools import combinations
-from math import prod
-from typing import TypeAlias
+from functools import reduce
+from operator import and_
+from typing import NamedTuple, TypeAlias
 
-from exact.polynomials.positivity.facts import Fact
+from exact.core.display import Inline
 from proofs.claims import nodes
-from proofs.claims.cells import degree_in_names
 from proofs.claims.nodes import Node, Number
-from proofs.claims.nonlinear.premises import Source
-from proofs.claims.nonlinear.witnesses import Witness
-from proofs.claims.notation import summed
-from proofs.claims.polynomials import ONE, Monomial, Polynomial, terms_in
-from proofs.claims.printing.expansions import divided
-from proofs.claims.printing.symbols import Expectation, Symbols
-from proofs.claims.printing.typesetting import formula
+from proofs.claims.notation import WITNESS, summed
+from proofs.claims.polynomials import Monomial, Polynomial
+from proofs.claims.printing.typesetting import width
+from proofs.claims.printing.wording import NOUGHT, Wording, difference
+from proofs.claims.steps import Fact
 
 Part: TypeAlias = tuple[Fraction, tuple[Node, ...]]
 """A coefficient and its factors."""
 
 
-class Sums:
-    """Takes out common factors, and joins the probabilities of disjoint events."""
+class Kind(IntEnum):
+    """What a premise is, in the order in which a chain uses them from its ends inwards."""
 
-    def __init__(
-        self, symbols: Symbols, premises: Sequence[Fact], sources: Mapping[Fact, Source]
-    ) -> None:
-        self.symbols, self.premises, self.sources = symbols, premises, sources
+    FACT = 0
+    """A hypothesis, or what has been shown or supposed."""
+    BOUND = 1
+    """What the definition of a term says of a mass function."""
+    POINTWISE = 2
+    """The expectation of an inequality between gambles."""
+    EVIDENT = 3
+    """That a probability or a square is not negative."""
+
+
+class Premise(NamedTuple):
+    """That `greater` stands in a relation to `lesser`: in ">", ">=" or "==".
+
+    With no relation it is any number, which may multiply an equation.
+    """
+
+    greater: Node
+    lesser: Node = NOUGHT
+    relation: str = ">="
+    kind: Kind = Kind.EVIDENT
+    reason: Inline = ""
+    facts: tuple[Fact, ...] = ()
+    """The facts of the case on which it rests."""
+    is_expectation: bool = False
+    """Whether the greater side is the expectation of a gamble that is evidently not negative."""
+
+    @property
+    def excess(self) -> Node:
+        """The greater side less the lesser."""
+        return difference(self.greater, self.lesser)
+
+
+class Premises(list[Premise]):
+    """The unknowns of a polynomial in the premises are their places here."""
+
+    def __init__(self, notation: Wording, empty: int = 0) -> None:
+        super().__init__()
+        self.notation, self.empty = notation, empty
+
+    def unknown(self, premise: Premise) -> Polynomial:
+        """A premise, which is added if it is new."""
+        if premise not in self:
+            self.append(premise)
+        return Polynomial.unknown(self.index(premise))
+
+    def is_strict(self, product: Monomial) -> bool:
+        """Whether a product is positive."""
+        return all(self[k].relation == ">" for k in product)
+
+    def is_zero(self, product: Monomial) -> bool:
+        """Whether a product has an equation in it."""
+        return any(self[k].relation == "==" for k in product)
+
+    def relation(self, polynomial: Polynomial) -> str | None:
+        """How a sum stands to zero, or None if that is not evident."""
+        others = [m for m in polynomial if not self.is_zero(m)]
+        if any(polynomial[m] < 0 or not all(self[k].relation for k in m) for m in others):
+            return None
+        return "==" if not others else ">" if any(map(self.is_strict, others)) else ">="
+
+    def positive_factor(self, polynomial: Polynomial) -> Counter[int]:
+        """The positive premises that divide each product."""
+        common = reduce(and_, map(Counter, polynomial)) if polynomial else Counter()
+        return Counter({k: n for k, n in common.items() if self.is_strict((k,))})
 
     def node(self, polynomial: Polynomial) -> Node:
-        """A polynomial in the premises."""
-        return summed(self.parts(polynomial))
+        """A sum, with its common factors taken out."""
+        return summed(sorted(self.parts(polynomial), key=lambda part: part[0] < 0))
 
-    def parts(self, polynomial: Polynomial, is_factor: bool = False) -> list[Part]:
+    def parts(self, polynomial: Polynomial) -> list[Part]:
         """Its summands."""
-        by_cofactor: dict[tuple[Part, ...], Polynomial] = {}
+        by_cofactor: dict[tuple[Part, ...], list[tuple[Monomial, Fraction]]] = {}
         while polynomial.degree > 1:
             counts = Counter(k for m in polynomial if len(m) > 1 for k in dict.fromkeys(m))
-            k = max(counts, key=lambda k: (self._mass(k) is None, counts[k]))
+            k = min(counts, key=lambda k: (self[k].lesser == NOUGHT, -counts[k]))
             multiples = Polynomial((m, x) for m, x in polynomial.items() if k in m and len(m) > 1)
             polynomial -= multiples
-            scale = multiples.content()
-            cofactor = tuple(self.parts(divided(multiples, Counter([k])) * (1 / scale), True))
-            by_cofactor[cofactor] = by_cofactor.get(cofactor, Polynomial()) + Polynomial(
-                [((k,), scale)]
-            )
-        products = [times(self._linear(x, True), cofactor) for cofactor, x in by_cofactor.items()]
-        return _collected([*products, *self._linear(polynomial, is_factor)])
+            scale = multiples.content() * (1 if max(multiples.values()) > 0 else -1)
+            cofactor = tuple(self.parts(divided(multiples, Counter([k])) * (1 / scale)))
+            by_cofactor.setdefault(cofactor, []).append(((k,), scale))
+        products = [times(x, self._linear(Polynomial(y))) for x, y in by_cofactor.items()]
+        return [*products, *self._linear(polynomial)]
 
-    def gathered(
-        self, polynomial: Polynomial
-    ) -> tuple[Polynomial, list[tuple[Fraction, Expectation]]]:
-        """Take out the summands that make one inequality between gambles, for each witness."""
-        groups: dict[Witness, dict[Monomial, Expectation]] = defaultdict(dict)
-        for monomial in polynomial:
-            if found := self._as_expectation(monomial):
-                groups[found.witness][monomial] = found
-        expectations = []
-        for witness, group in groups.items():
-            taken = Polynomial((m, polynomial[m]) for m in group)
-            weights = taken * (1 / taken.content())
-            gamble = Polynomial.sum(x.gamble * weights[m] for m, x in group.items())
-            written = summed(_part(weights[m], [x.written]) for m, x in group.items())
-            lengths = [
-                len(formula(x).text) for x in (self.symbols.notation.gamble(gamble), written)
-            ]
-            if len(group) > 1 and degree_in_names(gamble) and lengths[0] < lengths[1]:
-                polynomial -= taken
-                expectations.append((taken.content(), Expectation(witness, gamble, written)))
-        return polynomial, expectations
-
-    def _as_expectation(self, monomial: Monomial) -> Expectation | None:
-        """A product of one expectation and of reals that are not negative."""
-        reals, others = [], []
-        for k in monomial:
-            source = self._source(k)
-            stated = source.fact.polynomial if source and source.fact else None
-            if stated and all(
-                self.symbols.cells.terms[j].kind == "real" for j in terms_in([stated])
-            ):
-                reals.append((stated, self._premise(k)))
-            else:
-                others.append(self.symbols.as_expectation(self.premises[k], source))
-        if len(others) != 1 or others[0] is None:
-            return None
-        witness, gamble, written = others[0]
-        return Expectation(
-            witness,
-            prod((x for x, _ in reals), start=gamble),
-            nodes.Product.of([*(x for _, x in reals), *_factors(written)]),
-        )
-
-    def _source(self, k: int) -> Source | None:
-        return self.sources.get(self.premises[k])
-
-    def _premise(self, k: int) -> Node:
-        return self.symbols.premise(self.premises[k], self._source(k))
-
-    def _mass(self, k: int) -> tuple[Witness, int] | None:
-        source = self._source(k)
-        if source and source.rule == "pointwise" and not source.floors:
-            return source.witnesses[0], source.cells[0]
-        return None
-
-    def _telescoped(self, polynomial: Polynomial) -> tuple[Polynomial, list[Part]]:
-        """Take out each two summands, such as x and 1 - x, that add up to one number or term."""
-        slopes, parts = polynomial.linear_part(), []
-        for j, k in combinations(list(slopes), 2):
-            if not slopes[j] or not slopes[k] or (self._mass(j) and self._mass(k)):
-                continue
-            weight = min(slopes[j], slopes[k])
-            total = _single([x for i in (j, k) for x in _summands(self._premise(i))])
-            if total is not None:
-                parts.append(_part(weight, [total]))
-                slopes[j], slopes[k] = slopes[j] - weight, slopes[k] - weight
-        rest = Polynomial([((), polynomial.constant), *(((k,), x) for k, x in slopes.items())])
-        return rest, parts
-
-    def _linear(self, polynomial: Polynomial, is_factor: bool) -> list[Part]:
-        parts: list[Part] = []
-        masses: dict[Witness, dict[int, Fraction]] = defaultdict(dict)
-        polynomial, joined = self._telescoped(polynomial) if is_factor else (polynomial, [])
-        parts += joined
+    def _linear(self, polynomial: Polynomial) -> list[Part]:
+        """With the probabilities of disjoint events joined, where that is shorter."""
+        summands: list[tuple[Fraction, Premise]] = []
         for k, x in polynomial.linear_part().items():
-            if mass := self._mass(k):
-                masses[mass[0]][mass[1]] = x
+            for place, (y, other) in enumerate(summands):
+                if x == y and (union := self._union(self[k], other)):
+                    summands[place] = x, union
+                    break
             else:
-                parts.append(_part(x, [self._premise(k)]))
-        for witness, weights in masses.items():
-            below = Fraction(0)
-            for level in sorted(set(weights.values())):
-                cells = [cell for cell, x in weights.items() if x >= level]
-                parts.append((level - below, tuple(self.symbols.mass(witness, cells))))
-                below = level
+                summands.append((x, self[k]))
+        parts = [product(x, [premise.excess]) for x, premise in summands]
         return _collected([*parts, (polynomial.constant, ())])
+
+    def atoms_of(self, premise: Premise) -> int:
+        """As bits, if a premise only says that a mass function gives these some probability."""
+        match premise.excess:
+            case nodes.Call(name, (event,), None) if name[0] in ("P", WITNESS) and name != "P0":
+                return self.notation.mask(event) & ~self.empty if nodes.is_event(event) else 0
+        return 0
+
+    def _union(self, first: Premise, second: Premise) -> Premise | None:
+        some, others = self.atoms_of(first), self.atoms_of(second)
+        if not some or not others or some & others:
+            return None
+        name, event = first.excess.operator, self.notation.event_on(some | others, self.empty)
+        chance = nodes.call(name, event)
+        if name != second.excess.operator or width(chance) > width(first.excess + second.excess):
+            return None
+        return Premise(chance)
+
+
+def divided(polynomial: Polynomial, factor: Counter[int]) -> Polynomial:
+    """By a product of unknowns that is in each monomial."""
+    return Polynomial(
+        (tuple(sorted((Counter(m) - factor).elements(), key=str)), x) for m, x in polynomial.items()
+    )
+
+
+def multiplied(*factors: Node) -> Node:
+    """A product, with its numbers collected."""
+    coefficient, others = product(Fraction(1), factors)
+    return summed([(coefficient, others)] if coefficient else [])
 
 
 def times(first: Sequence[Part], second: Sequence[Part]) -> Part:
     """The product of two sums."""
     (x, left), (y, right) = (
-        parts[0] if len(parts) == 1 else (ONE.constant, (summed(parts),))
+        parts[0] if len(parts) == 1 else (Fraction(1), (summed(parts),))
         for parts in (first, second)
     )
-    return _part(x * y, [*left, *right])
+    return product(x * y, [*left, *right])
 
 
-def _part(coefficient: Fraction, factors: Sequence[Node]) -> Part:
+def product(coefficient: Fraction, factors: Iterable[Node]) -> Part:
     """With numbers in the coefficient, and repeated factors as powers."""
     exponents: Counter[Node] = Counter()
     for factor in (x for node in factors for x in _factors(node)):
@@ -165,24 +177,12 @@ def _part(coefficient: Fraction, factors: Sequence[Node]) -> Part:
     return coefficient, tuple(sorted(powers, key=lambda x: isinstance(x, nodes.Sum)))
 
 
-def _summands(node: Node) -> list[Part]:
-    if isinstance(node, nodes.Sum):
-        return [part for x in node.operands for part in _summands(x)]
-    if isinstance(node, nodes.Negative):
-        return [(-x, factors) for x, factors in _summands(node.operand)]
-    return [_part(Fraction(1), [node])]
-
-
-def _single(parts: Sequence[Part]) -> Node | None:
-    """A sum, if it comes to one positive summand."""
-    left = _collected(parts)
-    return summed(left) if len(left) == 1 and left[0][0] > 0 else None
-
-
-def _factors(node: Node) -> Sequence[Node]:
+def _factors(node: Node) -> list[Node]:
     if isinstance(node, nodes.Negative):
         return [nodes.number(-1), *_factors(node.operand)]
-    return node.operands if isinstance(node, nodes.Product) else [node]
+    if isinstance(node, nodes.Product):
+        return [x for operand in node.operands for x in _factors(operand)]
+    return [node]
 
 
 def _collected(parts: Sequence[Part]) -> list[Part]:

@@ -6,8 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import product
-from math import prod
-from typing import NamedTuple
 
 from flint import fmpq_mpoly
 
@@ -19,21 +17,19 @@ from proofs.claims.nodes import Call, Name, Node, Number, Product, call, number,
 from proofs.claims.nonlinear.premises import Source, Unknown
 from proofs.claims.nonlinear.relaxations import Relaxation
 from proofs.claims.nonlinear.witnesses import MEMBER, Witness
-from proofs.claims.notation import CONVERSE, WITNESS, summed
-from proofs.claims.polynomials import ONE, Polynomial
-from proofs.claims.printing.lemmas import gamble_in, name_of
-from proofs.claims.printing.wording import Wording
+from proofs.claims.notation import WITNESS, balanced, summed
+from proofs.claims.printing.lemmas import bound_reason, expectation_of, gamble_in
+from proofs.claims.printing.meanings import PRIME
+from proofs.claims.printing.sums import Kind, Premise
+from proofs.claims.printing.wording import NOUGHT, Wording
 
-PRIME = "'"
-"""It marks a second, independent draw."""
-
-
-class Expectation(NamedTuple):
-    """That of a `gamble` which is nowhere negative, and is also `written` so that this shows."""
-
-    witness: Witness
-    gamble: Polynomial
-    written: Node
+REASONS = {
+    "centre": "by the variance envelope theorem",
+    "least pair": "by the choice of the pair",
+    "pair": "by comonotonicity",
+    "vanishing": "by hypothesis",
+}
+"""For the rules that a reader does not take for granted."""
 
 
 class Symbols:
@@ -45,10 +41,9 @@ class Symbols:
         is_signed = notation.translation.models.is_signed
         others = [x for x in used if x.kind != "mass" and (x != MEMBER or is_signed)]
         self.names = {x: WITNESS + (str(k) if others[1:] else "") for k, x in enumerate(others, 1)}
-        self.has_copies = False
         self._ones = [place for place, k in enumerate(relaxation.unknowns) if self._is_one(k)]
         possible = self._atoms(range(len(self.cells)))
-        self._empty = (1 << notation.translation.size) - 1 - possible
+        self.empty = notation.everything - possible
 
     def _is_one(self, k: int) -> bool:
         if k < self.premises.first:
@@ -58,36 +53,36 @@ class Symbols:
 
     def expectation(self, witness: Witness, gamble: Node, copy: int = 0) -> Node:
         """Under a witness."""
-        return call(self._name(witness, gamble) + PRIME * copy, gamble)
-
-    def _name(self, witness: Witness, gamble: Node) -> str:
         if witness.kind == "mass":
-            return name_of(self.cells.terms[witness.terms[0]])
-        return self.names.get(witness, "P" if nodes.is_event(gamble) else "E")
+            return expectation_of(self.cells.terms[witness.terms[0]], gamble)
+        name = self.names.get(witness, "P" if nodes.is_event(gamble) else "E")
+        return call(name + PRIME * copy, gamble)
 
-    def mass(self, witness: Witness, cells: Iterable[int]) -> list[Node]:
-        """The probability of some cells as a factor, or no factor if it is 1."""
-        return [self.expectation(witness, event) for event in self._event(cells)]
-
-    def premise(self, fact: Fact, source: Source | None) -> Node:
-        """The left side of a premise, in the form that shows why it holds."""
+    def premise(self, fact: Fact, source: Source | None) -> Premise:
+        """What is no fact of the case, in the form that shows why it holds."""
         if isinstance(fact.reason, Square):
-            return self._square(fact.reason)
-        if source and source.fact:
-            return self.notation.factorised(source.fact.polynomial)
-        if source and source.rule == "gain" and source.term is not None:
-            greater, lesser = self.gain(source.witnesses[0], source.term)
-            return greater if lesser == number(0) else greater - lesser
-        if source and source.rule == "pointwise":
-            factors = self._weights(source)
-            return (
-                self.expectation(source.witnesses[0], Product.of(factors)) if factors else number(1)
-            )
-        if source and source.rule == "condition":
+            return Premise(self._square(fact.reason), is_expectation=len(fact.reason.matrices) == 1)
+        if source is None:
+            node = self.polynomial(fact.polynomial)
+            pair = (NOUGHT, node.operand) if isinstance(node, nodes.Negative) else (node, NOUGHT)
+            return Premise(pair[0], pair[1], fact.relation, Kind.FACT, "by the above")
+        if source.rule == "gain" and source.term is not None:
+            [witness], term = source.witnesses, self.cells.terms[source.term]
+            name = self.names.get(witness, "P")
+            reason = bound_reason(term, name, source.term in witness.terms)
+            return Premise(*self.gain(witness, source.term), fact.relation, Kind.BOUND, reason)
+        if source.rule == "pointwise":
+            [witness], weights = source.witnesses, self._weights(source)
+            node = self.expectation(witness, Product.of(weights)) if weights else number(1)
+            return Premise(node, is_expectation=bool(weights))
+        if source.rule == "condition":
             [witness] = source.witnesses
-            given = self.cells.terms[witness.terms[0]].given
-            return self.expectation(witness, self.notation.event(given))
-        return self.polynomial(fact.polynomial)
+            given = self.notation.event(self.cells.terms[witness.terms[0]].given)
+            return Premise(self.expectation(witness, given), relation=">")
+        sides = balanced(list(self._monomials(fact.polynomial)), fact.relation)
+        if source.rule not in REASONS:
+            return Premise(sides.left, sides.right, fact.relation)
+        return Premise(sides.left, sides.right, fact.relation, Kind.BOUND, REASONS[source.rule])
 
     def gain(self, witness: Witness, k: int) -> tuple[Node, Node]:
         """The greater and the lesser side of what a term's definition says about a witness."""
@@ -105,37 +100,6 @@ class Symbols:
             value, node = self.expectation(witness, both), node * self.expectation(witness, given)
         return (value, node) if term.sign > 0 else (node, value)
 
-    def as_expectation(self, fact: Fact, source: Source | None) -> Expectation | None:
-        """A premise that takes the expectation of a gamble whose coefficients are terms."""
-        base, written = ONE, []
-        if isinstance(fact.reason, Square) and len(fact.reason.matrices) == 1:
-            source = self.relaxation.assumed_matrices[fact.reason.matrices[0]].source
-            entries = [*map(self._in_terms, fact.reason.vector)]
-            parts = [
-                x * Polynomial([(m, 1)]) for x, m in zip(entries, source.products) if x is not None
-            ]
-            if len(parts) < len(entries):
-                return None
-            base, written = Polynomial.sum(parts), [self._squared([source], fact.reason)]
-        elif source is None or source.rule != "pointwise":
-            return None
-        [witness], [cell] = source.witnesses, source.cells
-        bounds = (self.premises.bounds[cell][floor] for floor in source.floors)
-        indicator = self.notation.translation.indicator(self._atoms([cell], with_empty=True))
-        gamble = prod(bounds, start=base * base * indicator)
-        return Expectation(
-            witness, gamble, Product.of([*self._weights(source), *written] or [number(1)])
-        )
-
-    def _in_terms(self, polynomial: fmpq_mpoly) -> Polynomial | None:
-        parts = []
-        for powers, x in self.plain(polynomial).terms():
-            factors = [k for k, n in zip(self.relaxation.unknowns, powers) for _ in range(int(n))]
-            if any(k >= self.premises.first for k in factors):
-                return None
-            parts.append((tuple(sorted(factors, key=str)), rational(x)))
-        return Polynomial(parts)
-
     def plain(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
         """Without the unknowns that stand for 1."""
         return polynomial.subs(dict.fromkeys(self._ones, 1))
@@ -148,15 +112,6 @@ class Symbols:
         powers = [power(_sum(self._monomials(x)), int(n)) for x, n in factors]
         return summed([(rational(coefficient), powers)])
 
-    def statement(self, fact: Fact) -> Node:
-        """A fact as a comparison with zero, with no minus sign in front."""
-        parts = list(self._monomials(fact.polynomial))
-        if all(x < 0 for x, _ in parts):
-            return nodes.Comparison(
-                self.polynomial(-fact.polynomial), number(0), CONVERSE[fact.relation]
-            )
-        return nodes.Comparison(self.polynomial(fact.polynomial), number(0), fact.relation)
-
     def _square(self, square: Square) -> Node:
         """A square, or the expectation of one."""
         sources = [self.relaxation.assumed_matrices[matrix].source for matrix in square.matrices]
@@ -164,7 +119,6 @@ class Symbols:
             return power(_sum(self._monomials(square.vector[0])), 2)
         if variance := self._variance(sources, square):
             return variance
-        self.has_copies |= len(sources) > 1
         node = self._squared(sources, square)
         for copy, source in reversed(list(enumerate(sources))):
             weights = [_copied(x, copy) for x in self._weights(source)]
@@ -223,19 +177,18 @@ class Symbols:
     def _moment(self, unknown: Unknown) -> Node:
         kind, witness, cell, names = unknown
         events = [] if cell is None else self._event([cell])
-        if kind == "mean":
-            gamble = Product.of(_gambles(names))
-            return call(self._name(witness or MEMBER, gamble), gamble, *events)
-        return self.expectation(
-            witness or MEMBER, Product.of([*events, *_gambles(names)] or [number(1)])
-        )
+        gambles = _gambles(names)
+        if kind == "mean" and events:
+            # Under P, a bar would make a quotient, which a null event leaves undefined.
+            name = self.names.get(witness or MEMBER, "mean")
+            return Call(name, (Product.of(gambles),), *events)
+        return self.expectation(witness or MEMBER, Product.of([*events, *gambles] or [number(1)]))
 
-    def _atoms(self, cells: Iterable[int], with_empty: bool = False) -> int:
-        atoms = sum(1 << atom for cell in cells for atom in self.cells.atoms[cell])
-        return self.notation.widened(atoms, self._empty) if with_empty else atoms
+    def _atoms(self, cells: Iterable[int]) -> int:
+        return sum(1 << atom for cell in cells for atom in self.cells.atoms[cell])
 
     def _event(self, cells: Iterable[int]) -> list[Node]:
-        event = self.notation.atoms(self._atoms(cells, with_empty=True))
+        event = self.notation.event_on(self._atoms(cells), self.empty)
         return [] if event == nodes.Certain() else [event]
 
 

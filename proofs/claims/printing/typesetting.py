@@ -7,6 +7,7 @@ become indicators in arithmetic, while statements are joined by words.
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 
 from exact.core.display import Math
 from exact.core.mathematics import latex_number
@@ -17,6 +18,9 @@ from proofs.claims.notation import source
 
 SUM, PRODUCT, POWER, ATOM = range(4)
 """How tightly an expression binds."""
+
+LINE = 76
+"""The `width` of a line."""
 
 LONGEST_UNBROKEN = 60
 """A line may break inside a term only if its LaTeX is longer than this."""
@@ -50,6 +54,39 @@ def formula(node: Node) -> Math:
     return Math(text, latex(node))
 
 
+def sign_of(relation: str) -> Math:
+    """The sign of a relation."""
+    return Math(relation, RELATIONS[relation])
+
+
+@lru_cache(maxsize=4096)
+def width(node: Node) -> float:
+    """About how many letters wide a node is on a page."""
+    text = re.sub(r"\\(big[lr]|math\w+|frac)|<complement>|[{}_^ ]", "", latex(node))
+    text = re.sub(r"\\(cap|cup|[lg]eq)|[-+=]|<given>", "ooo", text)
+    text = re.sub(r"<[a-z_]+>|\\[a-z]+", "o", text)
+    return (
+        len(text)
+        - (text.count("ooo") * 0.7 + text.count("(") * 0.5)
+        + len(re.findall("[A-Z]", text)) * 0.4
+    )
+
+
+def lines(value: Node, room: float) -> list[Math]:
+    """A long sum, broken between its summands."""
+    rows: list[list[Node]] = [[]]
+    for summand in value.operands if isinstance(value, nodes.Sum) else [value]:
+        if rows[-1] and width(nodes.Sum((*rows[-1], summand))) > room:
+            rows.append([])
+        rows[-1].append(summand)
+    # A line that continues a sum is written after a zero, which is then left out.
+    later = (formula(nodes.Sum((nodes.number(0), *row))) for row in rows[1:])
+    return [
+        formula(nodes.Sum.of(rows[0])),
+        *(Math(x.text[2:], rf"\quad{{}}{x.latex[1:]}") for x in later),
+    ]
+
+
 def latex(node: Node) -> str:
     r"""A statement, an event or an expression.
 
@@ -75,6 +112,8 @@ def _statement(node: Node, is_part: bool = False) -> str:
             return _comparison(left, right, relation)
         case nodes.Not(nodes.Comparison(left, right, "==")) if nodes.is_number(left - right):
             return rf"{_expression(left)} \neq {_expression(right)}"
+        case nodes.Not(nodes.Comparison(left, nodes.Not(nodes.Certain()), "==")):
+            return rf"{_event(left)} \neq \emptyset "
         case nodes.Not(operand):
             return rf"\textrm{{not }}{_bracketed(latex(operand))}"
         case nodes.Function():

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from polyhedra.numbers import rational
 from proofs.claims import nodes
 from proofs.claims.nodes import Call, Node, call
-from proofs.claims.polynomials import Polynomial, terms_in
+from proofs.claims.polynomials import Monomial, Polynomial
+from proofs.claims.translation import Translation
 
 if TYPE_CHECKING:
     from flint import fmpq_mpoly
@@ -36,36 +37,49 @@ def _square(node: Node) -> Node:
     return nodes.Power(node, nodes.number(2))
 
 
+def constant_of(translation: Translation, symbol: int | str) -> Fraction | None:
+    """The value of a term that bounds a constant."""
+    if isinstance(symbol, str) or translation.terms[symbol].kind not in ("lower", "regular"):
+        return None
+    gamble = translation.terms[symbol].signed
+    return gamble.constant if gamble.is_scalar() and not gamble.degree else None
+
+
 def cancelled(top: Polynomial, bottom: Polynomial) -> tuple[Polynomial, Polynomial]:
-    """A fraction of polynomials in the terms, without their common factor."""
-    numbers = terms_in([top, bottom])
-    first, second = _in_flint(top, numbers), _in_flint(bottom, numbers)
+    """A fraction of polynomials, without their common factor."""
+    symbols = symbols_in([top, bottom])
+    first, second = in_flint(top, symbols), in_flint(bottom, symbols)
     common = first.gcd(second)
     common *= (second / common).leading_coefficient()
-    return _from_flint(first / common, numbers), _from_flint(second / common, numbers)
+    return _from_flint(first / common, symbols), _from_flint(second / common, symbols)
 
 
 def factors(polynomial: Polynomial) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
     """A coefficient, and the irreducible factors with their multiplicities."""
-    numbers = terms_in([polynomial])
-    coefficient, found = _in_flint(polynomial, numbers).factor()
-    return rational(coefficient), [(_from_flint(x, numbers), int(n)) for x, n in found]
+    symbols = symbols_in([polynomial])
+    coefficient, found = in_flint(polynomial, symbols).factor()
+    return rational(coefficient), [(_from_flint(x, symbols), int(n)) for x, n in found]
 
 
-def _in_flint(polynomial: Polynomial, numbers: Sequence[int]) -> fmpq_mpoly:
-    from flint import fmpq, fmpq_mpoly_ctx
+def symbols_in(polynomials: Iterable[Polynomial]) -> list[int | str]:
+    """The gambles, and then the terms."""
+    found = {k for polynomial in polynomials for monomial in polynomial for k in monomial}
+    return sorted(found, key=lambda k: (isinstance(k, int), k))
 
-    ring = fmpq_mpoly_ctx.get(("x", len(numbers)), "deglex")
-    return ring.from_dict(
-        {tuple(map(m.count, numbers)): fmpq(*x.as_integer_ratio()) for m, x in polynomial.items()}
+
+def in_flint(polynomial: Polynomial, symbols: Sequence[int | str]) -> fmpq_mpoly:
+    """In the ring of these symbols."""
+    from flint import fmpq
+
+    from exact.polynomials.multivariate import ring_of
+
+    return ring_of(len(symbols)).from_dict(
+        {tuple(map(m.count, symbols)): fmpq(*x.as_integer_ratio()) for m, x in polynomial.items()}
     )
 
 
-def _from_flint(polynomial: fmpq_mpoly, numbers: Sequence[int]) -> Polynomial:
-    return Polynomial(
-        (
-            tuple(sorted((k for k, n in zip(numbers, powers) for _ in range(int(n))), key=str)),
-            rational(x),
-        )
-        for powers, x in polynomial.terms()
-    )
+def _from_flint(polynomial: fmpq_mpoly, symbols: Sequence[int | str]) -> Polynomial:
+    def monomial(powers: Sequence[int]) -> Monomial:
+        return tuple(sorted((k for k, n in zip(symbols, powers) for _ in range(int(n))), key=str))
+
+    return Polynomial((monomial(powers), rational(x)) for powers, x in polynomial.terms())

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cached_property
+from math import prod
 
 from proofs.claims import nodes
 from proofs.claims.definitions import primitive_statement
 from proofs.claims.nodes import Call, Comparison, Node, Number, number
-from proofs.claims.notation import CONVERSE, Notation, summed
+from proofs.claims.notation import CONVERSE, Notation, balanced, summed
 from proofs.claims.polynomials import ONE, Polynomial
-from proofs.claims.printing.outline import sides_of
-from proofs.claims.printing.typesetting import is_statement
+from proofs.claims.printing.outline import is_evident, sides_of
+from proofs.claims.printing.typesetting import is_statement, width
+from proofs.claims.printing.unfolding import constant_of, unfolded
 from proofs.claims.printing.unfolding import factors as factors_of
-from proofs.claims.printing.unfolding import unfolded
 from proofs.claims.prospects import prospect
 from proofs.claims.steps import Fact
 from proofs.claims.terms import FUNCTIONS, tables_of
@@ -21,12 +23,32 @@ from proofs.claims.translation import Conjunction
 
 DENIED = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
 
+NOUGHT = number(0)
+
+
+def difference(greater: Node, lesser: Node) -> Node:
+    """One side less the other, with no zero in it."""
+    if lesser == NOUGHT:
+        return greater
+    if isinstance(lesser, nodes.Negative) and isinstance(lesser.operand, nodes.Sum):
+        first = greater.operands if isinstance(greater, nodes.Sum) else (greater,)
+        return nodes.Sum.of(x for x in (*first, *lesser.operand.operands) if x != NOUGHT)
+    if greater == NOUGHT:
+        return lesser.operand if isinstance(lesser, nodes.Negative) else -lesser
+    return nodes.difference(greater, lesser)
+
 
 class Wording(Notation):
     """Finds terms, events and facts in the claim. Certificates do without this work."""
 
     def gamble_of(self, number: int) -> Node:
-        return self._arguments.get(number) or super().gamble_of(number)
+        node = self._arguments.get(number) or super().gamble_of(number)
+        match node:
+            case nodes.Product((first, second)) if (
+                first == second and number not in self._arguments
+            ):
+                return nodes.power(first, 2)
+        return node
 
     @cached_property
     def _arguments(self) -> dict[int, Node]:
@@ -49,25 +71,89 @@ class Wording(Notation):
         return super().complement(event)
 
     def diagram(self) -> dict[Node, int]:
-        size = self.translation.size
         names = {mask: _with_expectations(x) for x, mask in super().diagram().items()}
         # The diagram has level sets with their definitions written out, unlike the claim.
         for node in self.translation.written if self.translation.level_sets else ():
             if isinstance(node, nodes.LevelSet) and node.relation in DENIED:
-                table = tables_of(self.translation.value(node)[0], size)[()]
-                mask = sum(1 << a for a, x in enumerate(table) if x)
+                mask = self.mask(node)
                 if mask in names:
                     names[mask] = node
-                elif 2**size - 1 - mask in names:
-                    names[2**size - 1 - mask] = self.complement(node)
+                elif self.everything - mask in names:
+                    names[self.everything - mask] = self.complement(node)
         return {node: mask for mask, node in names.items()}
+
+    def atoms(self, atoms: int) -> Node:
+        return self.event_on(atoms)
+
+    def event_on(self, atoms: int, empty: int = 0) -> Node:
+        """The shortest way found to write an event, which may take in any of the `empty` atoms."""
+        outside = self.everything - (atoms | empty)
+        options = [x for x, mask in self._events.items() if mask | empty == atoms | empty]
+        options.append(super().atoms(self.widened(atoms, empty)))
+        if outside and isinstance(options[-1], nodes.Or):
+            rest = super().atoms(self.widened(outside, empty))
+            options += [nodes.Not(rest)] if isinstance(rest, nodes.And) else []
+        return min(options, key=width)
+
+    @cached_property
+    def _events(self) -> dict[Node, int]:
+        """The events of the claim's terms, each with its atoms as bits."""
+        parts = (x for term in self.translation.claim.terms for x in term.children)
+        return {x: self.mask(x) for x in parts if nodes.is_event(x)}
+
+    def named_events(self) -> list[int]:
+        """Those of the claim's terms, and those of the diagram with their complements, as bits."""
+        drawn = list(self.diagram().values())
+        arguments = [x.arguments[0] for x in self.translation.claim.terms if x.given]
+        conditions = [x.given for x in self.translation.claim.terms if x.given]
+        joint = [
+            self._events[x] & self._events[y]
+            for x, y in zip(arguments, conditions)
+            if x in self._events
+        ]
+        complements = [self.everything - x for x in drawn]
+        return list(dict.fromkeys([*self._events.values(), *joint, *drawn, *complements]))
+
+    def mask(self, event: Node) -> int:
+        """The atoms of an event, as bits."""
+        table = tables_of(self.translation.value(event)[0], self.translation.size)[()]
+        return sum(1 << a for a, x in enumerate(table) if x)
+
+    def summands(self, polynomial: Polynomial) -> list[tuple[Fraction, list[Node]]]:
+        """With a number for each bound on a constant, such as lower(0)."""
+        parts = []
+        for monomial, x in polynomial.items():
+            values = [constant_of(self.translation, k) for k in monomial]
+            varying = tuple(k for k, value in zip(monomial, values) if value is None)
+            parts.append((varying, prod((y for y in values if y is not None), start=x)))
+        return super().summands(Polynomial(parts))
+
+    def sides(self, polynomial: Polynomial) -> tuple[Node, Node]:
+        """The summands with a plus, and those with a minus."""
+        comparison = balanced(self.summands(polynomial), ">=")
+        return comparison.left, comparison.right
+
+    def is_evident(self, fact: Fact) -> bool:
+        """Whether a fact only says that probabilities, squares and variances are not negative."""
+        return is_evident(self.translation, fact)
+
+    def is_conjugacy(self, polynomial: Polynomial) -> bool:
+        """Whether it is about two bounds on gambles that are the same but for a constant."""
+        slopes = polynomial.linear_part()
+        terms = [self.translation.terms[k] for k in slopes]
+        if polynomial.degree > 1 or [(x.kind, x.given) for x in terms] != [("lower", ONE)] * 2:
+            return False
+        is_opposed = prod(slopes.values()) < 0 and terms[0].sign != terms[1].sign
+        return is_opposed and not self.translation.gamble_of(polynomial)
 
     def factorised(self, polynomial: Polynomial) -> Node:
         """The same as a product, with squares as squares."""
+        if polynomial.degree < 2:
+            return self.polynomial(polynomial)
         coefficient, found = factors_of(polynomial)
         if sum(n for _, n in found) < 2:
             return self.polynomial(polynomial)
-        bases = [(x, n) for x, n in found]
+        bases = list(found)
         for place, (factor, n) in enumerate(bases):
             if all(x < 0 for x, _ in self.summands(factor)):
                 bases[place], coefficient = (-factor, n), coefficient * (-1) ** n
@@ -77,13 +163,20 @@ class Wording(Notation):
         bases.sort(key=lambda item: len(item[0]))
         return summed([(coefficient, [nodes.power(self.polynomial(x), n) for x, n in bases])])
 
-    def statement(self, fact: Fact, is_equation: bool = False) -> Node:
+    def statement(
+        self, fact: Fact, is_equation: bool = False, cancelled: Polynomial | None = None
+    ) -> Node:
         """A fact, or the equation of which it is half: in the claim's words, if these are plain."""
-        written_as = self.as_written(fact)
-        if written_as and self.is_as_written(fact) and not is_equation:
-            return written_as[0]
+        if self.is_as_written(fact):
+            written, _ = self._written[fact]
+            return Comparison(written.left, written.right, "==") if is_equation else written
+        denied = self.statement(fact.negation()) if fact.is_strict else None
+        if isinstance(denied, Comparison) and not nodes.is_number(denied.left - denied.right):
+            return nodes.Not(denied)
         relation = "==" if is_equation else ">" if fact.is_strict else ">="
-        match node := self.pointwise(fact.polynomial, relation):
+        match node := self.pointwise(cancelled or fact.polynomial, relation):
+            case Comparison(nodes.Negative(event), Number(), ">=") if nodes.is_event(event):
+                return Comparison(event, nodes.Not(nodes.Certain()), "==")
             case Comparison(Number() as left, right):
                 return Comparison(right, left, CONVERSE[relation])
         return node
@@ -106,9 +199,9 @@ class Wording(Notation):
         return bool(given.parts) and not prospect(given, True, denied).ways
 
     @cached_property
-    def _written(self) -> dict[Fact, tuple[Node, Polynomial]]:
+    def _written(self) -> dict[Fact, tuple[Comparison, Polynomial]]:
         """The facts that the claim's comparisons affirm, and those that they deny."""
-        found: dict[Fact, tuple[Node, Polynomial]] = {}
+        found: dict[Fact, tuple[Comparison, Polynomial]] = {}
         for fact, node, divisor in self._readings(self.translation.claim.statement):
             found[fact] = node, divisor
             if nodes.is_number(node.left - node.right):

@@ -37,7 +37,35 @@ SUPERMODULAR = "lower(A or B) + lower(A and B) >= lower(A) + lower(B)"
             "precise",
             "(2*f + 1)^2",
         ),
-        (SUPERMODULAR, "belief", "kind of focal set"),
+        (SUPERMODULAR, "belief", "Count each m(F)"),
+        (
+            "lower(A | B)*lower(B) <= lower(A and B)",
+            "coherent",
+            "<= lower(A | B)*Q(B) <= Q(A and B)",
+        ),
+        ("lower(f) <= upper(f)", "coherent", "lower(f) <= Q(f) <= upper(f)"),
+        ("abs(lower(f)) <= upper(abs(f))", "coherent", "It is enough to show that lower(f) <= "),
+        (
+            "for real a: a > 0 implies P(abs(f - E(f)) >= a) <= var(f)/a^2",
+            "precise",
+            "(f - E(f))^2 >= a^2*(abs(f - E(f)) >= a) everywhere",
+        ),
+        (
+            "independent(A, B) and independent(A, B | C)"
+            " implies independent(A, C) or independent(B, C)",
+            "precise",
+            "(P(A and C) - P(A)*P(C))*(P(B and C) - P(B)*P(C))",
+        ),
+        (
+            "lower(max(f, g)) + lower(min(f, g)) >= lower(f) + lower(g)",
+            "2-monotone",
+            "Integrating over t",
+        ),
+        (
+            "lower(A or B | C) + lower(A and B | C) >= lower(A | C) + lower(B | C)",
+            "2-monotone",
+            "x(S)/(1 - w(S))",
+        ),
         (SUPERMODULAR, "2-monotone", "== Q(A) + Q(B) "),
         (
             "independent(A, B | C) and P(A | C) > P(A | not C) and P(B | C) > P(B | not C)"
@@ -54,6 +82,33 @@ def test_proofs_go_forwards_and_show_their_essence(claim, models, essence):
     assert len(proof.splitlines()) <= 12
 
 
+def test_a_half_that_a_theorem_gives_is_not_left_out():
+    claim = "comonotone(f, g) implies upper(f + g) == upper(f) + upper(g)"
+    _, proof = repr(prove(claim, models="2-monotone")).split("Proof.")
+    assert "upper(f + g) >= upper(f) + upper(g)" in proof and "<= upper(f) + upper(g)" in proof
+
+
+def test_a_sharp_bound_comes_with_a_model_that_attains_it():
+    # Cantelli's inequality is attained by two values only, with these masses.
+    shown = repr(prove("P(A) <= 1/5", ["E(f) == 0", "E(f^2) <= 1", "A*(f - 2) >= 0"], "precise"))
+    assert re.search(r"sharp.*f = \((-1/2, 2|2, -1/2)\).*p = \((4/5, 1/5|1/5, 4/5)\)", shown)
+    assert "Equality" not in repr(prove("P(A and B) - P(A)*P(B) <= 1/3", models="precise"))
+
+
+@pytest.mark.parametrize(
+    ("claim", "models", "model"),
+    [
+        ("lower(A | B) == lower(A and B)/lower(B)", "linear-vacuous", "with ε = "),
+        ("upper(A) + upper(not A) == 1", "pari-mutuel", "with δ = "),
+        ("upper(A) + upper(not A) == 1", "possibility", "possibility distribution (1, "),
+        ("desirable(f) implies lower(f) > 0", "desirability", "first expectation that is not 0"),
+    ],
+)
+def test_a_model_of_a_family_is_given_by_its_parameters(claim, models, model):
+    shown = repr(prove(claim, models=models))
+    assert model in shown and "---" not in shown
+
+
 def test_a_counterexample_shows_the_comparison_that_fails():
     shown = repr(prove(SUPERMODULAR))
     assert "lower(A or B) + lower(A and B) == 1/2 < 1 == lower(A) + lower(B)." in shown
@@ -64,7 +119,9 @@ def test_only_a_screen_cuts_a_long_proof():
     result = prove(" and ".join(parts))
     assert "The proof goes on" in repr(result) and "The proof goes on" in result.to_latex(most=20)
     for whole in result.to_latex(), result.to_markdown():
-        assert "The proof goes on" not in whole and whole.count("Choose a member") == 14
+        assert (
+            "The proof goes on" not in whole and whole.count("in the credal set that attains") == 14
+        )
 
 
 def test_names_stay_text_and_symbols_can_be_chosen():

@@ -10,7 +10,9 @@ from exact import InputError
 from proofs import prove
 from proofs.claims import nodes
 from proofs.claims.evaluation import Evaluator
-from proofs.claims.printing.explanation import explanation
+from proofs.claims.printing.explanation import sections
+from proofs.claims.printing.passages import CHECKED
+from proofs.claims.printing.sums import Premises
 from proofs.claims.search import Batch, _random_world
 from proofs.claims.worlds import allocation
 from tests.proofs.claims.brute_force import Claims
@@ -32,7 +34,7 @@ class WithWitnesses(Evaluator):
         if not isinstance(node, nodes.Call):
             return super()._value(node)
         name = node.name.rstrip("'")
-        if name in ("separator", "R", "P0", "epsilon", "centre"):
+        if name in ("separator", "R", "P0", "epsilon", "centre", "mean"):
             raise Unavailable
         if node.name.endswith("''") or (name != node.name and "'" in "".join(self.values)):
             raise Unavailable
@@ -141,10 +143,14 @@ def worlds_of(claim, wanted, tries):
             return
 
 
+def arguments_of(result):
+    return [x for section in sections(result._theorem, result._effort) for x in section.arguments]
+
+
 def verdicts(result, wanted=12, tries=400):
     """For each printed statement, what random worlds say of it."""
     claim = result._claim
-    assertions = [x for argument in explanation(*result._theorem) for x in argument.assertions]
+    assertions = [x for argument in arguments_of(result) for x in argument.assertions]
     worlds = list(worlds_of(claim, wanted, tries))
     return [(x, {is_true(x, world, claim.models) for world in worlds}) for x in assertions]
 
@@ -178,13 +184,19 @@ CLAIMS = [
     ("lower(A or B) + lower(A and B) >= lower(A) + lower(B)", "belief"),
     ("upper(A or B) + upper(A and B) <= upper(A) + upper(B)", "2-monotone"),
     ("lower(A and B) == min(lower(A), lower(B))", "possibility"),
+    ("lower(f) >= min(regular_lower(f | B), regular_lower(f | not B))", "coherent"),
+    ("independent(A, B) iff P(A | B) == P(A | not B)", "precise"),
+    ("lower(f | A) >= 1 and lower(f | not A) >= 2 implies lower(f) >= 1", "coherent"),
+    ("A - A == 0", "coherent"),
     ("A <= B and B <= Actual implies lower(A) <= lower(B)", "extended"),
 ]
 
 
 @pytest.mark.parametrize(("claim", "models"), CLAIMS)
 def test_printed_statements_are_true(claim, models):
-    found = verdicts(prove(claim, models=models))
+    result = prove(claim, models=models)
+    found = verdicts(result)
+    assert CHECKED not in result.to_markdown()
     assert found and not [x.statement for x, seen in found if False in seen]
     assert any(True in seen for _, seen in found)
     if "lower(A | not B)" in claim:  # the identity of a proof by contradiction is tested too
@@ -197,6 +209,38 @@ def test_a_false_step_would_be_noticed():
     turned = last._replace(statement=nodes.Comparison(*last.statement.children, "<="))
     worlds = worlds_of(result._claim, 30, 30)
     assert False in {is_true(turned, world, result._claim.models) for world in worlds}
+
+
+@pytest.mark.parametrize(
+    "claim", ["lower(f + g) >= lower(f) + lower(g)", "upper(f*g)^2 <= upper(f^2)*upper(g^2)"]
+)
+def test_a_wrong_sum_is_never_printed(claim, monkeypatch):
+    node = Premises.node
+    monkeypatch.setattr(Premises, "node", lambda self, x: node(self, x * 2 if x.degree else x))
+    _, proof = repr(prove(claim)).split("Proof.")
+    assert CHECKED in proof and "Q(" not in proof
+
+
+def test_the_argument_that_conditioning_keeps_2_monotonicity():
+    """Its displayed formulas are prose to the program, so they are tried here."""
+    claim, checked = prove("lower(S or T | G) >= lower(S | G)", models="2-monotone")._claim, 0
+    G, S, T = (nodes.Name(name, "event") for name in "GST")
+    U, V = nodes.Or((S, T)), nodes.And((S, T))
+    for world in worlds_of(claim, 300, 300):
+        evaluator = world.evaluator(claim.models)
+        x, z, mu = {}, {}, {}
+        for event in S, T, U, V:
+            x[event] = evaluator.number(nodes.call("lower", nodes.And((event, G))))
+            z[event] = evaluator.number(nodes.call("lower", nodes.Or((event, nodes.Not(G)))))
+            mu[event] = evaluator.number(nodes.call("lower", event, G))
+        if evaluator.number(nodes.call("lower", G)):
+            rest = {event: 1 - z[event] + x[event] for event in x}
+            a, b = x[T] - x[V], z[T] - z[V]
+            assert all(mu[event] == x[event] / rest[event] for event in x) and a <= b
+            assert rest[U] * (mu[U] - mu[S]) >= a + mu[S] * (b - a)
+            assert a + mu[V] * (b - a) == rest[T] * (mu[T] - mu[V]) and rest[U] <= rest[T]
+            checked += 1
+    assert checked > 30
 
 
 @pytest.mark.parametrize("fragment", ["events", "gambles", "mixed"])

@@ -26,7 +26,7 @@ from exact.core.blocks import (
 from polyhedra.errors import InputError
 
 MAX_DIGITS = 1000
-ABOUT = Math("≈", r"\approx")
+ABOUT = Math("≈", r"{\approx}\,")
 
 
 class _WithDecimal(list[object]):

@@ -16,7 +16,7 @@ from exact.core.blocks import (
     Typeset,
 )
 from exact.core.mathematics import Mathematics, Typesetting
-from exact.core.rendering import TEXT, leaves
+from exact.core.rendering import TEXT, leaves, printed_width
 
 LATEX_PREAMBLE = (
     "\\usepackage[T1]{fontenc}\n\\usepackage{lmodern,graphicx,amsmath,amssymb}\n"
@@ -54,7 +54,8 @@ class LatexMathematics(Mathematics):
         for left, relation, right, reason in self.cells(steps):
             why = rf"\qquad {reason}" if reason.strip() else ""
             lines.append(rf"{{}}{left} & {{}}{relation} {right} & {why}")
-        body = " \\\\[0.6ex]\n".join(lines)
+        gap = "2ex" if any(r"\displaystyle" in line for line in lines) else "0.7ex"
+        body = f" \\\\[{gap}]\n".join(lines)
         return f"\\begin{{array}}{{@{{}}r@{{}}l@{{}}l@{{}}}}\n{body}\n\\end{{array}}"
 
 
@@ -83,8 +84,7 @@ class Latex(Typesetting):
 
     def _centred(self, table: Table) -> str:
         """With the three rules of a book's tables, and one more above any totals."""
-        columns = zip_longest(*table.rows or [table.header], fillvalue="")
-        sides = "".join(map(_side, columns))
+        sides = _sides(table)
         header, *rows = (" & ".join(x) + r" \\" for x in self.cells([table.header, *table.rows]))
         if table.totals:
             rows.insert(-table.totals, RULE)
@@ -130,19 +130,25 @@ class Latex(Typesetting):
         return [[self._broken(cell, limit) for cell in row] for row in rows]
 
     def _broken(self, cell: Inline, limit: int) -> str:
-        text = TEXT.inline(cell)
-        if len(text) <= limit or " " not in text:
+        if printed_width(cell) <= limit or " " not in TEXT.inline(cell):
             return self.inline(cell)
         ems = max(limit / 2, *_unbroken(cell))
-        return rf"\parbox[t]{{{min(ems, 500):.1f}em}}{{\raggedright {self.inline(cell)}\strut}}"
+        lines = r"\raggedright\lineskiplimit=3pt\lineskip=3pt"  # so that fractions do not touch
+        return rf"\parbox[t]{{{min(ems, 500):.1f}em}}{{{lines}\relax {self.inline(cell)}\strut}}"
 
 
-def _side(column: Sequence[Inline]) -> str:
-    """Numbers are centred, unless that would put their signs out of line."""
-    numbers = [cell for cell in column if isinstance(cell, int | Fraction)]
-    if not numbers or len(numbers) + column.count("") < len(column):
-        return "l"
-    return "r" if min(numbers) < 0 <= max(numbers) else "c"
+def _sides(table: Table) -> str:
+    """Numbers are centred, unless that would put the signs in some column out of line."""
+    columns = list(map(_numbers, zip_longest(*table.rows or [table.header], fillvalue="")))
+    is_signed = any(min(column) < 0 <= max(column) for column in columns if column)
+    return "".join(("r" if is_signed else "c") if column else "l" for column in columns)
+
+
+def _numbers(column: Sequence[Inline]) -> list[int | Fraction]:
+    """Those of a column, if it holds nothing else."""
+    cells = [parts for cell in column if (parts := list(leaves(cell)))]
+    numbers = [x[0] for x in cells if len(x) == 1 and isinstance(x[0], int | Fraction)]
+    return numbers if len(numbers) == len(cells) else []
 
 
 def _unbroken(content: Inline) -> Iterator[float]:
@@ -152,8 +158,8 @@ def _unbroken(content: Inline) -> Iterator[float]:
             yield from (1.05 * len(word) for word in content.split())  # a W is about an em
         case Formula() | Typeset():
             text = TEXT.inline(list(leaves(content)))
-            has_subscript = "_{" in text
-            yield from (0.6 * len(x) for x in ([text] if has_subscript else text.split(", ")))
+            is_whole = "_{" in text or "allowbreak" not in LATEX_MATHEMATICS.inline(content)
+            yield from (0.6 * printed_width(x) for x in ([text] if is_whole else text.split(", ")))
         case Deferred(make):
             yield from _unbroken(make())
         case list():
@@ -169,7 +175,8 @@ def _pages(rows: Sequence[Sequence[Inline]]) -> Iterator[Sequence[Sequence[Inlin
 
 
 def _in_centre(box: str) -> str:
-    return f"\\begin{{center}}{box}\n\\end{{center}}"
+    """On the same page as the sentence that leads to it."""
+    return f"\\par\\nopagebreak\\medskip{{\\centering{box}\\par}}\\medskip"
 
 
 def _shrunk(box: str) -> str:
@@ -199,7 +206,7 @@ def _latex_character(character: str) -> str:
 def _column_widths(rows: Sequence[Sequence[Inline]]) -> list[int]:
     """In characters, with the space between the columns."""
     columns = zip_longest(*rows, fillvalue="")
-    return [2 + max(len(TEXT.inline(cell)) for cell in column) for column in columns]
+    return [2 + max(map(printed_width, column)) for column in columns]
 
 
 LATEX, LATEX_MATHEMATICS = Latex(), LatexMathematics()

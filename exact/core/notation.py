@@ -59,6 +59,8 @@ def event(subset: Event) -> Formula:
         return _about_variables(space, subset)
     if isinstance(space, CountSpace) and subset.support_size() == 1:
         return math("@ = @", "counts", outcome(space, subset.outcomes[0]))
+    if isinstance(space, CountSpace) and (stretch := _range_of_counts(space, subset)):
+        return stretch
     if subset.support_size() > max(4, 2 * (space.size - subset.support_size())):
         return math("@<complement>", outcomes(~subset))
     return outcomes(subset)
@@ -180,6 +182,20 @@ def _propositions(truths: Mapping[str, Hashable], connective: str) -> Formula:
         return named(connective.join(x if true else f"not {x}" for x, true in truths.items()))
     literals = abridged(truths.items(), lambda x: math("@" if x[1] else r"\neg{}@", name(x[0])))
     return Formula(joined(literals, math(r" \vee " if connective == " or " else r" \wedge ")))
+
+
+def _range_of_counts(space: CountSpace, subset: Event) -> Formula | None:
+    """That the first of two categories occurs between so many times, if the event is that."""
+    if space.categories.size != 2 or subset.is_empty():
+        return None
+    positions = list(subset.entries())
+    if positions[-1] - positions[0] >= len(positions):
+        return None
+    count = ["count of ", outcome(space.categories, space.categories.outcome(0))]
+    most, least = (space.size - 1 - k for k in (positions[0], positions[-1]))
+    if positions[0] == 0:
+        return math(r"@ \geq @", count, least)
+    return math(r"@@ \leq @", math(r"@ \leq ", least) if least else "", count, most)
 
 
 def _about_variables(space: ProductSpace, subset: Event) -> Formula:

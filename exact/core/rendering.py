@@ -1,5 +1,6 @@
 """Descriptions written out as plain text, which every other format builds on."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
@@ -138,6 +139,15 @@ def leaves(content: Inline) -> Iterator[Inline]:
                 yield from leaves(part)
         case _ if content != "":
             yield content
+
+
+def printed_width(content: Inline) -> int:
+    """Roughly how many characters wide something is on a page, where a fraction is stacked, a
+    subscript is small, and neither a product nor a lower or upper prevision takes a word."""
+    text = re.sub(r"(lower|upper) (?=[A-Z])|[*^]", "", TEXT.inline(list(leaves(content))))
+    text = re.sub(r"_(\{[^{}]*\})", lambda found: "x" * (len(found[1]) * 3 // 4), text)
+    part = r"(\d+|\w*\([^()]*\))"
+    return len(re.sub(f"{part}/{part}", lambda found: max(found.groups(), key=len), text))
 
 
 def _irrational(number: object) -> Math:

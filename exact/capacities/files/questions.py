@@ -7,6 +7,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from exact import capacities
+from exact.capacities.standard import StandardModel
 from exact.core.certificates import conjunction
 from exact.core.display import Paragraph, abridged_table
 from exact.core.errors import InputError
@@ -97,6 +98,10 @@ def rules(scope: Scope, call: tree.Call) -> Question:
     def answer(model: FileModel) -> Finding:
         found = capacities.compare_rules(model, gamble, given)
         data = {rule: interval and interval._asdict() for rule, interval in found.items()}
-        return Finding(list(found.describe()), data, [found.certificate])
+        explained = []
+        if isinstance(model, StandardModel):  # which certifies each rule as a whole
+            sides = model.certify_lower, model.certify_upper
+            explained = [side(gamble, given, x) for x in found if found[x] for side in sides]
+        return Finding(list(found.describe()), data, [found.certificate], explained=explained)
 
     return answer

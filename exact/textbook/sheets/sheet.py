@@ -29,7 +29,6 @@ LAYOUT = r"""\setlength{\parindent}{0pt}
 \raggedbottom
 % Lines are ragged, since formulas that may not break would stretch them.
 \AtBeginDocument{\rightskip=0pt plus 12em \relpenalty=3000 \binoppenalty=5000}
-\renewenvironment{center}{\par\smallskip\centering}{\par\smallskip}
 \newbox\problembox
 % A problem stays on one page, unless it is very long.
 \newenvironment{problem}[1]

@@ -7,8 +7,9 @@ from fractions import Fraction
 
 from exact.core import notation
 from exact.core.assessments import LOWER, Pair
-from exact.core.display import Block, Inline, abridged_table, plain
+from exact.core.display import Block, Inline, abridged_table
 from exact.core.gambles import MassFunction
+from exact.core.rendering import printed_width
 from exact.core.symbols import math, words
 from exact.core.vectors import Vector
 from exact.models import NATURAL, REGULAR
@@ -49,7 +50,7 @@ def proof(setting: Setting, goal: Goal, evidence: Data) -> Iterator[Block]:
     elif goal.rule == REGULAR:
         if setting.page.is_new("regular", id(setting), goal.weights):
             yield say(
-                "Regular extension applies Bayes' rule to each @ with $@ > 0$.",
+                "Regular extension applies Bayes’ rule to each @ with $@ > 0$.",
                 setting.page.members(),
                 _chance(goal),
             )
@@ -123,9 +124,9 @@ def _treatment(setting: Setting, goal: Goal) -> Iterator[Block]:
     quantity = Quantity(notation.indicator_of(condition), _chance(goal), event=condition)
     forcing = Forcing.best(setting, goal.weights, quantity, LOWER) if setting.is_listed else None
     if forcing is None or not forcing.target:
-        yield say("Here natural extension is Bayes' rule, applied wherever $@ > 0$.", _chance(goal))
+        yield say("Here natural extension is Bayes’ rule, applied wherever $@ > 0$.", _chance(goal))
         return
-    if forcing.is_plain() and len(plain(forcing.in_line())) < LINE:
+    if forcing.is_plain() and printed_width(forcing.in_line()) < LINE:
         reason = words("Every @ has $@ > 0$", setting.page.members(), forcing.in_line())
     else:
         least = _chance(goal, "lower_natural")
@@ -183,7 +184,7 @@ def _given_probability_zero(setting: Setting, goal: Goal, evidence: Data) -> Ite
             )
         yield say("That sets aside @.", statements(setting, gaining))
     if usable:
-        yield say("Bayes' rule applies to what remains: @.", statements(setting, usable))
+        yield say("Bayes’ rule applies to what remains: @.", statements(setting, usable))
         yield from _by_bayes(setting, goal, evidence, usable)
     else:
         yield say(

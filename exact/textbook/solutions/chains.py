@@ -10,8 +10,15 @@ from exact.core import notation
 from exact.core.assessments import LOWER, SIDES, UPPER
 from exact.core.display import Block, Inline, Math, abridged_table
 from exact.core.symbols import math
-from exact.textbook.solutions.page import MOST_TERMS, Page, Row, label, values_table
-from exact.textbook.solutions.prose import Data, power, product, same_text, say
+from exact.textbook.solutions.page import Page, Row, label, values_table
+from exact.textbook.solutions.prose import (
+    Data,
+    in_line,
+    power,
+    say,
+    weighted_sum,
+    worked,
+)
 
 MOST_STEPS = 5
 """So many steps of a recursion are shown."""
@@ -40,9 +47,9 @@ def after_steps(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
     )
     if steps:
         start = list(claim["gamble"])
-        worked = _expectation(_best(rows[0], start, LOWER), start)
+        instance = _expectation(_best(rows[0], start, LOWER), start)
         yield say(
-            r"For instance, $@\, @(@) = @$.", OPERATORS[LOWER], payoff, label(states, 0), worked
+            r"For instance, $@\, @(@) = @$.", OPERATORS[LOWER], payoff, label(states, 0), instance
         )
     table: list[Row] = [([payoff], claim["gamble"])]
     for sign in LOWER, UPPER:
@@ -63,7 +70,7 @@ def hitting(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
     yield from _operators(page)
     yield say(
         "The lower @ of $@$ is the least non-negative $@$ that is $@$ there and solves $@ = @@@$"
-        " elsewhere (Krak, T'Joens and De Bock); the upper one is found likewise with $@$.",
+        " elsewhere (Krak, T’Joens and De Bock); the upper one is found likewise with $@$.",
         *(claim["kind"], notation.event(target), SOLUTIONS[LOWER], 0 if is_time else 1),
         *(SOLUTIONS[LOWER], math("1 + ") if is_time else "", [OPERATORS[LOWER], math(r"\,")]),
         *([math(" "), SOLUTIONS[LOWER]], OPERATORS[UPPER]),
@@ -71,9 +78,11 @@ def hitting(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
     columns = [_checked(claim, sign, is_time) for sign in (LOWER, UPPER)]
     labels = (label(states, k) for k in range(states.size))
     yield abridged_table(["State", *SOLUTIONS.values()], map(list, zip(labels, *columns)))
-    yield say(
-        "These values solve the equations, and the certificate shows that no smaller ones do."
-    )
+    is_reached = "infinity" not in claim["upper"] if is_time else all(claim["lower"])
+    reason = "the certificate shows that no smaller ones do"
+    if is_reached:
+        reason = "no others do, since the target cannot be avoided for ever"
+    yield say("These values solve the equations, and @.", reason)
 
 
 def _operators(page: Page) -> Iterator[Block]:
@@ -105,13 +114,9 @@ def _best(row: Data, values: Values, sign: int) -> dict[int, Fraction]:
 
 def _expectation(masses: dict[int, Fraction], values: Values, constant: int = 0) -> Inline:
     """Written out if it is short, and then its value."""
-    finite = {k: Fraction(values[k]) for k in masses if values[k]}
-    total = constant + sum(masses[k] * x for k, x in finite.items())
-    if not finite or len(finite) > MOST_TERMS:
-        return total
-    terms = [(1, product(masses[k], x)) for k, x in finite.items()]
-    written = notation.combination([(constant, None), *terms])
-    return total if same_text(written, total) else math("@ = @", written, total)
+    terms = [(x, Fraction(values[k])) for k, x in masses.items()]
+    written = weighted_sum(terms, constant)
+    return in_line(written, worked(written, constant + sum(x * y for x, y in terms)))
 
 
 def _checked(claim: Data, sign: int, is_time: bool) -> Iterator[Inline]:

@@ -47,7 +47,7 @@ class OnCounts(Setting):
             yield say("Now let there be $@$ results.", self.length)
             return
         yield say(
-            "Let $m$ be @ all $@$ results. By the finite representation theorem, given $m$ they are"
+            "Let $m$ be @ the $@$ results. By the finite representation theorem, given $m$ they are"
             " draws without replacement from an urn, so $<prevision>(f)$ is the mean of the"
             " hypergeometric expectation $<hypergeometric>(f <given> m)$.",
             self._counts_in_words(),

@@ -23,7 +23,7 @@ from exact.core.symbols import math, words
 from exact.core.vectors import Vector
 from exact.models import NATURAL
 from exact.textbook.solutions.forcing import Forcing
-from exact.textbook.solutions.prose import Data, chain, in_words, number_of, say
+from exact.textbook.solutions.prose import Data, chain, equations, in_words, number_of, say
 from exact.textbook.solutions.settings import Goal, Quantity, Setting
 
 TITLES = {
@@ -91,7 +91,7 @@ def tree(setting: Setting, claim: Data, evidence: Data, names: Sequence[Inline])
             "A strategy fixes a choice at each decision that it can reach, and so is a gamble."
         )
     dropped = sum(map(len, evidence.get("steps", ())))
-    if dropped:
+    if setting.page.has_changed("dropped strategies", id(setting), dropped) and dropped:
         yield say(
             "Working backwards from the leaves drops @ that another beats where both apply.",
             number_of(dropped, "partial strategy", "partial strategies"),
@@ -112,9 +112,9 @@ def _judged(
     choice: _Choice, evidence: Data, kept: Sequence[int], dropped: Sequence[int]
 ) -> Iterator[Block]:
     criterion = choice.claim["criterion"]
+    yield Paragraph([TITLES[criterion], " keeps ", RULES[criterion], "."])
     if "beaten" not in evidence or choice.vertices:
         yield from _scores(choice, evidence)
-    yield Paragraph([TITLES[criterion], " keeps ", RULES[criterion], "."])
     if "beaten" in evidence:
         yield from _defeats(choice, dropped, evidence["beaten"])
         yield from _defences(choice, kept, evidence.get("masses", ()))
@@ -138,7 +138,10 @@ def _scores(choice: _Choice, evidence: Data) -> Iterator[Block]:
     vertices = choice.vertices
     if vertices and setting.page.has_changed("numbered masses", id(setting)):
         points = [setting.mass(p, k) for k, p in enumerate(vertices, start=1)]
-        yield say("It is enough to compare expectations at the vertices @.", in_words(points))
+        yield say(
+            "The credal set has the vertices @, where the options have these expectations:",
+            in_words(points),
+        )
     if vertices and setting.page.is_new("expectations", id(setting), *choice.weighed):
         header = [*(math("<mass>_{@}", k + 1) for k in range(len(vertices))), *header]
         columns = [*map(choice.values, vertices), *columns]
@@ -203,16 +206,25 @@ def _defences(choice: _Choice, kept: Sequence[int], members: Sequence[Vector]) -
         )
         yield say("No option does better than @.", in_words([x, " at ", y] for x, y in best))
         kept = [k for k in kept if not places[k]]
-        if not kept:
-            return
     is_admissible = choice.claim["criterion"] == "e-admissibility"
+    if kept and at_vertices and not is_admissible:
+        yield say(
+            "No one option beats @ at every vertex.",
+            in_words((choice.names[k] for k in kept), " or "),
+        )
+    if not kept or (at_vertices and not is_admissible):
+        return
     reason = "best" if is_admissible or len(members) == 1 else "at least as good as each rival"
-    which = "this member" if len(members) == 1 else "one of these members"
     is_mixed = bool(setting.points) and all(x.space != setting.space for x in members)
     members = [setting.member(x) if is_mixed else x for x in members]
     subject = (
         ["each of ", choice.listed(kept), " is"] if len(kept) > 1 else [choice.listed(kept), " is"]
     )
+    if is_admissible and all(map(choice.is_possible, members)):  # some served the other options
+        members = [
+            p for p in members if max(choice.values(p)) in (choice.values(p)[k] for k in kept)
+        ]
+    which = "this member" if len(members) == 1 else "one of these members"
     yield say(
         "Also, @ @ under @@:" if len(kept) < len(choice.names) else "Here @ @ under @@:",
         subject,
@@ -221,7 +233,7 @@ def _defences(choice: _Choice, kept: Sequence[int], members: Sequence[Vector]) -
         setting.page.in_order(setting.space),
     )
     if not all(map(choice.is_possible, members)):
-        yield Items(abridged(members, notation.vector))
+        yield equations(list(map(notation.vector, members)), ".")
         return
     columns = map(choice.values, members)
     yield abridged_table(

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from exact.core import notation
-from exact.core.assessments import LOWER
+from exact.core.assessments import LOWER, Bound
 from exact.core.display import Block, Inline, Table
 from exact.core.gambles import Gamble
 from exact.core.vectors import Vector
@@ -14,9 +14,18 @@ from exact.previsions.desirability import is_positive
 from exact.previsions.inference import Inference
 from exact.previsions.programs import Stakes, SureLoss
 from exact.previsions.reduction import opposite, per_unit, reduce_against
-from exact.textbook.solutions.bounds import bound, set_aside, statements
+from exact.textbook.solutions.bounds import bound, set_aside
 from exact.textbook.solutions.page import Row, is_tabulated, outcomes_checked, values_table
-from exact.textbook.solutions.prose import Data, bracketed, divided, say, sign_of
+from exact.textbook.solutions.prose import (
+    Data,
+    bracketed,
+    divided,
+    in_line,
+    in_words,
+    say,
+    sign_of,
+    worked,
+)
 from exact.textbook.solutions.settings import Setting
 from exact.textbook.solutions.simplest import as_wager, simplest, total_gain
 
@@ -106,7 +115,8 @@ def _dominates(setting: Setting, gamble: Gamble, payoff: Inline, stakes: Stakes)
         yield say("The gamble $@$ is itself accepted.", payoff)
         return
     if total == gamble:
-        yield say("We have $@ = @$, a positive combination of accepted gambles.", payoff, accepted)
+        equality = in_line(payoff, worked(payoff, accepted))
+        yield say("The gamble $@$ is a positive combination of accepted gambles.", equality)
         return
     yield say(
         "The gamble $@$ pays at least as much as a positive combination of accepted gambles:",
@@ -144,8 +154,14 @@ def _separated(
                 *(mass, index, payoff, value),
             )
             return
+        unused = (setting.premise(i).statement for i in gaining)
+        price = (
+            " at any better price"
+            if any(isinstance(setting.items[i], Bound) for i in gaining)
+            else ""
+        )
         yield say(
             "Under @ none has a negative expectation and $<prevision>_{@}(@) = 0$, so the"
-            " combination cannot use @, from which a gain is expected.",
-            *(mass, index, payoff, statements(setting, gaining)),
+            " combination has no stake on @, which is expected to gain@.",
+            *(mass, index, payoff, in_words(unused, " or "), price),
         )

@@ -49,7 +49,7 @@ def dilation(
     if vertices and all(goal.under(point) is not None for goal in goals for point in vertices):
         conditions = in_words(goal.condition or "" for goal in goals[1:])
         yield say(
-            "As @ have positive lower probability, Bayes' rule need only be applied at the vertices"
+            "As @ have positive lower probability, Bayes’ rule need only be applied at the vertices"
             " of the credal set@:",
             *(conditions, setting.page.in_order(setting.space)),
         )

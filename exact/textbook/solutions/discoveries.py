@@ -95,7 +95,7 @@ def dutch_book(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
     yield say("Bets are open on @, each at its extended value. Take these:", _open(claim))
     if space.size <= MOST_COLUMNS:
         totals: list[Row] = [(["Total", ""], total)] if len(rows) > 1 else []
-        yield values_table(["Transaction", "Stake"], [*rows, *totals])
+        yield values_table(["Transaction", "Stake"], [*rows, *totals], len(totals))
     else:
         yield abridged_table(["Transaction", "Stake"], (cells for cells, _ in rows))
     least = "" if total.min() == total.max() else "at least "

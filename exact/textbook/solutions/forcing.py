@@ -11,7 +11,7 @@ from functools import cached_property
 
 from exact.core import notation
 from exact.core.assessments import LOWER, Bound
-from exact.core.display import Block, Inline
+from exact.core.display import Block, Equation, Inline, Math
 from exact.core.gambles import Gamble
 from exact.core.symbols import math, words
 from exact.core.vectors import Vector
@@ -20,13 +20,12 @@ from exact.previsions.programs import Stakes, SureLoss
 from exact.textbook.solutions import prose
 from exact.textbook.solutions.cases import by_cases, needs_cases
 from exact.textbook.solutions.page import (
-    MOST_TERMS,
     is_tabulated,
     outcomes_checked,
     values_table,
 )
 from exact.textbook.solutions.prose import BEYOND, EQUALS, Step, same_text, say
-from exact.textbook.solutions.settings import Goal, Premise, Quantity, Setting
+from exact.textbook.solutions.settings import Goal, Quantity, Setting
 from exact.textbook.solutions.simplest import Wager, as_wager, simplest, total_gain
 
 MOST_PRINTED = 12
@@ -44,7 +43,6 @@ class Forcing:
         self.premises = [setting.premise(i) for i in wager]
         self.factors = [goal.sign * x.sign * k for x, k in zip(self.premises, wager.values())]
         self.constant = self.target - sum(k * x.price for k, x in zip(self.factors, self.premises))
-        self._absorb_slack()
 
     @staticmethod
     def best(setting: Setting, gamble: Gamble, quantity: Quantity, sign: int) -> Forcing | None:
@@ -85,21 +83,20 @@ class Forcing:
         """By how much the gain exceeds that of the stakes."""
         return self.goal.gain() - total_gain(self.setting, self.wager)
 
-    def _absorb_slack(self) -> None:
-        """Slack on a few outcomes becomes a term of the chain, as their probability is at least 0.
-        The first step is then an identity, and needs no table."""
+    @cached_property
+    def is_identity(self) -> bool:
+        """Whether the two gambles are equal."""
+        return self.setting.is_listed and self.slack.is_zero()
+
+    @cached_property
+    def neglected(self) -> Inline:
+        """The slack, if it lies on so few outcomes that the reader needs no table to see it."""
         setting = self.setting
-        self.is_identity = setting.is_listed and self.slack.is_zero()
-        if not setting.is_listed or setting.heading() or self.is_plain():
-            return
-        levels = notation.levels(self.slack) if self.slack.support_size() <= 2 else []
-        if not levels or len(levels) + len(self.wager) > MOST_TERMS + 1:
-            return
-        for level, event in levels:
-            quantity = Quantity.of(setting.space.everything() if event is None else event)
-            self.premises.append(Premise(quantity, LOWER, Fraction(0), "", ""))
-            self.factors.append(self.goal.sign * level)
-        self.is_identity = True
+        if not setting.is_listed or setting.heading() or self.is_identity:
+            return ""
+        if self.slack.support_size() > 2 or self.slack.min() > 0:
+            return ""
+        return setting.quantity(self.slack.named("")).prevision
 
     def combination(self, parts: Sequence[Inline]) -> list[Inline]:
         """The terms of the right side, given the way to write each assessed gamble."""
@@ -157,7 +154,9 @@ class Forcing:
             )
             return
         yield from self._comparison() if self.wager else ()
-        opening = "Every" if self.is_plain() else "So every"
+        opening: Inline = "Every" if self.is_plain() else "So every"
+        if self.wager and not self.is_plain() and self.neglected:
+            opening = words(r"Leaving out the term $@ \geq 0$, every", self.neglected)
         if not self.wager:
             at = self.setting.at_outcome(self.left)
             opening_words = words(
@@ -218,7 +217,7 @@ class Forcing:
 
     def _comparison(self) -> Iterator[Block]:
         """Why the first step holds at each outcome."""
-        if self.is_plain():
+        if self.is_plain() or self.neglected:
             return
         setting, sign = self.setting, self.goal.sign
         left, right = setting.at_outcome(self.left), self.payoff()
@@ -237,14 +236,13 @@ class Forcing:
                 yield values_table(["Case"], rows, totals=2)
                 return
         elif is_tabulated(rows := [([name], values) for name, values in compared]):
-            yield say("The first of these @ the second:", relation)
+            yield say("In this table the first gamble @ the second:", relation)
             yield values_table([setting.heading()], rows)
             return
         elif factors := setting.by_factors(self.slack):
-            first, second = (left, right) if sign == LOWER else (right, left)
-            yield say("At every whole number $m$,")
-            difference = math("@ - @", first, prose.bracketed(second) if sign == LOWER else second)
-            yield prose.chain(difference, [(EQUALS, [factors]), (BEYOND[LOWER], [0])], ".")
+            yield say("For each urn, the sides of the first step below differ by")
+            yield Equation([factors, Math(",", ",")])
+            yield say("which is not negative at any of the whole numbers that $m$ can be.")
             return
         checked = "every urn" if setting.heading() else outcomes_checked(setting.space)
         yield say("It was checked for @ that", checked)

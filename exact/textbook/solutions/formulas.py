@@ -15,7 +15,8 @@ from sympy import Expr, Integer, Max, Min, factor
 from exact.core import notation
 from exact.core.assessments import LOWER, SIDES, UPPER
 from exact.core.certificates import Part
-from exact.core.display import Block, Inline, Math, Table, abridged_table, plain
+from exact.core.display import Block, Inline, Math, Table, abridged_table
+from exact.core.rendering import printed_width
 from exact.core.symbols import math, words
 from exact.models import NATURAL
 from exact.textbook.solutions.page import MOST_COLUMNS, MOST_TERMS, Page
@@ -32,6 +33,7 @@ from exact.textbook.solutions.prose import (
     same_text,
     say,
     sign_of,
+    stated,
     worked,
 )
 from exact.textbook.solutions.settings import Quantity, Setting, called_off
@@ -55,31 +57,31 @@ class _Writer:
     def __init__(self, page: Page, model: Data) -> None:
         self.page, self.model, self.parameters = page, model, Parameters(model)
 
-    def quantity(self, stated: Data, most_terms: int = MOST_TERMS) -> Quantity:
+    def quantity(self, data: Data, most_terms: int = MOST_TERMS) -> Quantity:
         """A gamble, whose parts may be multiplied by polynomials."""
-        parts = [(self.parameters.expression(x), gamble) for x, gamble in stated["gamble"]]
+        parts = [(self.parameters.expression(x), gamble) for x, gamble in data["gamble"]]
         if len(parts) == 1 and parts[0][0] == 1:
             return Quantity.of(self.page.named(parts[0][1], most_terms))
         terms = (multiple(x, notation.gamble(self.page.named(f, most_terms=0))) for x, f in parts)
         payoff = notation.combination(terms)
         return Quantity(payoff, math(r"<prevision>\bigl(@\bigr)", payoff), is_sum=True)
 
-    def condition(self, stated: Data) -> Inline | None:
+    def condition(self, data: Data) -> Inline | None:
         """The event on which a question or an assessment is conditional."""
-        return notation.argument(self.page.named(stated["given"])) if "given" in stated else None
+        return notation.argument(self.page.named(data["given"])) if "given" in data else None
 
     def staked(self, stakes: Mapping[int, Expr], sign: int) -> list[tuple[Expr, Inline, Expr]]:
         """For each stake: its coefficient in a chain, the prevision, and the price of that."""
         terms = []
         for position, stake in stakes.items():
-            stated = self.model["assessments"][position]
-            side = next(key for key in ("lower", "upper", "equals") if key in stated)
-            quantity, price = self.quantity(stated), self.parameters.expression(stated[side])
-            if (condition := self.condition(stated)) is not None:
+            data = self.model["assessments"][position]
+            side = next(key for key in ("lower", "upper", "equals") if key in data)
+            quantity, price = self.quantity(data), self.parameters.expression(data[side])
+            if (condition := self.condition(data)) is not None:
                 shown = bracketed(written(price)) if price.is_Add else written(price)
                 quantity, price = called_off(quantity, condition, shown), Integer(0)
             terms.append((stake * sign * (-1 if side == "upper" else 1), quantity.prevision, price))
-        return sorted(terms, key=lambda term: factor(term[0]).could_extract_minus_sign())
+        return sorted(terms, key=lambda term: multiple(term[0], "")[0] < 0)
 
     def steps(self, left: Inline, stakes: Mapping[int, Expr], sign: int, value: Expr) -> list[Step]:
         """From the left side to the value, through the previsions of the staked gambles."""
@@ -92,9 +94,11 @@ class _Writer:
             return notation.summands(sorted(ordered, key=lambda x: x is not first))
 
         previsions = side(multiple(k, x) for k, x, _ in terms)
-        steps: list[Step] = [] if same_text(previsions, left) else [(BEYOND[sign], previsions)]
+        steps: list[Step] = (
+            [] if same_text(previsions, left) or not terms else [(BEYOND[sign], previsions)]
+        )
         priced = [(k, price) for k, _, price in terms if price != 0]
-        if all(k in (1, -1) for k, _ in priced):
+        if all(k.is_number and price.is_Symbol for k, price in priced):
             return [*steps, (BEYOND[sign], [written(value)])]
         prices = side(multiple(k, _as_factor(price, k)) for k, price in priced)
         return [*steps, (BEYOND[sign], prices), *worked(prices, written(value))]
@@ -107,7 +111,7 @@ class _Writer:
         if space.size <= MOST_COLUMNS and not notation.is_propositional(space):
             shares = (written(masses.get(k, 0) / total) for k in range(space.size))
             return [math("<mass> = @", notation.listed(shares)), self.page.order(space)]
-        place = Setting(self.page, self.model).place
+        place = Setting(self.page, {"outcomes": space}).place
         places = ([written(x / total), " on ", place(space.outcome(k))] for k, x in masses.items())
         return ["the masses ", in_words(places)]
 
@@ -132,7 +136,7 @@ class _Writer:
         if self.page.is_new("formulas"):
             where = "for each urn" if "length" in self.model else "at each outcome"
             yield say(
-                "In each chain, one step compares two gambles @, and one uses the assessments.",
+                "Each chain first compares two gambles @, and then uses the assessments.",
                 where,
             )
 
@@ -156,11 +160,11 @@ def region(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
         yield say("So the model never @.", quality)
         return
     scope = (
-        "For all parameters"
+        "For all parameters,"
         if where == {"all": []}
-        else "Elsewhere"
+        else "Elsewhere,"
         if not losses
-        else "Where that is possible"
+        else "Where this holds,"
     )
     yield from _members(writer, evidence, scope)
     if where == {"all": []}:
@@ -187,52 +191,56 @@ def formula(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
     else:
         pieces = [x._replace(value=sign * x.value) for x in writer.pieces(evidence, "value")]
     if 0 < len(pieces) <= MOST_PIECES:
-        for piece in pieces:
-            yield from _proved(writer, piece, quantity, condition, sign)
         if "terms" in evidence:
+            yield from _forced(writer, pieces, quantity, sign)
             best = Max if sign == LOWER else Min
             yield from _corners(writer, claim, evidence["members"], best(*values))
-        elif _has_borders(evidence["steps"]):
-            yield say("The remaining cases were checked in the same way.")
+        else:
+            yield from writer.introduction()
+            for piece in pieces:
+                yield from _proved(writer, piece, quantity, condition, sign)
+            if _has_borders(evidence["steps"]):
+                yield say("The remaining cases were checked in the same way.")
     else:
         yield say(
             "On each part of the range, stakes force the bound and a member attains it. Both depend"
             " on the parameters, and were checked as polynomials."
         )
-    yield from _stated(writer, term, branches)
+    yield from _conclusion(writer, term, branches)
+
+
+def _forced(
+    writer: _Writer, pieces: Sequence[Piece], quantity: Quantity, sign: int
+) -> Iterator[Block]:
+    """Bounds that hold for all parameters."""
+    if any(piece.stakes for piece in pieces):
+        yield from writer.introduction()
+    yield say("Every @ has", writer.page.members())
+    left = quantity.prevision
+    for piece in pieces:
+        steps = writer.steps(left, piece.stakes, sign, piece.value)
+        yield chain(left, steps, "." if piece is pieces[-1] else ",")
 
 
 def _proved(
     writer: _Writer, piece: Piece, quantity: Quantity, condition: Inline | None, sign: int
 ) -> Iterator[Block]:
-    conditions = in_words(
-        map(writer.parameters.condition, writer.parameters.strongest(piece.conditions))
-    )
-    ending = "," if piece.masses else "."
+    """A bound on one part of the range, and the member that attains it."""
+    parameters, value = writer.parameters, written(piece.value)
+    conditions = in_words(map(parameters.condition, parameters.strongest(piece.conditions)))
+    where = ["If ", conditions, ","] if piece.conditions else "For all parameters,"
     if not piece.stakes:
-        where = "" if condition is None else [" on ", condition]
-        opening = ["If ", conditions, ", the"] if piece.conditions else "The"
-        yield say(
-            "@ gamble $@$ is at @ $@$@@",
-            opening,
-            quantity.payoff,
-            "least" if sign == LOWER else "most",
-            written(piece.value),
-            where,
-            ending,
-        )
+        on = "" if condition is None else [" on ", condition]
+        yield say("@ we have $@ @ @$@,", where, quantity.payoff, BEYOND[sign], value, on)
     else:
-        yield from writer.introduction()
         left, target = quantity.prevision, piece.value
         price: Inline = ""
         if condition is not None:
             left, target = called_off(quantity, condition, math(r"\mu")).prevision, Integer(0)
-            price = words(r", with $\mu = @$,", written(piece.value))
-        opening = ["If ", conditions, ", every"] if piece.conditions else "Every"
-        yield say("@ @ has@", opening, writer.page.members(), price)
-        yield chain(left, writer.steps(left, piece.stakes, sign, target), ending)
-    if piece.masses:
-        yield say("and that bound is attained by @.", writer.member(piece.masses))
+            price = words(r" let $\mu = @$. Then", value)
+        yield say("@@ every @ has", where, price, writer.page.members())
+        yield chain(left, writer.steps(left, piece.stakes, sign, target), ",")
+    yield say("and that bound is attained by @.", writer.member(piece.masses))
 
 
 def _corners(writer: _Writer, claim: Data, members: Sequence[Data], bound: Expr) -> Iterator[Block]:
@@ -247,29 +255,38 @@ def _corners(writer: _Writer, claim: Data, members: Sequence[Data], bound: Expr)
         return bool((mean - bound).subs(zip(parameters.symbols, map(number, member["at"]))) == 0)
 
     which = "The best of these bounds" if isinstance(bound, Max | Min) else "This bound"
-    yield say("@ is linear between corners. It is attained there", which)
-    yield from _corner_table(writer, filter(attains, members))
-    yield say("Mixtures of them attain it in between.")
+    yield from _at_corners(writer, filter(attains, members), [which, " is attained"])
 
 
-def _corner_table(writer: _Writer, members: Iterable[Data]) -> Iterator[Block]:
+def _at_corners(writer: _Writer, members: Iterable[Data], statement: Inline) -> Iterator[Block]:
+    """What is linear in the parameters between corners follows there by mixing."""
     space, symbols = writer.model["outcomes"], writer.parameters.symbols
     is_short = space.size <= MOST_COLUMNS and "length" not in writer.model
-    corners = {tuple(x["at"]): x["mass"] for x in members} if is_short else {}
-    if not 0 < len(corners) <= MOST_COLUMNS:
-        yield say("by members that the certificate lists.")
-        return
-    yield say("by these mass functions@:", writer.page.in_order(space))
-    rows: list[list[Inline]] = [[*at, notation.listed(corners[at])] for at in sorted(corners)]
-    yield Table([*map(written, symbols), math("<mass>")], rows)
+    corners = {tuple(x["at"]): tuple(x["mass"]) for x in members} if is_short else {}
+    if len(set(corners.values())) == 1:
+        masses = notation.listed(next(iter(corners.values())))
+        yield say("@ by $<mass> = @$@.", statement, masses, writer.page.order(space))
+    elif 0 < len(corners) <= MOST_COLUMNS:
+        order = writer.page.in_order(space)
+        yield say("@ by these mass functions@, and in between by their mixtures:", statement, order)
+        point = written(symbols[0]) if len(symbols) == 1 else notation.listed(map(written, symbols))
+        header = [at[0] if len(at) == 1 else notation.listed(at) for at in sorted(corners)]
+        row = [notation.listed(corners[at]) for at in sorted(corners)]
+        yield Table([point, *header], [[math("<mass>"), *row]])
+    else:
+        yield say(
+            "@ at the corners by members that the certificate lists, and in between by their"
+            " mixtures.",
+            statement,
+        )
 
 
 def _members(writer: _Writer, evidence: Data, scope: str) -> Iterator[Block]:
     """Why the credal set is not empty."""
     if "members" in evidence:
-        yield say("At the corners of the region, the assessments are satisfied")
-        yield from _corner_table(writer, evidence["members"])
-        yield say("Mixtures of them satisfy the assessments in between.")
+        yield from _at_corners(
+            writer, evidence["members"], [scope, " the assessments are satisfied"]
+        )
         return
     pieces = list(writer.pieces(evidence, "value"))
     if len(pieces) == 1 and not _has_borders(evidence["steps"]):
@@ -296,20 +313,23 @@ def _losses(writer: _Writer, claim: Data, evidence: Data) -> list[Piece]:
     return [piece for piece in pieces if piece.stakes]
 
 
-def _stated(writer: _Writer, term: Inline, branches: Sequence[Data]) -> Iterator[Block]:
+def _conclusion(writer: _Writer, term: Inline, branches: Sequence[Data]) -> Iterator[Block]:
     parameters, where = writer.parameters, branches[0]["where"]
     if len(branches) > 1:
         yield say("Hence the bound is the first of these values whose condition holds:")
-        rows = ([parameters.value(x["value"]), parameters.condition(x["where"])] for x in branches)
+        conditions = [parameters.condition(x["where"]) for x in branches]
+        rows = (
+            [parameters.value(x["value"]), "otherwise" if where == "always" else where]
+            for x, where in zip(branches, conditions)
+        )
         yield abridged_table([term, "Condition"], rows)
         return
+    opening: Inline = "Hence, where the model avoids loss,"
     if where == {"all": []}:
-        yield say("Hence")
-    elif where != writer.page.region or len(plain(parameters.condition(where))) < LINE // 2:
-        yield say("Hence, if @,", parameters.condition(where))
-    else:
-        yield say("Hence, where the model avoids loss,")
-    yield chain(term, [(EQUALS, parameters.value(branches[0]["value"]))], ".")
+        opening = "Hence"
+    elif where != writer.page.region or printed_width(parameters.condition(where)) < LINE // 2:
+        opening = ["Hence, if ", parameters.condition(where), ", we have"]
+    yield from stated(opening, term, [(EQUALS, parameters.value(branches[0]["value"]))])
 
 
 def _stakes(stakes: Sequence[Fraction]) -> dict[int, Expr]:

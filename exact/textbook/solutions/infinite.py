@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from exact.core import notation
 from exact.core.assessments import LOWER
-from exact.core.display import Block, Inline
+from exact.core.display import Block, Inline, plain
 from exact.core.gambles import Gamble
-from exact.core.symbols import math
+from exact.core.symbols import math, words
 from exact.exchangeability.draws import lifted
 from exact.polynomials.algebraic import Algebraic, as_fraction, real_roots
 from exact.polynomials.polynomial import Polynomial
@@ -63,7 +63,7 @@ class OnChances(OnCounts):
     def introduction(self) -> Iterator[Block]:
         if self.page.is_new("de Finetti"):
             yield say(
-                "By de Finetti's theorem, each $<prevision>$ is a mixture of independent draws with"
+                "By de Finetti’s theorem, each $<prevision>$ is a mixture of independent draws with"
                 " @, so $<prevision>(f)$ is the mean of the polynomial"
                 " $<multinomial>(f <given> <chance>)$.",
                 polynomials.chances_in_words(self.categories),
@@ -153,9 +153,9 @@ def bracket(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
                 goal.condition or "",
             ),
         )
-    elif goal.condition is not None:
+    elif goal.condition is not None and page.is_new("Bayes", plain(goal.condition), goal.rule):
         has = "Every member has" if "positive" in evidence else "We keep the members with"
-        yield say("@ $<prevision>(@) > 0$, and Bayes' rule applies.", has, goal.condition)
+        yield say("@ $<prevision>(@) > 0$, and Bayes’ rule applies.", has, goal.condition)
     proof = evidence["forcing"][0]
     wager = _wager(proof)
     forcing = Forcing(setting, goal, wager)
@@ -319,18 +319,21 @@ def _in_decimals(setting: OnChances, forcing: Forcing, proof: Data) -> Iterator[
     def side(parts: Iterable[Inline]) -> list[Inline]:
         terms = [*zip(forcing.factors, parts), (forcing.constant, "")]
         return notation.summands(
-            (1 if x > 0 else -1, [decimal(abs(x)), math(r"\,"), part])
+            (1 if x > 0 else -1, [decimal(abs(x)), math(r"\,@", part) if part else ""])
             for x, part in terms
             if round(x, 4)
         )
 
     yield say("A numerical search gives these coefficients, rounded here to four places:")
     polynomial = side(setting.at_outcome(x.quantity) for x in forcing.premises)
-    yield chain(setting.at_outcome(forcing.left), [(beyond, polynomial)], ".")
+    goal = forcing.goal
+    left = forcing.left if goal.condition is None else goal.called_off(math(r"\mu"))
+    price = "" if goal.condition is None else words(r"with $\mu \approx @$ ", decimal(goal.value))
+    yield chain(setting.at_outcome(left), [(beyond, polynomial)], ".")
     yield say(
-        "The Bernstein coefficients on @ show that this holds for all $<chance>$. So every @ has"
+        "The Bernstein coefficients on @ show that this holds @for all $<chance>$. So every @ has"
         " $@ @ @$.",
-        *(polynomials.parts_in_words(proof["subdivision"]), setting.page.members()),
+        *(polynomials.parts_in_words(proof["subdivision"]), price, setting.page.members()),
         *(forcing.goal.term(), beyond, decimal(forcing.goal.value)),
     )
 

@@ -9,6 +9,7 @@ from math import gcd, lcm
 from exact.core import notation
 from exact.core.assessments import LOWER, Bound
 from exact.core.display import Block, Inline, abridged_table, plain
+from exact.core.rendering import printed_width
 from exact.core.symbols import math
 from exact.core.vectors import Vector
 from exact.previsions.inference import Inference
@@ -41,8 +42,9 @@ def sure_loss(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
     total = total_gain(setting, wager)
     least = "" if total.min() == total.max() else "at least "
     case = "whatever the urn holds" if setting.heading() else "whatever happens"
+    subject = "The total" if len(wager) > 1 else "It"
     yield say(
-        "The total loses @$@$ @, so the assessments incur sure loss.", least, -total.max(), case
+        "@ loses @$@$ @, so the assessments incur sure loss.", subject, least, -total.max(), case
     )
 
 
@@ -74,9 +76,9 @@ def avoids_sure_loss(setting: Setting, claim: Data, evidence: Data) -> Iterator[
     if len(setting.items) <= MOST_COLUMNS and not (is_plain and setting.is_unconditional()):
         yield say("@, with", satisfies)
         yield equations(_values(setting, masses), ".")
-        yield say("So the model avoids sure loss.")
+        yield say("So the assessments avoid sure loss.")
     else:
-        yield say("@, so the model avoids sure loss.", satisfies)
+        yield say("@, so sure loss is avoided.", satisfies)
 
 
 def avoids_partial_loss(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
@@ -98,7 +100,7 @@ def avoids_partial_loss(setting: Setting, claim: Data, evidence: Data) -> Iterat
             *(setting.mass(layer, index), "the rest" if index > 1 else "them"),
             *(statements(setting, gaining), price, "these" if len(gaining) > 1 else "it"),
         )
-    yield say("None is left, so the model avoids partial loss.")
+    yield say("None is left, so the assessments avoid partial loss.")
 
 
 def _gains_expected(setting: Setting, masses: Vector) -> Iterator[Block]:
@@ -114,7 +116,7 @@ def _gains_expected(setting: Setting, masses: Vector) -> Iterator[Block]:
         yield say("so each accepted gamble has an expected gain@.", price)
     else:
         yield say("Under @, each accepted gamble has an expected gain@.", mass, price)
-    yield say("Thus every positive combination gains somewhere, and the model avoids partial loss.")
+    yield say("Thus every positive combination gains somewhere, and there is no partial loss.")
 
 
 def _are_plain(setting: Setting, positions: list[int]) -> bool:
@@ -172,7 +174,7 @@ def _accepted(setting: Setting, wager: Wager) -> Iterator[Block]:
             yield say("The last columns give the mean gain for each value of $m$.")
         # A gain that is long, or that only repeats its transaction, is left out.
         is_told = any(premises[i].price or stake != 1 for i, stake in wager.items())
-        width = 3 if is_told and all(len(plain(own[2])) < LINE // 3 for own in cells) else 2
+        width = 3 if is_told and all(printed_width(own[2]) < LINE // 3 for own in cells) else 2
         shown: list[Row] = [(own[:width], values) for own, values in [*rows, *totals]]
         yield values_table(header[:width], shown, len(totals))
         return
@@ -197,4 +199,5 @@ def _gain(premise: Premise, stake: Fraction) -> Inline:
         net = notation.combination(
             [(premise.price, None), (-1, bracketed(payoff) if is_sum else payoff)]
         )
-    return net if stake == 1 else notation.combination([(stake, bracketed(net))])
+    is_bare = premise.sign == LOWER and not premise.price and not is_sum
+    return notation.combination([(stake, net if is_bare or stake == 1 else bracketed(net))])

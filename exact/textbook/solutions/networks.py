@@ -9,12 +9,13 @@ from math import prod
 
 from exact.core import notation
 from exact.core.assessments import LOWER, SIDES
-from exact.core.display import Block, Inline, Table, abridged_table, joined
+from exact.core.display import Block, Inline, Table, abridged_table, joined, plain
 from exact.core.gambles import Gamble, MassFunction
 from exact.core.products import ProductSpace
 from exact.core.spaces import Space
 from exact.core.symbols import math, words
 from exact.models import NATURAL
+from exact.networks.factors import ancestral
 from exact.networks.structure import topological_order
 from exact.textbook.solutions.page import MOST_ROWS, Page
 from exact.textbook.solutions.prose import (
@@ -70,12 +71,7 @@ class OnNetwork(Setting):
 
     def ancestral(self, names: Sequence[str]) -> list[str]:
         """These variables and their ancestors, in the order of the model."""
-        found, waiting = set(names), list(names)
-        while waiting:
-            new = set(self.nodes[waiting.pop()]["parents"]) - found
-            found |= new
-            waiting += new
-        return [name for name in self.nodes if name in found]
+        return ancestral({x: tuple(node["parents"]) for x, node in self.nodes.items()}, names)
 
     def children_first(self, needed: Sequence[str], asked: Sequence[str]) -> list[str]:
         """From the variables that are asked about towards the root. A branch that only holds
@@ -167,13 +163,11 @@ def _by_recursion(
         if not chance:
             return []
         gamble, target = goal.gain() * goal.sign, Fraction(0)
-        blocks.append(
-            say(
-                "The condition has positive lower probability, so by the generalised Bayes rule we"
-                " must show that $@$ has @ prevision $0$.",
-                *(goal.called_off().payoff, SIDES[goal.sign]),
-            )
-        )
+        reason = "The condition has positive lower probability, so by the generalised Bayes rule we"
+        if not network.page.is_new("positive", plain(goal.condition)):
+            reason = "Again we"
+        payoff, side = goal.called_off().payoff, SIDES[goal.sign]
+        blocks.append(say("@ must show that $@$ has @ prevision $0$.", reason, payoff, side))
     start = network.table(gamble, asked, recursion.known)
     if is_strong:
         cases = recursion.cases(start, goal.sign, target)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
 
-from sympy import Expr, Integer, Rational, Symbol, factor
+from sympy import Expr, Integer, Mul, Pow, Rational, Symbol, cancel, factor
 
 from exact.core.certificates import Part
 from exact.core.display import Inline, Math
@@ -28,8 +28,24 @@ def number(value: Fraction | int) -> Expr:
 
 def written(expression: Expr) -> Inline:
     """A polynomial as a sum, and a ratio in lowest terms."""
-    lowest = factor(expression)
-    return math("@", displays.math(lowest.expand() if lowest.is_polynomial() else lowest))
+    top, bottom = cancel(expression).as_numer_denom()
+    if bottom.is_number:
+        return math("@", displays.math((top / bottom).expand()))
+    sign = _leading_sign(bottom)
+    return math(
+        "@",
+        displays.math(
+            Mul((sign * top).expand(), Pow((sign * bottom).expand(), -1), evaluate=False)
+        ),
+    )
+
+
+def _leading_sign(polynomial: Expr) -> int:
+    """That of its term of the lowest degree, so that we write 1 - a and not -(a - 1)."""
+    if polynomial.is_number:
+        return -1 if polynomial < 0 else 1
+    _, lowest = min(polynomial.as_poly().terms(), key=lambda term: sum(term[0]))
+    return -1 if lowest < 0 else 1
 
 
 def multiple(coefficient: Expr, term: Inline | None) -> tuple[int, Inline | None]:
@@ -37,7 +53,7 @@ def multiple(coefficient: Expr, term: Inline | None) -> tuple[int, Inline | None
     coefficient = factor(coefficient)
     if coefficient == 0:
         return 0, None
-    sign = -1 if coefficient.could_extract_minus_sign() else 1
+    sign = prod(map(_leading_sign, coefficient.as_numer_denom()))
     size = sign * coefficient
     is_sum = size.is_polynomial() and size.expand().is_Add
     if is_sum and term is None:

@@ -61,9 +61,11 @@ def bracket(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
             *(goal.condition or "", LEAST[goal.sign]),
         )
     elif len(claim["priors"]) == len(prior) == 1 and (sample := _sample(prior[0])):
-        yield from _dirichlet_rule(setting, *sample)
-        if setting.length == 1 and goal.condition is None:
-            yield from _next_draw(setting, goal, *sample)
+        is_linear = setting.length == 1 and goal.condition is None
+        subject = 1 if is_linear and list(goal.weighted) == [0, 1] else 0
+        yield from _dirichlet_rule(setting, subject, *sample)
+        if is_linear:
+            yield from _next_draw(setting, goal, subject, *sample)
             return
         yield from _next_draws(setting, goal, *sample)
         extreme = _extreme(setting, goal, claim, _parameters(*sample), polynomials.UNIT_INTERVAL)
@@ -92,17 +94,20 @@ def _sample(component: Data) -> tuple[list[Fraction], Fraction] | None:
     return (counts, strength) if is_model and strength else None
 
 
-def _dirichlet_rule(setting: OnChances, counts: Point, strength: Fraction) -> Iterator[Block]:
+def _dirichlet_rule(
+    setting: OnChances, subject: int, counts: Point, strength: Fraction
+) -> Iterator[Block]:
+    """Of two categories, t is the mean for the `subject`."""
     categories, page = setting.categories, setting.page
-    if not page.has_changed("counts", tuple(counts), strength):
+    if not page.has_changed("counts", tuple(counts), strength, subject):
         return
     total = sum(counts, Fraction(0))
     if categories.size == 2:
-        first = notation.outcome(categories, categories.outcome(0))
+        name = notation.outcome(categories, categories.outcome(subject))
         yield say(
             "Of $n = @$ draws, $m = @$ gave @. The Dirichlet prior with strength $s = @$ and mean"
             " $t$ for @ then gives it the probability $(m + st)/(n + s)$ at the next draw.",
-            *(total, counts[0], first, strength, first),
+            *(total, counts[subject], name, strength, name),
         )
         return
     yield say(
@@ -112,9 +117,9 @@ def _dirichlet_rule(setting: OnChances, counts: Point, strength: Fraction) -> It
     )
 
 
-def _means(categories: Space) -> list[Inline]:
+def _means(categories: Space, subject: int = 0) -> list[Inline]:
     if categories.size == 2:
-        return [math("t"), math("(1 - t)")]
+        return [math("t" if k == subject else "(1 - t)") for k in range(2)]
     return [math("t_{@}", notation.outcome(categories, x)) for x in categories]
 
 
@@ -128,12 +133,14 @@ def _predicted(goal: Goal) -> Inline:
 
 
 def _next_draw(
-    setting: OnChances, goal: Goal, counts: Point, strength: Fraction
+    setting: OnChances, goal: Goal, subject: int, counts: Point, strength: Fraction
 ) -> Iterator[Block]:
     """The prediction is linear in the mean, and so is extreme as that tends to a corner."""
     categories, values = setting.categories, list(goal.weighted)
     if setting.page.has_changed("prediction", tuple(counts), strength, goal.weighted):
-        unseen = notation.summands((strength * x, t) for x, t in zip(values, _means(categories)))
+        unseen = notation.summands(
+            (strength * x, t) for x, t in zip(values, _means(categories, subject))
+        )
         seen = weighted_sum(zip(counts, values))
         is_negative = plain(unseen).startswith("-")
         top = (
@@ -144,7 +151,7 @@ def _next_draw(
     corner = values.index(min(values) if goal.sign == LOWER else max(values))
     limit = math(r"@ \to 1", _means(categories)[corner])
     if categories.size == 2:
-        limit = math(r"t \to @", 1 - corner)
+        limit = math(r"t \to @", int(corner == subject))
     yield say("This is @ as $@$, so $@ = @$.", LEAST[goal.sign], limit, goal.bound(), goal.value)
 
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
+from math import ceil
 from typing import TypeAlias
 
 from exact.core import notation
@@ -25,6 +26,7 @@ from exact.core.display import (
     listed,
     plain,
 )
+from exact.core.rendering import printed_width
 from exact.core.symbols import math, words
 from polyhedra.numbers import spell
 
@@ -42,11 +44,8 @@ LEAST, LESS = {LOWER: "least", UPPER: "greatest"}, {LOWER: "less", UPPER: "more"
 STRICTLY = {LOWER: math(">"), UPPER: math("<")}
 MINIMUM = {LOWER: math(r"\min"), UPPER: math(r"\max")}
 
-LINE = 96
-"""So many characters of a formula in plain text fill a printed line."""
-
-LINE_OF_SHORT_FORMULAS = 120
-"""Plain text spells out "lower" and "upper", so more of these fit."""
+LINE = 84
+"""So many characters fill a line of a page, by `printed_width`."""
 
 APART = Math(", ", r",\qquad ")
 
@@ -113,7 +112,8 @@ def divided(top: Fraction, bottom: Fraction) -> Formula:
     """A division of two numbers, worked out."""
     if not top or bottom == 1:
         return Formula(top / bottom)
-    quotient = [Math("(", ""), top, Math(")/(", r"\big/"), bottom, Math(")", "")]
+    opening, closing = ("(", ")") if bottom < 0 else ("", "")
+    quotient = [Math("(", ""), top, Math(")/(", rf"\big/{opening}"), bottom, Math(")", closing)]
     return math("@ = @", quotient, top / bottom)
 
 
@@ -129,31 +129,38 @@ def in_line(first: Inline, steps: Sequence[Step]) -> Formula:
 
 def chain(first: Inline, steps: Sequence[Step], ending: str) -> Block:
     """The same displayed, with its punctuation: on one line if it fits, and else aligned."""
-    whole, stop = in_line(first, steps), Math(ending, ending)
-    if len(plain(whole)) <= LINE:
+    whole, stop = in_line(first, steps), Math(ending, "{:}" if ending == ":" else ending)
+    if printed_width(whole) <= LINE:
         return Equation([whole, stop])
-    room = max(LINE - len(plain(first)), LINE // 2)
+    room = max(LINE - printed_width(first), LINE // 2)
     lines: list[tuple[Inline, list[Inline]]] = []
     for relation, terms in steps:
-        if lines and len(plain([lines[-1][1], terms])) + 3 <= room and len(terms) == 1:
+        if lines and printed_width([lines[-1][1], terms]) + 3 <= room and len(terms) == 1:
             lines[-1][1].append(math(" @ @", relation, terms))
             continue
         lines.append((relation, []))
         for term in terms:
-            if lines[-1][1] and len(plain([lines[-1][1], term])) > room:
+            if lines[-1][1] and printed_width([lines[-1][1], term]) > room:
                 lines.append((Math("", r"\quad{}"), []))
             lines[-1][1].append(term)
     lines[-1][1].append(stop)
     return Aligned([("" if k else first, *line, "") for k, line in enumerate(lines)])
 
 
+def stated(opening: Inline, first: Inline, steps: Sequence[Step]) -> list[Block]:
+    """A sentence that ends in a chain, which is displayed unless it is short."""
+    if printed_width(in_line(first, steps)) <= LINE // 3:
+        return [say("@ $@$.", opening, in_line(first, steps))]
+    return [say("@", opening), chain(first, steps, ".")]
+
+
 def equations(formulas: Sequence[Inline], ending: str) -> Block:
     """Formulas side by side with their punctuation, on as many lines as they need."""
-    lines: list[list[Inline]] = [[]]
-    for formula in abridged(formulas, lambda formula: formula):
-        if lines[-1] and len(plain(joined([*lines[-1], formula], APART))) > LINE_OF_SHORT_FORMULAS:
-            lines.append([])
-        lines[-1].append(formula)
+    shown = abridged(formulas, lambda formula: formula)
+    widths = [printed_width(formula) + 6 for formula in shown]
+    most = len(shown) if sum(widths) <= LINE + 6 else max((LINE + 6) // max(widths), 1)
+    count = ceil(len(shown) / ceil(len(shown) / most))  # so that the lines are about as long
+    lines = [shown[start : start + count] for start in range(0, len(shown), count)]
     ends = [*"," * (len(lines) - 1), ending]
     written = [[joined(line, APART), Math(end, end)] for line, end in zip(lines, ends)]
     if len(written) == 1:

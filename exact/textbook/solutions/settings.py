@@ -111,6 +111,8 @@ class Setting:
         self.page = page
         self.space: Space = claim["outcomes"]
         self.items: Sequence[Bound | Pair] = claim.get("assessments", ())
+        if isinstance(self.space, ProductSpace) and not self.space.is_large:
+            self.items = [_plainest(self.space, item) for item in self.items]
         self.points: Sequence[MassFunction] = claim.get("vertices", claim.get("priors", ()))
 
     @cached_property
@@ -297,3 +299,11 @@ def called_off(quantity: Quantity, condition: Inline, price: Inline) -> Quantity
     factor = [notation.BESIDE, net] if price == 0 and not quantity.is_sum else math("(@)", net)
     payoff = math("@@", notation.indicator_of(condition), factor)
     return Quantity(payoff, math(r"<prevision>\bigl(@\bigr)", payoff))
+
+
+def _plainest(space: ProductSpace, item: Bound | Pair) -> Bound | Pair:
+    """P(X = x, Y = y | Y = y) as P(X = x | Y = y). Products state their assessments so."""
+    if isinstance(item, Pair) or item.given is None or item.gamble.name:
+        return item
+    rest = space.gamble(list(space.cylinder(item.gamble).at(space.cylinder(item.given).fixed())))
+    return item._replace(gamble=rest.support() if rest.is_indicator() else rest)

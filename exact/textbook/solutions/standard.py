@@ -8,9 +8,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 from operator import ge
 
+from exact.capacities import ProbabilityIntervals
 from exact.capacities.rules import DEMPSTER, RATIO_RULES
 from exact.capacities.standard import StandardModel
 from exact.core import notation
@@ -19,7 +21,7 @@ from exact.core.display import Block, Inline, Table
 from exact.core.gambles import Gamble
 from exact.core.symbols import math
 from exact.models import NATURAL
-from exact.textbook.solutions.families import FAMILIES, Family
+from exact.textbook.solutions.families import family_of
 from exact.textbook.solutions.page import Page
 from exact.textbook.solutions.prose import (
     LEAST,
@@ -30,25 +32,25 @@ from exact.textbook.solutions.prose import (
     in_line,
     say,
     sign_of,
+    stated,
     weighted_sum,
     worked,
 )
 from exact.textbook.solutions.settings import Quantity, called_off
 
+Method = Callable[[Fraction], Iterator[Block]]
+"""An argument, given the value that it must reach."""
+
 
 def solution(page: Page, claim: Data, origin: Data) -> list[Block]:
     """For a claim about a standard model; or nothing, if the general argument is the shortest."""
     model: StandardModel = origin["model"]
-    kind = model.definition().kind
     if "gamble" not in origin:
-        return [] if kind == "intervals" else [_consistent(page, model, claim["kind"])]
-    question = _Question(page, model, FAMILIES[kind], origin, sign_of(claim["kind"]))
+        may_be_incoherent = type(model) is ProbabilityIntervals
+        return [] if may_be_incoherent else [_consistent(page, model, claim["kind"])]
+    question = _Question(page, model, origin, sign_of(claim["kind"]))
     method = question.method()
-    if method is None:
-        return []
-    introduction = list(question.introduction())
-    question.is_introduced = bool(introduction)
-    return [*introduction, *method(claim["value"])]
+    return [] if method is None else list(question.solved(method, claim["value"]))
 
 
 def _consistent(page: Page, model: StandardModel, kind: str) -> Block:
@@ -58,48 +60,48 @@ def _consistent(page: Page, model: StandardModel, kind: str) -> Block:
     return say(
         "Like every @, this one is 2-monotone, and so is the lower envelope of its credal set."
         " Thus it @.",
-        *(FAMILIES[model.definition().kind].noun, conclusion),
+        *(family_of(model).noun, conclusion),
     )
 
 
 class _Question:
     """A bound on a gamble, perhaps given an event."""
 
-    is_introduced = False
-    """Whether its solution has just stated the formula."""
-
-    def __init__(
-        self, page: Page, model: StandardModel, family: Family, origin: Data, sign: int
-    ) -> None:
-        self.page, self.model, self.family, self.sign = page, model, family, sign
+    def __init__(self, page: Page, model: StandardModel, origin: Data, sign: int) -> None:
+        self.page, self.model, self.family, self.sign = page, model, family_of(model), sign
         self.gamble, self.rule = page.named(origin["gamble"], most_terms=0), origin["rule"]
         self.is_conditional = origin["given"] is not None
         everything = model.space.everything()
         self.given = page.event(origin["given"]) if self.is_conditional else everything
 
-    def method(self) -> Callable[[Fraction], Iterator[Block]] | None:
+    def method(self) -> Method | None:
         """The argument that applies. Regular extension at probability zero has no closed form."""
         if not self.is_conditional:
             return self._unconditional
         if self.rule in RATIO_RULES:
             return self._by_ratio
-        if self._bound(LOWER, self.given) and self.family.lower == self.family.upper:
+        asked = id(self.model), self.gamble, self.given, self.sign
+        if self._bound(LOWER, self.given) and not self.page.is_new("by Bayes", *asked):
+            return self._as_above
+        if self._bound(LOWER, self.given) and self.family.is_precise():
             return self._by_bayes
         if self._bound(LOWER, self.given):
             return self._by_odds if self.gamble.is_indicator() else self._by_price
         return self._vacuous if self.rule == NATURAL else None
 
-    def introduction(self) -> Iterator[Block]:
-        """The family's formula, unless it has just been given."""
-        sides = [self.sign] if not self.is_conditional else [LOWER, UPPER]
+    def solved(self, method: Method, value: Fraction) -> Iterator[Block]:
+        """The family's formulas, unless they have just been given, and then the argument."""
+        sides = [LOWER, UPPER] if self.is_conditional else [self.sign]
         new = [x for x in sides if self.page.is_new("closed form", id(self.model), x)]
         if self.page.has_changed("standard model", id(self.model)):
             yield from self.family.introduction(self.page, self.model, new or sides)
-        elif new and self.family.lower != self.family.upper:
+        elif new and not self.family.is_precise():
             yield say("Likewise @.", self.family.formulas(new))
+        elif not self.is_conditional:
+            method = partial(self._unconditional, opening="The same formula gives")
+        yield from method(value)
 
-    def _unconditional(self, value: Fraction) -> Iterator[Block]:
-        opening = "Hence" if self.is_introduced else "The same formula gives"
+    def _unconditional(self, value: Fraction, opening: str = "Hence") -> Iterator[Block]:
         yield from self._derived(self.sign, self.gamble, notation.argument(self.gamble), opening)
 
     def _vacuous(self, value: Fraction) -> Iterator[Block]:
@@ -110,11 +112,17 @@ class _Question:
             *(notation.event(self.given), self._term(), value),
         )
 
+    def _as_above(self, value: Fraction) -> Iterator[Block]:
+        yield say(
+            "Natural and regular extension agree, as $@ > 0$, so $@ = @$.",
+            *(self._written(LOWER, self.given), self._term(), value),
+        )
+
     def _by_bayes(self, value: Fraction) -> Iterator[Block]:
         """For a precise model."""
         parts = self.gamble * self.given, self.given
         sums = fraction(*(self.family.numbers(self.model, LOWER, x) for x in parts))
-        yield say("By Bayes' rule,")
+        yield say("By Bayes’ rule,")
         yield chain(notation.prevision(self.gamble, self.given), worked("", sums, value), ".")
 
     def _by_odds(self, value: Fraction) -> Iterator[Block]:
@@ -123,7 +131,7 @@ class _Question:
         inside, outside = (self.page.event(x) for x in (event & self.given, ~event & self.given))
         own, rival = self._written(sign, inside), self._written(-sign, outside)
         yield say("Here $@$ and $@$.", self._in_line(sign, inside), self._in_line(-sign, outside))
-        yield say("The model is 2-monotone, so one member attains both, and Bayes' rule gives")
+        yield say("The model is 2-monotone, so one member attains both, and Bayes’ rule gives")
         top, other = self._bound(sign, inside), self._bound(-sign, outside)
         ratios = fraction(own, math("@ + @", own, rival)), fraction(top, math("@ + @", top, other))
         yield chain(self._term(), worked("", *ratios, value), ".")
@@ -151,7 +159,7 @@ class _Question:
         flip = side * self.sign
         floor = self.gamble.min(given) if flip > 0 else self.gamble.max(given)
         part = self.page.named(((self.gamble - floor) * given * flip).named(""), most_terms=0)
-        rule = "Dempster's rule" if self.rule == DEMPSTER else "The geometric rule"
+        rule = "Dempster’s rule" if self.rule == DEMPSTER else "The geometric rule"
         yield say("@ divides @ previsions by $@$.", rule, SIDES[side], self._in_line(side, given))
         if floor or flip < 0:
             yield say(
@@ -172,8 +180,7 @@ class _Question:
         """An unconditional bound: by the family's formula, or else by the Choquet integral."""
         term, value = notation.applied(f"{SIDES[sign]}_natural", name), self._bound(sign, gamble)
         if self.family.takes_gambles or gamble.is_indicator() or gamble.min() == gamble.max():
-            yield say(opening)
-            yield chain(term, worked("", *self._numbers(sign, gamble), value), ".")
+            yield from stated(opening, term, worked("", *self._numbers(sign, gamble), value))
             return
         levels = sorted(set(gamble))
         events = [(gamble - x).event_where(ge) for x in levels[1 : MOST_PRODUCTS + 2]]
@@ -192,12 +199,11 @@ class _Question:
             yield say("For instance, $@ = @$ at $x = @$.", reached, probability, level)
         else:
             yield Table([math("x"), math(r"\lbrace @ \geq x\rbrace", name), reached], list(rows))
-        yield say("Summing over the steps,")
-        if len(events) > MOST_PRODUCTS:
-            yield chain(term, worked("", value), ".")
-            return
-        steps = [(b - a, self._bound(sign, x)) for (a, b), x in zip(pairwise(levels), events)]
-        yield chain(term, worked("", weighted_sum(steps, levels[0]), value), ".")
+        sums = []
+        if len(events) <= MOST_PRODUCTS:
+            steps = [(b - a, self._bound(sign, x)) for (a, b), x in zip(pairwise(levels), events)]
+            sums.append(weighted_sum(steps, levels[0]))
+        yield from stated("Summing over the steps,", term, worked("", *sums, value))
 
     def _numbers(self, sign: int, gamble: Gamble) -> list[Inline]:
         if gamble.min() == gamble.max():

@@ -104,7 +104,9 @@ class Teacher:
             return
         if claim["kind"] == "all" and not isinstance(certificate, DilationCertificate):
             for caption, part in zip_longest(certificate.captions, _parts(certificate)):
-                yield from self.solution(part, caption or heading)
+                # A loss at sample parameters adds nothing to the region that has been derived.
+                if not (caption and self.page.region and part.claim["kind"] == "sure loss"):
+                    yield from self.solution(part, caption or heading)
             return
         blocks = list(self._solved(certificate))
         if heading is not None:
@@ -120,7 +122,7 @@ class Teacher:
         heading = BY_KIND[claim["kind"]].heading
         if heading != BOUNDS:
             return heading
-        if "gamble" not in origin:
+        if "model" not in origin:
             return [BOUNDS, " on ", self._setting(claim).goal(claim, LOWER, Fraction(0)).term()]
         gamble, given = self.page.named(origin["gamble"], most_terms=0), origin["given"]
         condition = None if given is None else self.page.event(given)

@@ -42,19 +42,25 @@ def expanded(polynomial: fmpq_poly, symbol: Inline) -> Inline:
 
 
 def factored(polynomial: fmpq_poly, symbol: Inline, middle: Fraction = Fraction(1, 2)) -> Inline:
-    """As a product over a whole number. A factor has the sign that it takes at the `middle` of the
-    range, as in θ(1 - θ), unless the sign of the product then has to be changed."""
+    """As a product over a whole number. Factors are positive at the `middle` of the range, as in
+    θ(1 - θ); one that is 0 there takes the sign of the product."""
     content, found = polynomial.factor()
-    scale, written = as_fraction(content), []
-    for factor, exponent in sorted(found, key=lambda x: (x[0].degree(), abs(x[0][0]))):
-        if scale < 0 and exponent % 2 and factor(to_fmpq(middle)) <= 0:
-            factor, scale = -factor, -scale
-        is_sum = sum(map(bool, factor.coeffs())) > 1
-        is_alone = len(found) == exponent == abs(scale.numerator) == 1 and scale > 0
-        terms = expanded(factor, symbol)
-        written.append(power(math("(@)", terms) if is_sum and not is_alone else terms, exponent))
-    if not written:
+    scale, factors = as_fraction(content), []
+    for factor, exponent in sorted(found, key=lambda x: (x[0](to_fmpq(middle)) == 0, abs(x[0][0]))):
+        height = factor(to_fmpq(middle))
+        if height < 0 or (height == 0 and scale < 0 and exponent % 2):
+            factor, scale = -factor, scale * (-1) ** exponent
+        factors.append((factor, exponent))
+    if not factors:
         return scale
+    is_alone = len(factors) == 1 and factors[0][1] == 1 and scale.numerator == 1
+    written = [
+        power(
+            expanded(x, symbol) if is_alone or x == VARIABLE else math("(@)", expanded(x, symbol)),
+            k,
+        )
+        for x, k in sorted(factors, key=lambda x: x[0] != VARIABLE)
+    ]
     top = notation.combination([(scale.numerator, joined(written, notation.BESIDE))])
     return top if scale.denominator == 1 else fraction(top, scale.denominator)
 

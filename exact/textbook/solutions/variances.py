@@ -31,7 +31,7 @@ def variance(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
         return
     square = math(r"(@ - \mu)^2", asked.quantity.payoff)
     deviation = asked._replace(argument=square).bound()
-    yield say(r"By Walley's variance envelope theorem, $@ = \min_\mu @$.", bound, deviation)
+    yield say(r"By Walley’s variance envelope theorem, $@ = \min_\mu @$.", bound, deviation)
     yield say(r"Take $\mu = @$.", best["centre"])
     goal = _squared(setting, claim, asked, best["centre"])
     centred = (

@@ -115,7 +115,7 @@ def test_many_outcomes_come_down_to_a_few_cases():
 def test_many_urns_come_down_to_a_product():
     both = (COIN**2).event([("H", "H")])
     found = text(Exchangeable(COIN, 50, [P(H) >= "3/5"]).certify_lower(both))
-    assert "= (m*(m - 1))/2450" in found and "= ((m - 29)*(m - 30))/2450 >= 0." in found
+    assert "= (m*(m - 1))/2450" in found and "by ((m - 29)*(m - 30))/2450," in found
 
 
 def test_logic_has_propositions_names_and_a_truth_table():
@@ -205,7 +205,7 @@ def test_the_chains_of_a_formula_hold_at_sample_parameters(seed):
                 )
                 assert eval(source.strip(" .,").replace(" = ", " == "), names), chain
     for table in (x for x in solution.blocks if isinstance(x, Table)):
-        for at, masses in table.rows:
+        for at, masses in zip(table.header[1:], table.rows[0][1:]):
             fixed = LowerPrevision(GAME, [P(WIN) >= at / 2, P(LOSS) <= 1 - at, P(DRAW) <= "1/2"])
             assert GAME.mass_function(number(plain(masses)))(gamble) in tuple(
                 fixed.interval(gamble)
@@ -249,3 +249,16 @@ def test_the_reason_of_a_verdict_is_whole_in_a_file():
 def test_an_event_without_a_name_is_typeset_everywhere():
     differ = DIFFER.named("")
     assert differ.to_markdown() == r"$\lbrace HT, TH\rbrace$" and '"H,T"' in repr(differ)
+
+
+def test_a_solution_keeps_the_question_about_the_second_category():
+    model = exact.ImpreciseDirichlet(COIN, 2).observe({"H": 1, "T": 5})
+    found = text(model.certify_lower("T"))
+    assert "m = 5 gave T" in found and "(5 + 2*t)/8. This is least as t -> 0" in found
+
+
+def test_a_table_stays_with_its_sentence_and_rules_off_its_total():
+    model = LowerPrevision(GAME, [P(WIN) >= "3/5", P(LOSS) >= "1/2"])
+    latex = explain(model.avoids_sure_loss()).to_latex()
+    assert r"\nopagebreak" in latex and r"{lrlrrr}" in latex
+    assert "hrule" in latex.split("\nTotal")[0].splitlines()[-1]

@@ -123,6 +123,14 @@ def test_the_stakes_are_the_coefficients_of_the_chain():
     assert "P(I_B(I_A - 8/13)) = 5/13*P({win}) - 8/13*P({loss})" in found
 
 
+def test_slack_on_one_outcome_is_named_and_needs_no_table():
+    space = Space(["a", "b", "c", "d"])
+    a, b, c, _ = space.singletons()
+    found = text(LowerPrevision(space, [P(a) >= "1/4", P(b) >= "1/5"]).certify_upper(c))
+    assert found.startswith("Leaving out the term P({d}) >= 0")
+    assert "P({c}) <= 1 - P({a}) - P({b}) <= 1 - 1/4 - 1/5 = 11/20," in found
+
+
 def test_the_proof_with_the_fewest_terms_is_shown():
     bounds = [P(WIN) >= "1/4", P(DRAW) >= "1/4", P(~LOSS) >= "1/2"]
     for assessments in bounds, bounds[::-1]:
@@ -142,7 +150,7 @@ def test_natural_and_regular_extension_are_compared():
 def test_assessments_are_set_aside_given_probability_zero():
     y, z = (6 * WIN - 5 * LOSS).named("Y"), (6 * LOSS - 5 * WIN).named("Z")
     found = text(DesirableGambles(GAME, [P(DRAW) >= 1, y, z]).certify_lower(WIN, ~DRAW))
-    assert "sets aside lower P({draw}) = 1. Bayes' rule applies to what remains: Y and Z." in found
+    assert "sets aside lower P({draw}) = 1. Bayes’ rule applies to what remains: Y and Z." in found
     assert "= 1/11*P(Y) >= 0" in found
 
 
@@ -222,7 +230,7 @@ def example(path):
 
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_no_example_prints_raw_data_or_jargon(path):
-    markdown = example(path).to_markdown()
+    markdown = re.sub(r"base64,[^)]*", "", example(path).to_markdown())
     assert not re.search(r"bonus|layer|subdivision|Fraction|==|\"|P\(condition|<[a-z_]+>", markdown)
     assert all(line.count("$") % 2 == 0 for line in markdown.splitlines())
     assert r"\dots" not in markdown
@@ -310,7 +318,7 @@ def test_logic_chains_variances_and_formulas():
     assert "μ = 5/4" in (found := text(MATCH.certify_upper_variance(BET))) and "= 51/16." in found
     a = exact.Parameter("a", between=(0, 1))
     model = exact.ParametricPrevision(GAME, [P(WIN) >= a, P(LOSS) <= "1/4"])
-    assert "4*a/(1 + 4*a) a <= 3/4" in text(model.certify_lower(WIN, ~DRAW))
+    assert "(4*a)/(1 + 4*a) a <= 3/4" in text(model.certify_lower(WIN, ~DRAW))
 
 
 def test_a_lexicographic_order_in_each_sense():

@@ -37,7 +37,8 @@ def finding(check: Check) -> Finding:
     """Run a check. An error, or a certificate that the checker rejects, settles nothing."""
     try:
         found = check.run()
-        _pass_checker(found.certificates)
+        if not isinstance(check, Claim | Fails):  # `prove` has checked those
+            _pass_checker(found.certificates)
     except (ExactError, checker.Rejected) as error:
         return Finding(UNDECIDED, check.what, noted=[Items([str(error)])])
     return found

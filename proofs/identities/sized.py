@@ -57,14 +57,12 @@ def verify(
     The left side is 0 and the right side is 1, for
       f = "H,T"
     """
-    try:
-        signature(sides).bind(**unknowns)
-    except (TypeError, ValueError) as error:
-        raise InputError(
-            f"expected a function with one argument for each unknown: {error}"
-        ) from None
     ring = _Ring(unknowns)
-    pair = sides(**ring.arguments())
+    try:
+        pair = sides(**ring.arguments())
+    except TypeError:
+        _require_arguments(sides, unknowns)
+        raise
     if not isinstance(pair, tuple) or len(pair) != 2:
         raise InputError("the function returns the two sides of the identity, as (left, right)")
     for outcome, first, second in _entries(None, *pair):
@@ -78,6 +76,14 @@ def verify(
             witness = ring.witness(point)
             return Identity(REFUTED, ring.scope(), ring.spelled(residual), witness, values, outcome)
     return Identity(VERIFIED, ring.scope())
+
+
+def _require_arguments(sides: Callable[..., Sides], unknowns: Mapping[str, object]) -> None:
+    try:
+        signature(sides).bind(**unknowns)
+    except (TypeError, ValueError) as error:
+        complaint = f"expected a function with one argument for each unknown: {error}"
+        raise InputError(complaint) from None
 
 
 class _Unknown(NamedTuple):

@@ -47,7 +47,7 @@ class TwoMonotone(ModelClass):
     def programs(
         self, coherent: Program, facts: Sequence[Fact], atoms: Iterable[int] | None
     ) -> Iterator[tuple[Program, Reader | None]]:
-        terms = [coherent.terms[k] for k in coherent.seen]
+        terms = coherent.seen_terms
         if len(coherent.cells) > 1 and any(x.kind == "lower" and x.is_on_events for x in terms):
             yield capacity_program(coherent.translation, facts, atoms, self.is_completely_monotone)
 

@@ -80,7 +80,7 @@ def _desirability(translation: Translation) -> Iterator[Axiom]:
 def regular_extensions(translation: Translation) -> Iterator[Axiom]:
     """What ties each regular extension to the natural one."""
     notation = Notation(translation)
-    for k, term in enumerate(translation.terms[: translation.stated]):
+    for k, term in translation.stated_terms.items():
         if term.kind == "regular":
             yield Axiom("regular extension", (notation.argument(k), notation.event(term.given)))
 
@@ -88,7 +88,7 @@ def regular_extensions(translation: Translation) -> Iterator[Axiom]:
 def variance_envelopes(translation: Translation) -> Iterator[Axiom]:
     """An upper variance is reached inside the credal set, which its members alone do not show."""
     notation = Notation(translation)
-    for k, term in enumerate(translation.terms[: translation.stated]):
+    for k, term in translation.stated_terms.items():
         if term.kind == "upper_var" and not translation.models.is_precise:
             yield Axiom("variance envelope", (notation.argument(k),))
 
@@ -96,7 +96,7 @@ def variance_envelopes(translation: Translation) -> Iterator[Axiom]:
 def vacuities(translation: Translation) -> Iterator[Axiom]:
     """What each conditional term on events is, if its condition may have probability zero."""
     notation = Notation(translation)
-    for k, term in enumerate(translation.terms[: translation.stated]):
+    for k, term in translation.stated_terms.items():
         if term.kind == "lower" and term.is_conditional and term.is_on_events:
             top = number(max(term.tables[()]))
             yield Axiom("vacuity", (notation.argument(k), notation.event(term.given), top))
@@ -132,15 +132,17 @@ def _monotonicity(operands: Sequence[Node]) -> str:
 
 def _plain_gambles(translation: Translation) -> dict[Polynomial, Node]:
     """The gambles of the stated unconditional lower previsions."""
-    notation, terms = Notation(translation), translation.terms[: translation.stated]
-    plain = (k for k, term in enumerate(terms) if term.kind == "lower" and not term.is_conditional)
+    notation, terms = Notation(translation), translation.stated_terms
+    plain = (k for k, term in terms.items() if term.kind == "lower" and not term.is_conditional)
     return {terms[k].gamble: notation.argument(k) for k in plain}
 
 
 def _exchanges(translation: Translation) -> Iterator[Axiom]:
     """For two gambles of the claim that, with their values swapped on an event, give two others."""
     gambles = _plain_gambles(translation)
-    for f, g in combinations(gambles, 2) if any(x.degree for x in gambles) else ():
+    if not any(x.degree for x in gambles):
+        return
+    for f, g in combinations(gambles, 2):
         for event in translation.diagram:
             gap = (f - g) * translation.value(event)[0]
             if g + gap in gambles and f - gap in gambles and g + gap not in (f, g):
@@ -153,16 +155,18 @@ def comonotone_sums(translation: Translation) -> Iterator[Axiom]:
     for node in translation.written:
         if isinstance(node, Predicate) and node.name == "comonotone":
             yield Axiom("comonotone additivity", node.arguments)
+    if not translation.level_sets:
+        return
     gambles = _plain_gambles(translation)
-    for f, g in combinations(gambles, 2) if translation.level_sets else ():
+    for f, g in combinations(gambles, 2):
         if any((f + g - total).is_scalar() for total in gambles):
             yield Axiom("comonotone additivity", (gambles[f], gambles[g]))
 
 
 def contaminations(translation: Translation) -> Iterator[Axiom]:
     """The definition of a linear-vacuous model, if some term is not on events."""
-    notation, stated = Notation(translation), translation.terms[: translation.stated]
-    terms = {k: term for k, term in enumerate(stated) if term.kind in ("lower", "regular")}
+    notation, stated = Notation(translation), translation.stated_terms
+    terms = {k: term for k, term in stated.items() if term.kind in ("lower", "regular")}
     if not all(term.is_on_events for term in terms.values()):
         for k, term in terms.items():
             gamble = notation.argument(k)
@@ -182,7 +186,7 @@ class Integrals:
         self.translation, self.notation = translation, Notation(translation)
         self.axioms: list[Axiom] = []
         self.events: list[int] = []
-        for k, term in enumerate(translation.terms[: translation.stated]):
+        for k, term in translation.stated_terms.items():
             if term.kind in kinds and term.is_on_events:
                 (self._add_conditional if term.is_conditional else self._add_plain)(k, term)
 

@@ -6,7 +6,7 @@ that a case wants low, which attains it and respects the terms that the case wan
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from math import lcm
@@ -116,6 +116,11 @@ class Program:
         self.pointwise = dict(self._pointwise())
         """The facts that say something of each outcome, each as a gamble that is never negative."""
 
+    @property
+    def seen_terms(self) -> list[Term]:
+        """The terms that the facts are about."""
+        return [self.terms[k] for k in self.seen]
+
     def new_column(self, is_free: bool = False) -> int:
         """One more unknown, which is not negative unless it is free."""
         if is_free:
@@ -170,7 +175,7 @@ class Program:
         numbers = sorted({*attained, *(k for k in high if head.respects(self.terms[k]))})
         monomials = dict.fromkeys([(), *(m for k in numbers for m in self.terms[k].tables)])
         inner = [m[0] for m in monomials if len(m) == 1 and isinstance(m[0], int)]
-        stakes = self._stakes(inner) if len(self.cells) > 1 else {}
+        stakes = self.pointwise | self._about(inner) if len(self.cells) > 1 else {}
         monomials |= dict.fromkeys(m for tables in stakes.values() for m in tables)
         columns = {
             cell: {m: self.new_column(is_free=bool(m)) for m in monomials}
@@ -191,14 +196,13 @@ class Program:
                 entries = {own[m]: x[cell] for m, x in gamble.items() if x[cell]}
                 block.stake_rows[fact, cell] = self.add_row(entries)
 
-    def _stakes(self, inner: Sequence[int]) -> dict[Fact, Mapping[Monomial, Table]]:
-        """The pointwise facts, and those about these numbers, which hold at each outcome too."""
-        stakes = dict(self.pointwise)
-        for fact in self.facts if inner else ():
-            numbers = fact.polynomial.linear_part()
-            if all(k in inner and self.terms[k].kind != "min" for k in numbers):
-                stakes[fact] = tables_of(fact.polynomial, self.translation.size)
-        return stakes
+    def _about(self, inner: Collection[int]) -> dict[Fact, Mapping[Monomial, Table]]:
+        """The facts about these terms inside gambles, which as numbers hold at each outcome too."""
+        if not inner:
+            return {}
+        numbers = {k for k in inner if self.terms[k].kind != "min"}
+        facts = (x for x in self.facts if numbers.issuperset(x.polynomial.linear_part()))
+        return {fact: tables_of(fact.polynomial, self.translation.size) for fact in facts}
 
     def minimise(self, objective: Entries, extra: Sequence[Row] = ()) -> Outcome:
         """Solve the program, with these further rows."""
@@ -300,8 +304,10 @@ class Program:
             return OnFocalSets(inequality)
         stakes: dict[Fact, list[Fraction]] = {}
         for (fact, cell), i in block.stake_rows.items():
-            for a in self.cells[cell] if i in weights else ():
-                stakes.setdefault(fact, [Fraction(0)] * self.translation.size)[a] = weights[i]
+            if i in weights:
+                row = stakes.setdefault(fact, [Fraction(0)] * self.translation.size)
+                for atom in self.cells[cell]:
+                    row[atom] = weights[i]
         rows = tuple((fact, tuple(row)) for fact, row in stakes.items())
         return Attained(inequality, block.attaining, rows, _weighted(block.number_rows, weights))
 
@@ -321,6 +327,6 @@ def coherent_program(
     for k in masses.values():
         program.add_mass_function(program.terms[k], (k,), program.high)
     is_inhabited = any(b.head.kind == "lower" and not b.head.is_conditional for b in program.blocks)
-    if not is_inhabited or any(program.terms[k].kind == "P" for k in program.seen):
+    if not is_inhabited or any(term.kind == "P" for term in program.seen_terms):
         program.add_member(program.high)
     return program

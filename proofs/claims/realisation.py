@@ -25,8 +25,9 @@ REPAIRS = 6
 def worlds_at(program: Program, point: SparseVector, capacity: Capacity | None) -> Iterator[World]:
     """The worlds of this point; then those of points that more nearly stand for a model."""
     yield from _worlds(program, point, capacity)
-    for repaired in _repairs(program, point) if capacity is None else ():
-        yield from _worlds(program, repaired, None)
+    if capacity is None:
+        for repaired in _repairs(program, point):
+            yield from _worlds(program, repaired, None)
 
 
 def _repairs(program: Program, point: SparseVector) -> Iterator[SparseVector]:
@@ -40,9 +41,11 @@ def _repairs(program: Program, point: SparseVector) -> Iterator[SparseVector]:
         yield point
     for _ in range(REPAIRS):
         stray = [b.columns[cell] for b in program.blocks for cell in stray_cells(b, point)]
+        if not stray:
+            return
         massive = [Row.of({own[()]: 1, program.MARGIN: -1}) for own in stray]
         barren = [Row.of({column: 1}, 0, True) for own in stray for column in own.values()]
-        for rows in (massive, barren) if stray else ():
+        for rows in massive, barren:
             repaired = program.point_with(extra + rows)
             if repaired is not None:
                 point, extra = repaired, extra + rows
@@ -94,7 +97,8 @@ def _worlds(program: Program, point: SparseVector, capacity: Capacity | None) ->
     spreads = [(b.head, _masses(b, point, translation.gambles)) for b in blocks if b.columns]
     nothing = (Fraction(0),) * len(translation.gambles)
     outcomes = {outcome for _, masses in spreads for outcome in masses}
-    outcomes |= {(a, nothing) for cells in (capacity.mobius if capacity else ()) for a in cells}
+    if capacity:
+        outcomes |= {(atom, nothing) for cells in capacity.mobius for atom in cells}
     listed = sorted(outcomes)
     values = _values(program, point, listed)
     if capacity:

@@ -95,10 +95,10 @@ def _random_world(random: Random, claim: Claim, batch: Batch) -> World:
     }
     values |= {x.name: _row(random, x, size, height) for x in claim.names if x.kind != "event"}
     world = claim.models.sample(random, size, batch.points, height)._replace(values=values)
-    for name in claim.names_of("real") if claim.terms else ():
+    for name in claim.names_of("real"):
         # A real often stands for the value of a term, which chance alone would seldom hit.
-        with suppress(ZeroDivisionError):
-            if random.random() < 0.5:
+        if claim.terms and random.random() < 0.5:
+            with suppress(ZeroDivisionError):
                 values[name] = world.evaluator(claim.models).row(random.choice(claim.terms))
     return world
 

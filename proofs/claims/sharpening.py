@@ -163,7 +163,7 @@ def _minima(translation: Translation, refutation: Refutation) -> list[Fact]:
 
 def _is_exact(program: Program, facts: tuple[Fact, ...]) -> bool:
     """Whether every point of the program at which the strict facts hold is a real model."""
-    terms, translation = [program.terms[k] for k in program.seen], program.translation
+    terms, translation = program.seen_terms, program.translation
     models = translation.models
     if any(x.polynomial.degree > 1 for x in facts) or translation.level_sets:
         return False

@@ -67,8 +67,10 @@ def _on_fewer_atoms(solver: Solver, refutation: Refutation) -> Iterator[World]:
     translation = solver.translation
     stated = translation.stated
     facts = tuple(x for x in refutation.facts if all(k < stated for k in terms_in([x.polynomial])))
+    if not facts:
+        return
     atoms = set(atoms_of(refutation.world, translation))
-    for atom in sorted(atoms) if facts else ():
+    for atom in sorted(atoms):
         if atom in atoms and len(atoms) > 1:
             solution = solver.solve(solver.unconditional(facts), sorted(atoms - {atom}))
             found = solver.realise(solution) if isinstance(solution, Solution) else None
@@ -119,7 +121,9 @@ def _with_fewer_layers(world: World) -> Iterator[World]:
 
 def _with_fewer_points(world: World) -> Iterator[World]:
     points = world.points
-    for k in range(len(points)) if len(points) > 1 else ():
+    if len(points) == 1:
+        return
+    for k in range(len(points)):
         yield world._replace(points=points[:k] + points[k + 1 :])
     for p, q in combinations(points, 2):
         middle = [x * sum(q) + y * sum(p) for x, y in zip(p, q)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import product
 
 from proofs.claims.case import Assumption, Case, Cut, Refutation, Solution, Tactic
 from proofs.claims.nonlinear.tactics import (
@@ -12,7 +11,7 @@ from proofs.claims.nonlinear.tactics import (
     cut_on_conditions,
     search_numerically,
 )
-from proofs.claims.polynomials import ONE, Polynomial, terms_in
+from proofs.claims.polynomials import ONE, Polynomial
 from proofs.claims.realisation import atoms_at, stray_cells
 from proofs.claims.search import small_counterexamples
 from proofs.claims.steps import Fact
@@ -61,9 +60,11 @@ def assume_axioms(case: Case) -> Assumption | None:
 
 def cut_on_levels(case: Case) -> Cut | None:
     """If the point puts a minimum above an atom that it uses: is that atom empty, or not?"""
+    if not case.is_linear:
+        return None
     program, point, _ = case.solution
     atoms = atoms_at(*case.solution)
-    for k in dict.fromkeys(program.high + program.low) if case.is_linear else ():
+    for k in dict.fromkeys(program.high + program.low):
         term = program.terms[k]
         if term.kind == "min" and term.is_on_events:
             table, supposed = term.tables[()], point[program.column_of(k)]
@@ -74,26 +75,13 @@ def cut_on_levels(case: Case) -> Cut | None:
     return None
 
 
-def fix_minima(case: Case) -> Cut | None:
-    """A minimum over events has one of a few values, which algebra alone does not see."""
-    for k in terms_in(x.polynomial for x in case.facts if x.polynomial.degree > 1):
-        term = case.translation.terms[k]
-        if term.kind == "min" and term.is_on_events:
-            for level, is_strict in product(sorted(set(term.tables[()])), (False, True)):
-                fact = Fact(Polynomial.unknown(k) - ONE * level, is_strict)
-                if not case.is_settled(fact):
-                    return Cut(fact)
-    return None
-
-
 def guess(case: Case) -> Cut | None:
     """Give the program more to work with: a null event, or a pointwise fact."""
-    terms = [case.translation.terms[k] for k in case.solution.program.seen]
-    is_plain = all(x.kind == "real" or (x.is_linear and not x.is_conditional) for x in terms)
-    for fact in _guesses(case) if case.is_linear and is_plain and case.guesses else ():
-        if not case.is_settled(fact):
-            return Cut(fact, is_guess=True)
-    return None
+    is_plain = all(term.is_plain for term in case.solution.program.seen_terms)
+    if not (case.guesses and case.is_linear and is_plain):
+        return None
+    unsettled = (fact for fact in _guesses(case) if not case.is_settled(fact))
+    return next((Cut(fact, is_guess=True) for fact in unsettled), None)
 
 
 def _guesses(case: Case) -> Iterator[Fact]:
@@ -116,7 +104,6 @@ TACTICS: list[Tactic] = [
     realise_unconditionally,
     cut_on_levels,
     sample,
-    fix_minima,
     search_numerically,
     close_core,
     assume_axioms,

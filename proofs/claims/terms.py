@@ -77,6 +77,11 @@ class Term:
         """Whether some mass function attains the term as the expectation of its gamble."""
         return self.kind in ("lower", "P", "mass", "min")
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is a real, or is linear and has no condition."""
+        return self.kind == "real" or (self.is_linear and not self.is_conditional)
+
     def shares_measure(self, other: Term) -> bool:
         """Whether both are expectations under one mass function."""
         return self.kind in ("P", "mass") and (self.kind, self.label) == (other.kind, other.label)

@@ -107,6 +107,11 @@ class Translation:
             for k, event in enumerate(self.diagram)
         }
 
+    @property
+    def stated_terms(self) -> dict[int, Term]:
+        """The terms of the claim itself, by their numbers."""
+        return dict(enumerate(self.terms[: self.stated]))
+
     def can_state(self, known: Known) -> bool:
         """Whether the diagram has all the events of a statement."""
         statement, _ = primitive_statement(known, self.models.name)

@@ -130,11 +130,13 @@ class Arithmetic(NamedTuple):
         square = _times(gamble, gamble)
         moments = {(_mean(p, gamble), _mean(p, square)) for p in self._vertices(gamble, is_upper)}
         variances = [y - x * x for x, y in moments]
-        for (a, b), (c, d) in combinations(sorted(moments), 2) if is_upper else ():
+        if not is_upper:
+            return min(variances)
+        for (a, b), (c, d) in combinations(sorted(moments), 2):
             if a < c:
                 mean = min(max((d - b) / (c - a) / 2, a), c)
                 variances.append(b + (d - b) * (mean - a) / (c - a) - mean * mean)
-        return max(variances) if is_upper else min(variances)
+        return max(variances)
 
     def _vertices(self, gamble: Values, is_upper: bool) -> Iterable[Sequence[int]]:
         """Enough members to attain the lower or the upper prevision of every (gamble - m)^2."""

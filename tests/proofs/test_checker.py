@@ -27,6 +27,7 @@ from exact import (
 )
 from proofs import checker, prove
 from proofs.checker.bernstein import is_semidefinite
+from proofs.checker.kernel import modules_relied_on
 from proofs.checking import zip_application
 from proofs.cli import main
 from tests import oracle
@@ -417,7 +418,7 @@ def test_a_full_sentence_abridges_nothing(power):
     assert short.endswith(f" is -{digits[:39]}...{digits[-40:]}" if power > 200 else digits)
 
 
-@pytest.mark.parametrize("kind", ["lower", "upper bracket", "no Dutch book", "proved"])
+@pytest.mark.parametrize("kind", ["lower", "upper bracket", "no Dutch book", "proved", "refuted"])
 def test_only_the_modules_that_are_named_are_loaded(kind, tmp_path):
     """Apart from the command itself, and the packages that hold the modules."""
     case = next(x for x in STORED if x["certificate"]["claim"]["kind"] == kind)
@@ -430,7 +431,22 @@ def test_only_the_modules_that_are_named_are_loaded(kind, tmp_path):
     loaded = {x.removeprefix("checker.") for x in loaded.split() if x.startswith("checker.")}
     loaded = {x for x in loaded if not (PACKAGE / x.replace(".", "/")).is_dir()}
     assert set(named.partition("the modules ")[2].split(", ")) == loaded - {"command"}
-    assert "rules.decisions" not in loaded
+    assert loaded.isdisjoint(["rules.decisions", "claims.moments", "claims.algebraic"])
+
+
+@pytest.mark.parametrize(
+    ("claim", "module"),
+    [
+        ("lower(abs(f)) >= 0", "claims.axioms"),
+        ("E(f)^2 <= E(f^2)", "claims.moments"),
+        ("P(A)^2 != 1/2", "claims.algebraic"),
+    ],
+)
+def test_a_module_that_only_some_claims_need_is_named_for_those(claim, module):
+    checker.check(prove(claim).certificate.to_json())
+    assert module in modules_relied_on()
+    checker.check(prove("lower(A) <= upper(A)").certificate.to_json())
+    assert module not in modules_relied_on()
 
 
 @pytest.mark.parametrize("options", [[], ["--jobs", "2"]])

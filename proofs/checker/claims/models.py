@@ -53,11 +53,13 @@ class Hull:
         """
         corners = self._boundary(gamble, -1 if is_upper else 1)
         variances = [y - x * x for x, y in corners]
-        for (a, b), (c, d) in pairwise(corners) if is_upper else ():
+        if not is_upper:
+            return min(variances)
+        for (a, b), (c, d) in pairwise(corners):
             if a < c and 2 * a < (d - b) / (c - a) < 2 * c:
                 peak = (d - b) / (c - a) / 2
                 variances.append(b + 2 * peak * (peak - a) - peak * peak)
-        return max(variances) if is_upper else min(variances)
+        return max(variances)
 
     def _boundary(self, gamble: Vector, sign: int) -> list[Moments]:
         """The corners of that polygon below (1) or above (-1), from left to right."""

@@ -71,9 +71,10 @@ def fold(variables: Variables, factors: Factors, goal: Scope, evidence: Record) 
         part[label] = _factor(factors, label)
         del factors[label]
     order = variables.scope(evidence["order"])
-    spend(len(factors) if order else 0)
-    shared = (x for factor in factors.values() for x in factor.scope()) if order else ()
-    require(set(order).isdisjoint([*goal, *shared]), "a folded variable is needed elsewhere")
+    if order:
+        spend(len(factors))
+        shared = [*goal, *(x for factor in factors.values() for x in factor.scope())]
+        require(set(order).isdisjoint(shared), "a folded variable is needed elsewhere")
     hooks = {x for factor in part.values() for x in factor.scope()} - set(order)
     require(len(hooks) == 1, "a folded part does not hang from one variable")
     (hook,) = hooks

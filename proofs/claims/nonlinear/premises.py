@@ -228,7 +228,9 @@ class Premises:
         found: list[dict[Polynomial, Floor]] = [{} for _ in range(len(self.cells))]
         for floor in self._floors:
             term = self.cells.terms[floor.term]
-            for cell in self.cells.inside(term) if term.kind != "comonotone" else ():
+            if term.kind == "comonotone":
+                continue
+            for cell in self.cells.inside(term):
                 bound = self.cells.on(term.signed, cell) - self._level(floor)
                 if bound.degree or bound.constant < 0:
                     found[cell].setdefault(bound, floor)

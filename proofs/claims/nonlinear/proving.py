@@ -44,8 +44,10 @@ class Algebra:
         bare = Relaxation(self._premises(cells.degree), [])
         if not bare.seems_solvable(rounds):
             yield bare
+        if not has_witnesses:
+            return
         degrees = [cells.degree, cells.degree + 1] if cells.names and effort else [cells.degree]
-        for degree in degrees if has_witnesses else ():
+        for degree in degrees:
             premises, products = self._premises(degree), comb(len(cells.names) + degree, degree)
             if len(premises.witnesses) * len(cells) * products > MOST_MOMENTS:
                 return

@@ -46,7 +46,7 @@ class Sketch:
             name: [unknowns.new(random.gauss(0, 1.5)) for _ in outcomes] for name in cells.names
         }
         self.terms = {k: unknowns.new(random.gauss(0.3, 1)) for k in cells.terms}
-        self.places = {k: terms_in([x])[0] for k, x in self.terms.items()}
+        self.places = {k: x.lone_term()[0] for k, x in self.terms.items()}
         """The number of each term among the unknowns."""
         self._first_parameter = len(unknowns.start)
         self.mobius: Mobius = {}
@@ -125,11 +125,8 @@ class Sketch:
                 self._new_member() if "P" in kinds else shapes.vertex(self.mobius, [0] * size)
             ]
         else:
-            most = (
-                1
-                if models.is_precise
-                else sum(kind in OF_MEMBERS for kind in kinds) + ("P" in kinds)
-            )
+            needed = sum(kind in OF_MEMBERS for kind in kinds) + int("P" in kinds)
+            most = 1 if models.is_precise else needed
             count = self._random.randint(min(2, most), min(most, 6))
             self.members = [self._new_member() for _ in range(max(count, 1))]
         if not models.is_precise:
@@ -145,10 +142,9 @@ class Sketch:
         """A polynomial in terms and names, in the unknowns."""
 
         def place(factor: int | str) -> int:
-            unknown = (
-                self.values[factor][outcome] if isinstance(factor, str) else self.terms[factor]
-            )
-            return int(next(iter(unknown))[0])
+            if isinstance(factor, str):
+                return self.values[factor][outcome].lone_term()[0]
+            return self.places[factor]
 
         return Polynomial((monomial_of(map(place, m)), x) for m, x in polynomial.items())
 
@@ -218,11 +214,9 @@ class Sketch:
         if not any(x.degree for x in gamble):
             levels = sorted({x.constant for x in gamble})
             prices = [(a + b) / 2 for a, b in pairwise(levels)] if given else []
+            inside = [b.constant for b in given] if given else [1] * len(gamble)
             rankings = [
-                [
-                    (x.constant - price) * b.constant
-                    for x, b in zip(gamble, given or [ONE] * len(gamble))
-                ]
+                [(x.constant - price) * b for x, b in zip(gamble, inside)]
                 for price in prices or [levels[0] - 1]
             ]
         return list(dict.fromkeys(shapes.vertex(self.mobius, ranks) for ranks in rankings))

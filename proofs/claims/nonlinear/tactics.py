@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from exact.core.errors import LimitError
 from proofs.claims.case import GUESSES, Case, Cut, Refutation
-from proofs.claims.cells import Cells
+from proofs.claims.cells import Cells, gambles_of
 from proofs.claims.polynomials import terms_in
 from proofs.claims.steps import Fact, Leaf
 from proofs.claims.translation import Translation
@@ -18,8 +18,7 @@ def core(translation: Translation, facts: Sequence[Fact]) -> tuple[Fact, ...]:
 
     What level sets mean is kept, and so is whether a condition may be null.
     """
-    stated = translation.terms[: translation.stated]
-    conditions = {term.given for term in stated if term.kind == "lower"}
+    conditions = {term.given for term in translation.stated_terms.values() if term.kind == "lower"}
 
     def is_kept(k: int) -> bool:
         term = translation.terms[k]
@@ -35,12 +34,8 @@ def _is_due(case: Case) -> bool:
 
     A guess only serves those programs, so nothing is gained by trying again after one.
     """
-    terms = [case.translation.terms[k] for k in case.solution.program.seen]
-    is_plain = all(
-        term.kind == "real"
-        or (term.is_linear and not term.is_conditional and not terms_in([term.gamble]))
-        for term in terms
-    )
+    terms = case.solution.program.seen_terms
+    is_plain = all(x.is_plain and not terms_in(gambles_of(x)) for x in terms)
     return case.guesses == GUESSES and (case.effort > 0 or not case.is_linear or not is_plain)
 
 

@@ -7,6 +7,9 @@ import pytest
 
 from exact import InputError
 from proofs import prove
+from proofs.claims.exploration import Exploration
+from proofs.claims.reading import read_claim
+from proofs.claims.steps import Closed, leaves
 from tests.support import checked
 
 CLASSES = "coherent", "precise", "2-monotone", "belief", "extended"
@@ -180,6 +183,9 @@ RATIO = "lower(A and B) / (lower(A and B) + upper(B and not A))"
         ("lower(B) == 1 implies lower(f | B) == lower(f)", "coherent", "proved"),
         ("lower(B) == 0 implies lower(f*B) <= 0", "coherent", "proved"),
         ("lower(B) == 0 implies upper(f*B) <= 0", "coherent", "refuted"),
+        # By Bayes' rule if lower(B) is positive, and otherwise since conditioning is vacuous.
+        ("lower(f | B) > 0 implies lower(B*f) > 0 or B*f >= 0", "coherent", "proved"),
+        ("min(A)^2 == min(A) and max(A)*max(B) >= max(A and B)", "coherent", "proved"),
         (f"lower(A | B) == {RATIO}", "coherent", "refuted"),
         (f"lower(A | B) == {RATIO}", "belief", "proved"),
         ("lower(B | A) >= 0.9 and lower(A) >= 0.8 implies lower(B) >= 0.72", "coherent", "proved"),
@@ -278,6 +284,7 @@ def test_a_vacuous_proof_says_so(claim):
         "lower(f | A and not A) > 7 implies 0 > 1",
         "P(A | B) == 0 implies P(C | A and B) == 7",
         "1 / (lower(A) + upper(not A) - 1) == 7",
+        "P(A | B) == 0 implies P(C | B) + P(C | A and B) == 7",
     ],
 )
 def test_a_claim_that_is_never_defined_is_not_proved(claim):
@@ -306,3 +313,11 @@ def test_cases_that_do_not_matter_are_not_split():
     hypotheses = [f"lower(f{k}) >= 1 or lower(g{k}) >= 1" for k in range(25)]
     result = prove("upper(f24) >= 1 or upper(g24) >= 1", hypotheses)
     assert result.certificate.to_json().count("lemmas") == 2
+
+
+def test_one_linear_program_closes_every_case_that_has_its_facts():
+    claim = "lower(A | B) > 0 implies upper(A and B) == upper(B)"
+    proof = Exploration(read_claim(claim, models="possibility")).proof(1)
+    closed = [id(leaf) for leaf in leaves(proof) if isinstance(leaf, Closed)]
+    assert len(set(closed)) < len(closed)
+    assert checked(prove(claim, models="possibility")).status == "proved"

@@ -52,16 +52,17 @@ INTERNAL = frozenset(
     credal_set_given cuts cylinder describe digits discovered distance_or_bounds domain dot_each
     ends engine event_where expectation explicit form formula gamble_at has
     has_conditional_assessments has_many_propositions has_values_among hash_of hashing_weights
-    homogeneous identity inference is_fixed is_large is_listable knowing knowing_total layout levels
-    mention multiples numbers numerator_at of parts projection proportional_to quoted rational_form
-    require_listable require_same rewards row runs scene shows_solutions sizes_of solved_by sparse
-    still_latent subspace support_size total_numerator under unfitted updated values_at
+    homogeneous identity inference is_fixed is_introduced is_large is_listable knowing knowing_total
+    layout levels mention multiples numbers numerator_at of parts projection proportional_to quoted
+    rational_form require_listable require_same rewards row runs scene shows_solutions sizes_of
+    solved_by sparse still_latent subspace support_size total_numerator under unfitted updated
+    values_at written_out
     Algebraic.enclosure Algebraic.field Algebraic.ratio Algebraic.value_of ByState.get ByState.title
-    Exchangeable.after Family.priors MarkovChain.statement Model.statement Parameter.condition
-    Parameter.mapped ParametricPrevision.bounds Polynomial.at ProductSpace.number
-    ProductSpace.position SetFunction.statement Space.condition SparseVector.reduced
-    StandardModel.name Strategies.decision Strategies.title SymbolicGamble.entries Vector.entries
-    written_out Certificate.about Certificate.origin ParametricPrevision.dilates
+    Certificate.about Certificate.origin Exchangeable.after Family.priors MarkovChain.statement
+    Model.statement Parameter.condition Parameter.mapped ParametricPrevision.bounds
+    ParametricPrevision.dilates Polynomial.at ProductSpace.number ProductSpace.position
+    SetFunction.statement Space.condition SparseVector.reduced StandardModel.name
+    Strategies.decision Strategies.title SymbolicGamble.entries Vector.entries
     """.split()
 )
 """Members that other modules of the library call, and that are not meant for users. With the name

@@ -7,6 +7,8 @@ leaves no trace on its class. So both are read from the syntax tree.
 import ast
 import inspect
 import sys
+from copy import deepcopy
+from fractions import Fraction
 from functools import cache
 from itertools import zip_longest
 from typing import NamedTuple
@@ -30,11 +32,28 @@ def signature(function: object) -> tuple[str, str]:
     node = _definition(function)
     if node is None:
         raise LookupError(f"{function} is not defined in the source of its module")
-    parameters = ast.unparse(node.args)
+    parameters = ast.unparse(_with_values(node.args, function.__module__))
     first, _, others = parameters.partition(", ")
     if first in ("self", "cls"):
         parameters = others.removeprefix("/").removeprefix(", ")
     return parameters, _text(node.returns)
+
+
+def _with_values(arguments: ast.arguments, module: str) -> ast.arguments:
+    """A default such as `MAXIMALITY` means nothing to a user, who needs its value."""
+
+    def value_of(default: ast.expr) -> ast.expr:
+        value = vars(sys.modules[module]).get(_text(default))
+        if isinstance(value, Fraction):
+            return ast.Constant(str(value))
+        return ast.Constant(value) if isinstance(value, str | int) else default
+
+    arguments = deepcopy(arguments)
+    arguments.defaults = [value_of(default) for default in arguments.defaults]
+    arguments.kw_defaults = [
+        None if default is None else value_of(default) for default in arguments.kw_defaults
+    ]
+    return arguments
 
 
 def attributes(kind: type) -> list[Attribute]:

@@ -47,6 +47,7 @@ def test_an_internal_member_is_left_out_of_its_own_class_alone():
 def test_entries_have_annotations_and_attributes():
     pages = reference.pages()
     assert ".. method:: lower(gamble: GambleLike" in pages["exact.models"]
+    assert "criterion: str='maximality'" in pages["exact.decisions"]
     assert ".. attribute:: witness" in pages["exact.core"]
     assert ".. attribute:: epsilon" in pages["exact.capacities"]
 

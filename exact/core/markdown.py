@@ -10,10 +10,14 @@ from exact.core.blocks import (
     Drawing,
     Formula,
     Inline,
+    Math,
     Table,
 )
 from exact.core.mathematics import MATHJAX, Typesetting
-from exact.core.rendering import TEXT, leaves, tabulated
+from exact.core.rendering import TEXT, leaves, printed_width, tabulated
+
+FEW_WORDS = 50
+"""In characters. A longer cell stays text, so that it can break."""
 
 
 class Markdown(Typesetting):
@@ -32,7 +36,7 @@ class Markdown(Typesetting):
         if not isinstance(block, Table):
             return super().block(block)
         columns = [
-            list(map(Formula, column)) if any(map(_can_break, column)) else column
+            list(map(Formula, column)) if _can_break(column) else column
             for column in zip_longest(block.header, *block.rows, fillvalue="")
         ]
         header, *rows = list(zip(*columns)) or [()]
@@ -55,6 +59,7 @@ class Markdown(Typesetting):
         return f"### {text}"
 
     def paragraph(self, text: str) -> str:
+        text = re.sub(r"\$([^$]+)\$([.,]?)", r"$\1\2$", text)  # or a line might begin with a stop
         return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", text.lstrip())  # or it might open a list
 
     def items(self, items: list[str]) -> str:
@@ -74,10 +79,13 @@ class Markdown(Typesetting):
         return f"![Figure](data:image/svg+xml;base64,{data})"
 
 
-def _can_break(cell: Inline) -> bool:
-    """Whether a cell has a formula with a sign in it."""
-    parts = (x for x in leaves(cell) if not isinstance(x, str))
-    return any(re.search(r"[-+=,<>|*]", TEXT.inline(part)) for part in parts)
+def _can_break(column: Sequence[Inline]) -> bool:
+    """Whether a column has a formula with a sign in it, or symbols among a few words."""
+    parts = [x for cell in column for x in leaves(cell) if not isinstance(x, str)]
+    if any(re.search(r"[-+=,<>|*]", TEXT.inline(part)) for part in parts):
+        return True
+    is_short = max(map(printed_width, column)) <= FEW_WORDS
+    return is_short and any(isinstance(part, Math) for part in parts)
 
 
 MARKDOWN = Markdown()

@@ -11,11 +11,12 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 from unicodedata import normalize
 
-from exact.core.display import Inline, Math, abridged, joined, plain
+from exact.core.display import Formula, Inline, Math, abridged, joined, plain
 from exact.core.errors import InputError, unknown
 from exact.core.fingerprints import digit_weights, fingerprint_of_runs
 from exact.core.gambles import Event, Gamble
 from exact.core.inputs import GambleLike, natural_number, several
+from exact.core.names import name as symbol_for
 from exact.core.spaces import Outcome, Space, as_space, by_variable
 from exact.core.vectors import Vector
 from polyhedra.numbers import excerpt
@@ -187,8 +188,12 @@ class ProductSpace(Space, made_by="product"):
         if self.has_many_propositions():
             names = joined(abridged(self.names, self.mention))
             return ["the ", len(self.names), " propositions ", names]
-        factors = abridged(self.variables, lambda x: [x, " in ", self.variables[x].formula()])
+        factors = abridged(self.variables, self._factor)
         return joined(factors, [" ", Math("×", r"\times"), " "])
+
+    def _factor(self, variable: str) -> Inline:
+        within = Math(" in ", r" \in ")
+        return Formula([symbol_for(variable), within, self.variables[variable].formula()])
 
     def _variables_of(self, gamble: GambleLike) -> str | list[str]:
         space = gamble.space if isinstance(gamble, Gamble) else None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import compress, islice
 from math import gcd
 from operator import eq
@@ -12,11 +12,21 @@ from typing import NamedTuple, TypeAlias, cast
 
 from exact.core import subsets
 from exact.core.certificates import Verdict
-from exact.core.display import Block, Displayable, Inline, abridged, abridged_table, joined, plain
+from exact.core.display import (
+    Block,
+    Displayable,
+    Inline,
+    Typeset,
+    abridged,
+    abridged_table,
+    joined,
+    plain,
+)
 from exact.core.errors import InputError, LimitError
 from exact.core.gambles import Event
 from exact.core.immutable import Immutable
 from exact.core.inputs import EventLike, GambleLike, applied, members, natural_number
+from exact.core.names import outcomes
 from exact.core.spaces import Space, SpaceLike, as_space
 from exact.core.vectors import Vector
 from polyhedra.arrays import Keyed, is_frame, is_iterable, is_keyed, keyed_items, unpacked
@@ -63,7 +73,8 @@ def event_of(space: Space, mask: int) -> Event:
 def braced(event: Event) -> Inline:
     """An event as a set of outcomes, such as {a, b}."""
     space = event.space
-    return ["{", joined(abridged(event.nonzero_items(), lambda x: space.quoted(x[0]))), "}"]
+    typed = ["{", joined(abridged(event.nonzero_items(), lambda x: space.quoted(x[0]))), "}"]
+    return Typeset(typed, partial(outcomes, event))
 
 
 def event_at(space: Space, positions: Iterable[int]) -> Event:

@@ -11,7 +11,7 @@ from operator import countOf, index
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 from unicodedata import normalize
 
-from exact.core.display import Block, Displayable, Inline, Paragraph, abridged, joined, plain
+from exact.core.display import Block, Displayable, Inline, Paragraph, abridged, plain
 from exact.core.errors import InputError, LimitError, unknown
 from exact.core.gambles import Event, Gamble, MassFunction
 from exact.core.inputs import (
@@ -23,7 +23,7 @@ from exact.core.inputs import (
     values_by_position,
     values_in_order,
 )
-from exact.core.names import mentioned
+from exact.core.names import braces, mentioned
 from exact.core.vectors import Vector
 from polyhedra.arrays import is_array, is_frame, is_iterable, is_keyed, unpacked
 from polyhedra.errors import shorten
@@ -269,7 +269,7 @@ class Space(Displayable):
 
     def formula(self) -> Inline:
         """The outcomes, between braces."""
-        return ["{", joined(abridged(self, partial(mentioned, self))), "}"]
+        return braces(abridged(self, partial(mentioned, self)))
 
     def describe(self) -> Iterable[Block]:
         yield Paragraph(["Space ", self.formula()])

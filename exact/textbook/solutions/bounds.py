@@ -178,8 +178,8 @@ def _given_probability_zero(setting: Setting, goal: Goal, evidence: Data) -> Ite
         yield say("@ satisfies @ and has $@ = 0$.", mass, which, _chance(goal))
         if index == 0:
             yield say(
-                "An assessment with an expected gain there, at any better price, says nothing"
-                " given $@$ (Walley, Pelessoni and Vicig).",
+                "Given $@$, natural extension ignores each assessment that expects a gain there at"
+                " any better price (Walley, Pelessoni and Vicig).",
                 goal.condition or "",
             )
         yield say("That sets aside @.", statements(setting, gaining))

@@ -10,7 +10,7 @@ from exact.core.assessments import LOWER
 from exact.core.display import Inline
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
-from exact.textbook.solutions.page import MOST_COLUMNS, Row, is_tabulated
+from exact.textbook.solutions.page import Row, fits_across, is_tabulated
 from exact.textbook.solutions.settings import Setting
 
 
@@ -18,7 +18,7 @@ def needs_cases(setting: Setting) -> bool:
     """Whether the outcomes are too many, or too long to write, to head the columns of a table."""
     if setting.heading():
         return False
-    return setting.space.size > MOST_COLUMNS or notation.is_propositional(setting.space)
+    return not fits_across(setting.space) or notation.is_propositional(setting.space)
 
 
 def by_cases(

@@ -16,7 +16,7 @@ from exact.extended.discovering import Discovering
 from exact.extended.trajectories import Trajectory
 from exact.models import NATURAL
 from exact.textbook.solutions.forcing import Forcing
-from exact.textbook.solutions.page import MOST_COLUMNS, Page, Row, values_table
+from exact.textbook.solutions.page import Page, Row, fits_across, values_table
 from exact.textbook.solutions.prose import (
     BEYOND,
     Data,
@@ -93,7 +93,7 @@ def dutch_book(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
         rows.append(([transaction, abs(stake)], gains[-1]))
     total: Gamble = sum(gains[1:], gains[0])
     yield say("Bets are open on @, each at its extended value. Take these:", _open(claim))
-    if space.size <= MOST_COLUMNS:
+    if fits_across(space):
         totals: list[Row] = [(["Total", ""], total)] if len(rows) > 1 else []
         yield values_table(["Transaction", "Stake"], [*rows, *totals], len(totals))
     else:

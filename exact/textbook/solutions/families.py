@@ -225,9 +225,11 @@ FAMILIES: dict[type[StandardModel], Family[Part]] = {
     ),
     PBox: Family[PBox](
         "p-box",
-        r"\sum_{[a, b]} \max\lbrace 0, F_*(b) - F^*(a^-)\rbrace",
+        r"\sum_{[a, b]} \max\lbrace 0, \underline{F}(b) - \overline{F}(a^-)\rbrace",
         r"1 - <lower_natural>(A<complement>)",
-        lambda page, model: _vectors(page, {"F_*": model.lows, "F^*": model.highs}),
+        lambda page, model: _vectors(
+            page, {r"\underline{F}": model.lows, r"\overline{F}": model.highs}
+        ),
         _p_box,
         remark="The sum is over the longest runs $[a, b]$ of neighbours in $A$, and"
         " $a^-$ is the outcome before $a$.",

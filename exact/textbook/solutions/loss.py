@@ -19,6 +19,7 @@ from exact.textbook.solutions.cases import by_cases, needs_cases
 from exact.textbook.solutions.page import (
     MOST_COLUMNS,
     Row,
+    fits_across,
     is_tabulated,
     outcomes_checked,
     values_table,
@@ -169,7 +170,7 @@ def _accepted(setting: Setting, wager: Wager) -> Iterator[Block]:
     total = total_gain(setting, wager)
     rows: list[Row] = [(x, setting.pairs[i].gamble * wager[i]) for i, x in zip(wager, cells)]
     totals: list[Row] = [(["Total", "", ""], total)] if len(rows) > 1 else []
-    if not needs_cases(setting) and setting.space.size <= MOST_COLUMNS:
+    if not needs_cases(setting) and fits_across(setting.space):
         if setting.heading():
             yield say("The last columns give the mean gain for each value of $m$.")
         # A gain that is long, or that only repeats its transaction, is left out.

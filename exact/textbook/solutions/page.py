@@ -20,6 +20,7 @@ from exact.core.display import (
 )
 from exact.core.gambles import Event, Gamble
 from exact.core.products import CountSpace
+from exact.core.rendering import printed_width
 from exact.core.spaces import Space
 from exact.core.symbols import math, words
 from exact.core.vectors import Vector
@@ -28,6 +29,8 @@ from exact.textbook.solutions.prose import in_words, number_of, say
 MOST_COLUMNS, MOST_ROWS = 9, 30
 """A table lists so many outcomes across, or so many downwards. Nobody would check
 a longer one by hand, so a solution then says what was checked."""
+
+WIDEST_HEADINGS = 64
 
 MOST_TERMS, LONGEST = 3, 40
 """A gamble or event without a name is written out if it has so few terms and characters, and else
@@ -131,6 +134,13 @@ class Page:
         return math(r"<prevision> \in <credal_set>")
 
 
+def fits_across(space: Space) -> bool:
+    """Whether the outcomes can head the columns of a table."""
+    if space.size > MOST_COLUMNS:
+        return False
+    return printed_width([label(space, k) for k in range(space.size)]) <= WIDEST_HEADINGS
+
+
 def is_tabulated(rows: Sequence[Row]) -> bool:
     """Whether these values make a table that a reader can check."""
     size = rows[0][1].space.size
@@ -140,7 +150,7 @@ def is_tabulated(rows: Sequence[Row]) -> bool:
 def values_table(header: Sequence[Inline], rows: Sequence[Row], totals: int = 0) -> Table:
     """Values by outcome: across, or else downwards with the outcomes that are alike together."""
     space = rows[0][1].space
-    if space.size <= MOST_COLUMNS:
+    if fits_across(space):
         step = -1 if _is_one_count(space) else 1  # so that the count rises
         labels = [label(space, position) for position in range(space.size)][::step]
         across = ([*cells, *list(values)[::step]] for cells, values in rows)

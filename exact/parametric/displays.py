@@ -196,7 +196,7 @@ def _word(word: str) -> str:
         return word
     if word.isascii() and translate(word) == f"\\{word}":
         return f"{{\\{word}}}"
-    return rf"\mbox{{\itshape {LATEX.literal(word)}}}"
+    return rf"\textit{{{LATEX.literal(word)}}}"
 
 
 class _PaperOrder:

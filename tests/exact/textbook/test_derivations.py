@@ -262,3 +262,10 @@ def test_a_table_stays_with_its_sentence_and_rules_off_its_total():
     latex = explain(model.avoids_sure_loss()).to_latex()
     assert r"\nopagebreak" in latex and r"{lrlrrr}" in latex
     assert "hrule" in latex.split("\nTotal")[0].splitlines()[-1]
+
+
+def test_markdown_has_whole_sets_and_only_commands_that_mathjax_knows():
+    assert GAME.to_markdown().count("$") == 2
+    rate = exact.Parameter("rate", between=(0, 1))
+    bound = exact.ParametricPrevision(GAME, [P(WIN) >= rate]).certify_lower(WIN)
+    assert r"\geq \textit{rate}" in explain(bound).to_markdown()

@@ -54,16 +54,13 @@ class Systems(Model):
         rows = ((masses(payoffs) for masses in system) for system in self.systems)
         return all(next(filter(None, row), 0) > 0 for row in rows)
 
-    def rows(self) -> list[list[Inline]]:
-        """A label and the masses, for each mass function."""
-        return [
+    def describe(self) -> Iterable[Block]:
+        rows: list[list[Inline]] = [
             [f"system {k}, layer {j}", *masses]
             for k, system in enumerate(self.systems, start=1)
             for j, masses in enumerate(system, start=1)
         ]
-
-    def describe(self) -> Iterable[Block]:
-        yield Table(["", *self.space], self.rows())
+        yield Table(["", *self.space], rows)
         yield Paragraph(RULE)
 
 

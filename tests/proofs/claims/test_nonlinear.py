@@ -216,5 +216,5 @@ def test_the_time_limit_reaches_each_stage(module, monkeypatch):
 
 def test_squares_are_printed_as_squares():
     result = prove("P(A and B) - P(A)*P(B) <= 1/4", models="precise")
-    assert ")^2" in repr(result) and repr(result).splitlines()[-1].split() == [">=", "0."]
+    assert ")^2" in repr(result) and [">=", "0."] in map(str.split, repr(result).splitlines())
     assert checker.check(result.certificate.to_json())

@@ -24,6 +24,7 @@ from exact.textbook.sheets.problems import (
     Unsuitable,
     assessments_used,
     certificates_of,
+    coherent,
     explained,
     require,
 )
@@ -132,7 +133,7 @@ def unreachable_intervals(draft: Draft) -> Problem:
     return _correction_problem(draft, assessments, question)
 
 
-def _implied(draft: Draft) -> tuple[list[Assessment], Event, Certificate]:
+def _implied(draft: Draft) -> tuple[Sequence[Assessment], Event, Certificate]:
     """Coherent assessments, another event, and the upper probability that they imply for it.
 
     The higher the level, the more assessments it takes to find that bound.
@@ -141,12 +142,11 @@ def _implied(draft: Draft) -> tuple[list[Assessment], Event, Certificate]:
     events = draft.events(min(count + 4, 2 ** (draft.space.size - 1) - 1))
     assessments = draft.bounds(events[:count])
     model = LowerPrevision(draft.space, assessments)
-    require(model.is_coherent())
     for event in events[count:]:
         upper = model.certify_upper(event)
         if 0 < upper.value < 1 and assessments_used(upper) >= min(draft.level.step + 1, count):
             draft.require_simple(upper.value)
-            return assessments, event, upper
+            return coherent(model), event, upper
     raise Unsuitable
 
 

@@ -17,8 +17,15 @@ from exact.textbook.solutions.prose import say
 
 
 def consistent_gambles(draft: Draft) -> Problem:
-    """Gambles of which no two lose together, though all of them may."""
-    gambles = _gambles(draft, "fgh" if draft.level.step else "fg")
+    """A gamble that nearly cancels a combination of others, which do not lose without it."""
+    gambles = _gambles(draft, "fg" if draft.level.step else "f")
+    combination = sum((draft.dice.between(1, 2) * x for x in gambles[1:]), gambles[0])
+    change = draft.dice.gamble(draft.space, -1, 1 if draft.verdict else 0)
+    last = (change - combination * draft.dice.between(1, 2)).named(
+        draft.letter("fgh"[len(gambles)])
+    )
+    _require_undecided(last, gambles)
+    gambles.append(last)
     require(sum(gambles[1:], gambles[0]).min() < 0)
     require(all(min(payoffs) < 0 for payoffs in zip(*gambles)))  # or one outcome would settle it
     verdict = DesirableGambles(draft.space, gambles).avoids_partial_loss()
@@ -67,9 +74,9 @@ def implied_price(draft: Draft) -> Problem:
     """The lower prevision that desirable gambles give to another."""
     gambles, asked = _gambles(draft, "fg"), draft.gamble("h")
     model = DesirableGambles(draft.space, gambles)
-    require(model.avoids_partial_loss())
     bound = model.certify_lower(asked)
     draft.require_simple_proof(bound, fewest_assessments=2 if draft.level.step else 1)
+    require(model.avoids_partial_loss())
     ask = say("Find the supremum buying price for @ that this implies.", notation.gamble(asked))
     question = [*_accepts(draft, gambles, asked), ask]
     return explained(question, Answer.of(("Price", bound.value)), bound)

@@ -11,7 +11,15 @@ from exact.core.symbols import math
 from exact.extended import ExtendedCredalSet, ExtendedProbability
 from exact.textbook import wording
 from exact.textbook.sheets import phrases
-from exact.textbook.sheets.problems import Answer, Draft, Form, Problem, explained, require
+from exact.textbook.sheets.problems import (
+    Answer,
+    Draft,
+    Form,
+    Problem,
+    coherent,
+    explained,
+    require,
+)
 from exact.textbook.sheets.stories import SEVERAL, TRIALS, Need
 from exact.textbook.solutions.prose import say
 
@@ -73,7 +81,7 @@ def step_with_priors(draft: Draft) -> Problem:
     event = draft.event("A")
     known, seen = draft.dice.some_of(draft.space.outcomes, 2)
     require(seen in event and event.support_size() > 1)
-    priors = draft.coherent_model()
+    priors = draft.model()
     path = ExtendedCredalSet(priors, [known]).trajectory([seen])
     before, after = (state.certify_lower(event) for state in path)
     require(-1 < before.value < after.value)
@@ -81,7 +89,7 @@ def step_with_priors(draft: Draft) -> Problem:
     question = [
         draft.opening(),
         say("The priors are the mass functions that satisfy"),
-        phrases.displayed(priors.assessments),
+        phrases.displayed(coherent(priors)),
         *_observations(known, [seen]),
         say("Find the lower extended probability of @ at both times.", phrases.defined(event)),
     ]

@@ -23,6 +23,7 @@ from exact.textbook.sheets.problems import (
     Form,
     Problem,
     assessments_used,
+    coherent,
     explained,
     require,
 )
@@ -32,12 +33,12 @@ from exact.textbook.solutions.prose import say
 
 def one_prevision(draft: Draft) -> Problem:
     """The lower or the upper prevision of a gamble, which takes several assessments."""
-    model, gamble = draft.coherent_model(), draft.gamble("f")
+    model, gamble = draft.model(), draft.gamble("f")
     side, bound = draft.any_bound(model, gamble)
     draft.require_simple_proof(bound, fewest_assessments=2)
     asked = phrases.extension(side, gamble)
     ask = say("Find the natural extension @.", asked)
-    question = [*draft.assesses(model.assessments), phrases.pays(gamble), ask]
+    question = [*draft.assesses(coherent(model)), phrases.pays(gamble), ask]
     return explained(question, Answer.of((asked, bound.value)), bound)
 
 
@@ -59,13 +60,13 @@ def another_event(draft: Draft) -> Problem:
 
 def worth_buying(draft: Draft) -> Problem:
     """Whether a price close to the lower prevision is below it."""
-    model, gamble = draft.coherent_model(), draft.gamble("f", 0, 12)
+    model, gamble = draft.model(), draft.gamble("f", 0, 12)
     bound = model.certify_lower(gamble)
     draft.require_simple_proof(bound, fewest_assessments=2)
     price = floor(bound.value) if draft.verdict else floor(bound.value) + 1
     require(price != bound.value and gamble.min() < price < gamble.max())
     ask = say("Do the assessments commit @ to buying it for @?", draft.person, price)
-    question = [*draft.assesses(model.assessments), phrases.pays(gamble), ask]
+    question = [*draft.assesses(coherent(model)), phrases.pays(gamble), ask]
     ending = ("below", "commit") if draft.verdict else ("above", "do not commit")
     conclusion = say(
         "The price @ is @ that, so the assessments @ @ to buying.", price, *ending, draft.person
@@ -147,26 +148,28 @@ def dilation(draft: Draft) -> Problem:
 
 def _both_bounds(draft: Draft, gamble: Gamble, *ask: Block) -> Problem:
     """On three outcomes, two assessments seldom bound anything else on both sides."""
-    model = draft.coherent_model()
+    model = draft.model()
     require(all(x.gamble not in (gamble, 1 - gamble) for x in model.assessments))
-    low, high = bounds = model.certify_lower(gamble), model.certify_upper(gamble)
-    require(low.value < high.value and max(map(assessments_used, bounds)) >= 2)
-    for bound in bounds:
-        draft.require_simple_proof(bound, fewest_assessments=1 if draft.space.size > 3 else 0)
-    question = [*draft.assesses(model.assessments), *ask]
+    fewest = 1 if draft.space.size > 3 else 0
+    low = model.certify_lower(gamble)
+    draft.require_simple_proof(low, fewest)
+    high = model.certify_upper(gamble)
+    draft.require_simple_proof(high, fewest if assessments_used(low) >= 2 else 2)
+    require(low.value < high.value)
+    question = [*draft.assesses(coherent(model)), *ask]
     return explained(question, Answer.interval(low, high), low, high)
 
 
 def _generalised_bayes(draft: Draft, gamble: Gamble, subject: Inline, *before: Block) -> Problem:
     given = draft.event("B")
     require(gamble.min(given) < gamble.max(given))
-    model = draft.coherent_model()
+    model = draft.model()
     require(model.lower(given) > 0)
     side, bound = draft.any_bound(model, gamble, given)
     draft.require_simple(bound.value)
     ask = say("Find the @ @ given @.", side, subject, phrases.defined(given))
     answer = Answer.of((phrases.extension(side, gamble, given), bound.value))
-    return explained([*draft.assesses(model.assessments), *before, ask], answer, bound)
+    return explained([*draft.assesses(coherent(model)), *before, ask], answer, bound)
 
 
 NATURAL_EXTENSION = [Form(one_prevision), Form(two_prices), Form(another_event), Form(worth_buying)]

@@ -186,14 +186,12 @@ class Draft:
         """A bound on each event, all in one unit."""
         return [self.dice.bound(event, self.denominator) for event in events]
 
-    def coherent_model(self) -> LowerPrevision:
+    def model(self) -> LowerPrevision:
         """Bounds on events, and above the easiest level at times a comparison."""
         assessments = self.bounds(self.events(2 if self.level.step < 2 else 3))
         if self.level.step > 0 and self.dice.one_of([True, False]):
             assessments.append(self.dice.comparison(self.space))
-        model = LowerPrevision(self.space, assessments)
-        require(model.is_coherent())
-        return model
+        return LowerPrevision(self.space, assessments)
 
     def shares(self, count: int) -> list[Fraction]:
         """Positive numbers that sum to 1."""
@@ -235,6 +233,12 @@ def require(condition: object) -> None:
     """Give up the candidate unless the condition holds."""
     if not condition:
         raise Unsuitable
+
+
+def coherent(model: LowerPrevision) -> Sequence[Assessment]:
+    """The assessments, which must be coherent. That costs most to check, so it is checked last."""
+    require(model.is_coherent())
+    return model.assessments
 
 
 def explained(

@@ -126,7 +126,7 @@ def _treatment(setting: Setting, goal: Goal) -> Iterator[Block]:
     if forcing is None or not forcing.target:
         yield say("Here natural extension is Bayes’ rule, applied wherever $@ > 0$.", _chance(goal))
         return
-    if forcing.is_plain() and printed_width(forcing.in_line()) < LINE:
+    if forcing.is_plain() and printed_width(forcing.in_line()) < LINE * 3 // 4:
         reason = words("Every @ has $@ > 0$", setting.page.members(), forcing.in_line())
     else:
         least = _chance(goal, "lower_natural")

@@ -334,7 +334,7 @@ def _in_decimals(setting: OnChances, forcing: Forcing, proof: Data) -> Iterator[
         "The Bernstein coefficients on @ show that this holds @for all $<chance>$. So every @ has"
         " $@ @ @$.",
         *(polynomials.parts_in_words(proof["subdivision"]), price, setting.page.members()),
-        *(forcing.goal.term(), beyond, decimal(forcing.goal.value)),
+        *(goal.term(), beyond, decimal(goal.value, floor if goal.sign == LOWER else ceil)),
     )
 
 

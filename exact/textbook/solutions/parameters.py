@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
 
-from sympy import Expr, Integer, Mul, Pow, Rational, Symbol, cancel, factor
+from sympy import Expr, Integer, Rational, Symbol, cancel, factor
 
 from exact.core.certificates import Part
 from exact.core.display import Inline, Math
@@ -32,12 +32,7 @@ def written(expression: Expr) -> Inline:
     if bottom.is_number:
         return math("@", displays.math((top / bottom).expand()))
     sign = _leading_sign(bottom)
-    return math(
-        "@",
-        displays.math(
-            Mul((sign * top).expand(), Pow((sign * bottom).expand(), -1), evaluate=False)
-        ),
-    )
+    return math("@", displays.math((sign * top).expand() / (sign * bottom).expand()))
 
 
 def _leading_sign(polynomial: Expr) -> int:

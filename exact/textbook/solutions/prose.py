@@ -44,7 +44,7 @@ LEAST, LESS = {LOWER: "least", UPPER: "greatest"}, {LOWER: "less", UPPER: "more"
 STRICTLY = {LOWER: math(">"), UPPER: math("<")}
 MINIMUM = {LOWER: math(r"\min"), UPPER: math(r"\max")}
 
-LINE = 84
+LINE = 80
 """So many characters fill a line of a page, by `printed_width`."""
 
 APART = Math(", ", r",\qquad ")

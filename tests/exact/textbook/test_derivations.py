@@ -268,4 +268,4 @@ def test_markdown_has_whole_sets_and_only_commands_that_mathjax_knows():
     assert GAME.to_markdown().count("$") == 2
     rate = exact.Parameter("rate", between=(0, 1))
     bound = exact.ParametricPrevision(GAME, [P(WIN) >= rate]).certify_lower(WIN)
-    assert r"\geq \textit{rate}" in explain(bound).to_markdown()
+    assert r"= \textit{rate}" in explain(bound).to_markdown()

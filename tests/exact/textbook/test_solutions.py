@@ -318,7 +318,9 @@ def test_logic_chains_variances_and_formulas():
     assert "μ = 5/4" in (found := text(MATCH.certify_upper_variance(BET))) and "= 51/16." in found
     a = exact.Parameter("a", between=(0, 1))
     model = exact.ParametricPrevision(GAME, [P(WIN) >= a, P(LOSS) <= "1/4"])
-    assert "(4*a)/(1 + 4*a) a <= 3/4" in text(model.certify_lower(WIN, ~DRAW))
+    solution = explain(model.certify_lower(WIN, ~DRAW))
+    assert "4*a/(1 + 4*a) a <= 3/4" in " ".join(str(solution).split())
+    assert r"1 \frac{1}" not in solution.to_latex()  # which would read as a mixed number
 
 
 def test_a_lexicographic_order_in_each_sense():

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import combinations
 
 from exact.core import notation
 from exact.core.certificates import Verdict
 from exact.core.display import Block, listed
 from exact.core.gambles import Gamble
+from exact.core.rendering import leaves
 from exact.core.terms import E
 from exact.previsions.desirable_gambles import DesirableGambles
 from exact.textbook.sheets import phrases
@@ -35,7 +37,7 @@ def consistent_gambles(draft: Draft) -> Problem:
     question = [*_accepts(draft, gambles), say("Do these judgements avoid partial loss?")]
     is_sure = not DesirableGambles(draft.space, gambles).avoids_sure_loss()
     after = [say("A sure loss is a partial loss too.")] if is_sure else []
-    return explained(question, Answer.yes_or_no(verdict), verdict, after=after)
+    return _closed(draft, question, verdict, *after)
 
 
 def implied_gamble(draft: Draft) -> Problem:
@@ -47,7 +49,7 @@ def implied_gamble(draft: Draft) -> Problem:
     _require_undecided(asked, gambles)
     verdict = _membership(draft, DesirableGambles(draft.space, gambles), asked)
     ask = say("Does coherence require that @ is desirable too?", notation.gamble(asked))
-    return explained([*_accepts(draft, gambles, asked), ask], Answer.yes_or_no(verdict), verdict)
+    return _closed(draft, [*_accepts(draft, gambles, asked), ask], verdict)
 
 
 def boundary_gamble(draft: Draft) -> Problem:
@@ -67,7 +69,7 @@ def boundary_gamble(draft: Draft) -> Problem:
         phrases.payoffs(first, second, asked),
         say("The natural extension gives @ the lower prevision $0$. Must @ be desirable?", h, h),
     ]
-    return explained(question, Answer.yes_or_no(verdict), verdict)
+    return _closed(draft, question, verdict)
 
 
 def implied_price(draft: Draft) -> Problem:
@@ -91,9 +93,11 @@ def _gambles(draft: Draft, names: str) -> list[Gamble]:
 
 
 def _require_undecided(gamble: Gamble, accepted: Sequence[Gamble]) -> None:
-    """The gamble must be able to win and to lose, and be no multiple of an accepted one."""
+    """The gamble must be able to win and to lose, and be no multiple of an accepted one, nor
+    always at least or at most what that pays."""
     require(gamble.min() < 0 < gamble.max())
     require(all(gamble * other.max() != other * gamble.max() for other in accepted))
+    require(all((gamble - other).min() < 0 < (gamble - other).max() for other in accepted))
 
 
 def _membership(draft: Draft, model: DesirableGambles, asked: Gamble) -> Verdict:
@@ -101,6 +105,13 @@ def _membership(draft: Draft, model: DesirableGambles, asked: Gamble) -> Verdict
     verdict = model.contains(asked)
     require(bool(verdict) == draft.verdict)
     return verdict
+
+
+def _closed(draft: Draft, question: Sequence[Block], verdict: Verdict, *after: Block) -> Problem:
+    """The stakes or masses that settle the question must be simple too."""
+    problem = explained(question, Answer.yes_or_no(verdict), verdict, after=after)
+    draft.require_simple(*(x for x in leaves(problem.solution) if isinstance(x, Fraction)))
+    return problem
 
 
 def _accepts(draft: Draft, gambles: Sequence[Gamble], *others: Gamble) -> list[Block]:

@@ -14,7 +14,7 @@ from exact.core.symbols import math, words
 from exact.textbook import wording
 from exact.textbook.solutions.prose import equations, say
 
-WIDEST_TABLE = 90  # in characters
+WIDEST_TABLE = 98  # in characters
 NATURAL = "lower_natural", "upper_natural"
 MEANINGS = {
     ("mass",): "A mass function $<mass>$ lists its values in the order of $<space>$, and"

@@ -9,7 +9,7 @@ from math import comb
 
 from exact.core import notation
 from exact.core.certificates import Certificate
-from exact.core.display import Block, Inline, Math, Table, listed
+from exact.core.display import Block, Equation, Inline, Math, Table, listed
 from exact.core.spaces import Space
 from exact.core.symbols import math
 from exact.exchangeability import Exchangeable
@@ -19,7 +19,7 @@ from exact.textbook.figures import Figure, curves
 from exact.textbook.sheets.problems import Answer, Draft, Form, Problem, picture, require
 from exact.textbook.sheets.sequences import endless_sequence
 from exact.textbook.sheets.stories import TWO_CATEGORIES
-from exact.textbook.solutions.prose import equations, say
+from exact.textbook.solutions.prose import say
 
 COIN = Space(["heads", "tails"])
 BASIS = Math("C(n, k) θ^k (1 - θ)^(n - k)", r"{n \choose k}<chance>^k(1-<chance>)^{n-k}")
@@ -163,7 +163,7 @@ def _with_instance(rule: Inline, name: Inline, terms: Sequence[tuple[Fraction, F
         if a
     )
     total = sum(a * weight for a, weight in terms)
-    return equations([rule, ["for instance ", math("@ = @ = @", name, products, total)]], ".")
+    return Equation(math(r"@,\qquad @@ = @ = @.", rule, "for instance ", name, products, total))
 
 
 FORMS = [

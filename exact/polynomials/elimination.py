@@ -10,7 +10,7 @@ from flint import fmpq, fmpq_mpoly
 
 from exact.core.errors import LimitError
 from exact.polynomials.algebraic import MAX_DEGREE, Algebraic, real_roots
-from exact.polynomials.multivariate import cancelling_multipliers, coefficients, univariate
+from exact.polynomials.multivariate import coefficients, univariate
 from polyhedra.time_limits import check_time
 
 MOST_FIELD_BITS = 2_500_000
@@ -72,9 +72,10 @@ def _having(polynomials: Sequence[fmpq_mpoly], unknown: int) -> list[fmpq_mpoly]
 
 
 def _pseudo_remainder(dividend: fmpq_mpoly, divisor: fmpq_mpoly, unknown: int) -> fmpq_mpoly:
+    x, lows = divisor.context().gen(unknown), coefficients(divisor, unknown)
     while dividend.degrees()[unknown] >= divisor.degrees()[unknown]:
-        a, b = cancelling_multipliers(dividend, divisor, unknown)
-        dividend = a * dividend + b * divisor
+        highs = coefficients(dividend, unknown)
+        dividend = lows[-1] * dividend - highs[-1] * x ** (len(highs) - len(lows)) * divisor
     return dividend
 
 

@@ -25,15 +25,6 @@ def coefficients(polynomial: fmpq_mpoly, variable: int) -> list[fmpq_mpoly]:
     return found
 
 
-def cancelling_multipliers(
-    high: fmpq_mpoly, low: fmpq_mpoly, variable: int
-) -> tuple[fmpq_mpoly, fmpq_mpoly]:
-    """A step of pseudo-division: the a and b for which a·high + b·low has a lower degree in the
-    variable than `high` has. The degree of `low` is at most that."""
-    highs, lows = coefficients(high, variable), coefficients(low, variable)
-    return lows[-1], -highs[-1] * high.context().gen(variable) ** (len(highs) - len(lows))
-
-
 def univariate(polynomial: fmpq_mpoly) -> fmpq_poly:
     """A polynomial in which at most one variable occurs."""
     result = fmpq_poly()

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import islice
 
 from exact.parametric.algebra import Equation, Polynomial, degrees, factors, key, primitive
 from exact.parametric.cells.cell import Cell
 from exact.parametric.cells.intervals import Intervals
 from exact.parametric.cells.products import Proof
-from exact.parametric.cells.steps import Empty, Fact, Product, Sum, make_positive
-from exact.polynomials.multivariate import cancelling_multipliers, coefficients
+from exact.parametric.cells.steps import Empty, Fact, Product, make_positive
+from exact.polynomials.multivariate import coefficients
 from polyhedra.time_limits import check_time
 
 CHEAP_SUMS = 3
@@ -37,7 +36,6 @@ def prepare(cell: Cell) -> Empty | None:
 
 def _simplify(cell: Cell) -> None:
     """Make the sides irreducible, and solve the equations that opposite sides state."""
-    has_remainder = False
     while True:
         check_time()
         way = _way_to_solve(cell)
@@ -45,10 +43,6 @@ def _simplify(cell: Cell) -> None:
         if way is None or not coefficients(*way)[1].is_constant():
             _factor_sides(cell)
             way = _way_to_solve(cell)
-        if way is None and len(_zeros(cell)) == 2 and not has_remainder:
-            _add_remainder(cell, *_zeros(cell))
-            has_remainder = True
-            continue
         if way is None:
             break
         _eliminate(cell, *way)
@@ -82,21 +76,6 @@ def _zeros(cell: Cell) -> list[Polynomial]:
             if opposite:
                 zeros.append(side.polynomial)
     return zeros
-
-
-def _add_remainder(cell: Cell, first: Polynomial, second: Polynomial) -> None:
-    """Two equations give a third, of lower degree in a parameter that they share."""
-    shared = [(max(x), k) for k, x in enumerate(zip(degrees(first), degrees(second))) if min(x)]
-    if shared:
-        _, k = min(shared)
-        low, high = sorted((first, second), key=lambda x: degrees(x)[k])
-        multiples = list(zip(cancelling_multipliers(high, low, k), (high, low)))
-        remainder = primitive(sum(x * zero for x, zero in multiples))
-        for sign in 1, -1:
-            cell.steps.append(Sum([(Fraction(1), [sign * x, zero]) for x, zero in multiples]))
-        if remainder.is_constant():
-            raise IsEmpty
-        cell.add_sides([Fact(remainder), Fact(-remainder)])
 
 
 def _way_to_solve(cell: Cell) -> tuple[Polynomial, int] | None:
@@ -205,33 +184,17 @@ def _find_points(cell: Cell) -> Empty | None:
     cloud.replenish()
     if any(cloud.points()):
         return None
-    if zeros := _zeros(cell):
-        return _on_unsolved_equation(cell, zeros)
-    sums = cell.agenda.prover.vanishing_sums(cell.inner_sides, cell.known)
-    if proof := next(filter(None, islice(sums, CHEAP_SUMS)), None):
-        return _without_inside(cell, proof)
-    cloud.search()
-    cloud.replenish()
-    if any(cloud.points()):
-        return None
-    if proof := next(filter(None, sums), None):
-        return _without_inside(cell, proof)
+    if not cell.minimal_polynomial:
+        sums = cell.agenda.prover.vanishing_sums(cell.inner_sides, cell.known)
+        if proof := next(filter(None, islice(sums, CHEAP_SUMS)), None):
+            return _without_inside(cell, proof)
+        cloud.search()
+        cloud.replenish()
+        if any(cloud.points()):
+            return None
+        if proof := next(filter(None, sums), None):
+            return _without_inside(cell, proof)
     cell.locus = None
-    return _refuted(cell)
-
-
-def _on_unsolved_equation(cell: Cell, zeros: Sequence[Polynomial]) -> Empty | None:
-    """A surface on which no point was found may meet the cell only in its faces, or not at all."""
-    cell.locus = None
-    for sign in 1, -1:
-        left_out = {key(sign * zero) for zero in zeros}
-        sides = [side for side in cell.inner_sides if side.key not in left_out]
-        for proof in filter(None, cell.agenda.prover.vanishing_sums(sides, cell.known)):
-            known_zero = {key(-sign * zero) for zero in zeros}
-            if any(known_zero.isdisjoint(names) for _, names in proof):
-                _, products = cell.add_sum(proof)
-                make_positive([x for x in products if known_zero.isdisjoint(y.key for y in x)])
-                return Empty()
     return _refuted(cell)
 
 

@@ -28,6 +28,9 @@ from exact.textbook.solutions.prose import BEYOND, EQUALS, Step, same_text, say
 from exact.textbook.solutions.settings import Goal, Quantity, Setting
 from exact.textbook.solutions.simplest import Wager, as_wager, simplest, total_gain
 
+MOST_LINKS = 4
+"""A longer path of conditional assessments shows only its first steps."""
+
 MOST_PRINTED = 12
 """A chain with more terms than this is only described, if its numbers are long too."""
 
@@ -96,7 +99,8 @@ class Forcing:
             return ""
         if self.slack.support_size() > 2 or self.slack.min() > 0:
             return ""
-        return setting.quantity(self.slack.named("")).prevision
+        terms = ((x, setting.space.event([at])) for at, x in self.slack.nonzero_items())
+        return notation.combination((x, notation.prevision(event)) for x, event in terms)
 
     def combination(self, parts: Sequence[Inline]) -> list[Inline]:
         """The terms of the right side, given the way to write each assessed gamble."""
@@ -203,13 +207,13 @@ class Forcing:
         steps: list[Step] = []
         while event.is_indicator() and (bound := bounds.pop(event, None)):
             if bound.given is None:
-                last = BEYOND[LOWER], [prose.product(factor, bound.price)]
-                is_whole = steps and factor * bound.price == goal.value
-                return (
-                    [*_shortened(steps), last, *prose.worked(last[1], goal.value)]
-                    if is_whole
-                    else []
-                )
+                if not steps or factor * bound.price != goal.value:
+                    return []
+                if len(steps) > MOST_LINKS:  # they are all alike
+                    rest = math(r"\cdots"), goal.value
+                    return [*steps[:2], *((BEYOND[LOWER], [x]) for x in rest)]
+                last = prose.product(factor, bound.price)
+                return [*steps, (BEYOND[LOWER], [last]), *prose.worked(last, goal.value)]
             event, factor = bound.given, factor * bound.price
             chance = notation.prevision(self.setting.condition(event))
             steps.append((BEYOND[LOWER], [notation.multiple(factor, chance)]))
@@ -261,8 +265,3 @@ class Forcing:
         if self.constant > 0 and all(factor < 0 for factor, _ in terms):
             return [(self.constant, None), *ordered]
         return [*ordered, (self.constant, None)]
-
-
-def _shortened(steps: list[Step]) -> list[Step]:
-    """The steps of a long path are all alike, so its first two and its last show them."""
-    return steps if len(steps) <= 4 else [*steps[:2], (steps[2][0], [math(r"\cdots")]), steps[-1]]

@@ -32,7 +32,7 @@ from exact.textbook.solutions.prose import (
 from exact.textbook.solutions.recursion import Entries, Fixed, Pass, Recursion, Row
 from exact.textbook.solutions.settings import Goal, Setting
 
-MOST_VARIABLES = 12
+MOST_VARIABLES = 30
 """The recursion is printed if it has so few steps."""
 
 MOST_SUMMED = 256

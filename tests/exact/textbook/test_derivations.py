@@ -269,3 +269,11 @@ def test_markdown_has_whole_sets_and_only_commands_that_mathjax_knows():
     rate = exact.Parameter("rate", between=(0, 1))
     bound = exact.ParametricPrevision(GAME, [P(WIN) >= rate]).certify_lower(WIN)
     assert r"= \textit{rate}" in explain(bound).to_markdown()
+
+
+def test_a_long_path_of_rules_shows_its_first_steps():
+    space = Space.product({f"x{k}": [0, 1] for k in range(20)})
+    x = [space.where({name: 1}) for name in space.names]
+    rules = [P(x[0]) == 1, *(P(after, given=before) >= "1/2" for before, after in pairwise(x))]
+    found = text(LowerPrevision(space, rules).certify_lower(x[10]))
+    assert "P(x10) >= 1/2*P(x9) >= 1/4*P(x8) >= … >= 1/1024," in found

@@ -33,8 +33,7 @@ def belief_and_plausibility(draft: Draft) -> Problem:
         math("@ = @ = @", _plausibility_of(event), _added(meeting), high.value),
     ]
     reason = say(
-        "Belief sums the masses of the focal sets inside @, and plausibility of those that"
-        " meet it:",
+        "Belief sums the masses inside @, and plausibility those that meet it:",
         notation.event(event),
     )
     answer = Answer.of(("Belief", low.value), ("Plausibility", high.value))

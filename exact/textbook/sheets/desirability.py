@@ -17,6 +17,8 @@ from exact.textbook.sheets import phrases
 from exact.textbook.sheets.problems import Answer, Draft, Form, Problem, explained, require
 from exact.textbook.solutions.prose import say
 
+LARGEST_GAIN = 30
+
 
 def consistent_gambles(draft: Draft) -> Problem:
     """A gamble that nearly cancels a combination of others, which do not lose without it."""
@@ -110,7 +112,9 @@ def _membership(draft: Draft, model: DesirableGambles, asked: Gamble) -> Verdict
 def _closed(draft: Draft, question: Sequence[Block], verdict: Verdict, *after: Block) -> Problem:
     """The stakes or masses that settle the question must be simple too."""
     problem = explained(question, Answer.yes_or_no(verdict), verdict, after=after)
-    draft.require_simple(*(x for x in leaves(problem.solution) if isinstance(x, Fraction)))
+    numbers = [Fraction(x) for x in leaves(problem.solution) if isinstance(x, Fraction | int)]
+    draft.require_simple(*numbers)
+    require(all(abs(number) <= LARGEST_GAIN for number in numbers))
     return problem
 
 

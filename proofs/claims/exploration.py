@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import count
 from typing import NamedTuple, TypeAlias
 
@@ -15,7 +15,7 @@ from proofs.claims.nodes import Node
 from proofs.claims.prospects import Prospect, prospect, urgency
 from proofs.claims.steps import ByLogic, Closed, Fact, Proof, Split
 from proofs.claims.tactics import TACTICS
-from proofs.claims.translation import Known, Translation
+from proofs.claims.translation import Formula, Known, Translation
 
 MAX_DEPTH = 250
 EFFORTS = range(4)
@@ -25,11 +25,20 @@ OPEN_CASES = 12
 Finding: TypeAlias = Proof | Refutation | None
 
 
+class Requirement(NamedTuple):
+    """A formula that holds in a counterexample: something `known`, or else that the claim fails."""
+
+    known: Known | None
+    formula: Formula
+
+
 class Branch(NamedTuple):
     """The way to a case."""
 
     facts: tuple[Fact, ...]
     known: tuple[Known, ...]
+    unmet: tuple[Requirement, ...]
+    """What a counterexample must obey, and the facts so far may not yet imply."""
     guesses: int
     has_assumed: bool = False
     solution: Solution | None = None
@@ -72,7 +81,8 @@ class Exploration:
         self._steps = progress(count(), "cases")
         known: tuple[Known, ...] = (*self.translation.hints, *meanings(self.translation))
         try:
-            finding = self._explore(Branch((), known, GUESSES))
+            unmet = Requirement(None, self.translation.counterexample), *self._requirements(known)
+            finding = self._explore(Branch((), known, unmet, GUESSES))
         finally:
             del self._steps  # which takes the progress bar away
         if finding is None and self.solver.reserve:
@@ -94,31 +104,39 @@ class Exploration:
         return finding
 
     def _advance(self, branch: Branch) -> Finding:
-        source, (ways, needed, obstacles) = self._most_urgent(branch)
+        facts = frozenset(branch.facts)
+        prospects = ((x, prospect(x.formula, True, facts)) for x in branch.unmet)
+        unmet = [(x, found) for x, found in prospects if not found.is_met]
+        source, (ways, needed, obstacles) = min(
+            ((x.known, found) for x, found in unmet),
+            key=lambda item: urgency(item[1]),
+            default=(None, Prospect(1)),
+        )
         if not ways:
             return ByLogic(obstacles, source)
+        branch = branch._replace(unmet=tuple(x for x, _ in unmet))
         if needed and (ways == 1 or branch.solution):
             return self._split(branch, needed)
-        for clash, leaf in self._clashes.items():
-            if tuple(x for x in branch.facts if x in leaf.uses) == clash:
-                return leaf
-        if branch.facts not in self._solutions:
-            self._solutions[branch.facts] = self.solver.solve(branch.facts)
-        solution = self._solutions[branch.facts]
-        if isinstance(solution, Closed):
+        solution = self._solution(branch.facts)
+        if not isinstance(solution, Solution):
             return solution
         if needed:
             return self._split(branch._replace(solution=solution), needed)
         return self._settle(branch._replace(solution=None), solution)
 
-    def _most_urgent(self, branch: Branch) -> tuple[Known | None, Prospect]:
-        """Of all that a counterexample must obey, the part to see to first."""
-        translation, facts = self.translation, frozenset(branch.facts)
-        prospects: list[tuple[Known | None, Prospect]] = [
-            (None, prospect(translation.counterexample, True, facts)),
-            *((x, prospect(translation.formula_of(x), True, facts)) for x in branch.known),
-        ]
-        return min(prospects, key=lambda item: urgency(item[1]))
+    def _solution(self, facts: tuple[Fact, ...]) -> Solution | Proof:
+        """Of the linear facts, unless they have none or some earlier leaf closes this case too."""
+        present = frozenset(facts)
+        for clash, leaf in self._clashes.items():
+            # The checker takes the facts that exclude atoms in turn, so their order matters.
+            if leaf.uses <= present and tuple(x for x in facts if x in leaf.uses) == clash:
+                return leaf
+        if facts not in self._solutions:
+            self._solutions[facts] = self.solver.solve(facts)
+        return self._solutions[facts]
+
+    def _requirements(self, known: Iterable[Known]) -> tuple[Requirement, ...]:
+        return tuple(Requirement(x, self.translation.formula_of(x)) for x in known)
 
     def _split(self, branch: Branch, fact: Fact) -> Finding:
         if len(branch.facts) >= MAX_DEPTH:
@@ -136,7 +154,7 @@ class Exploration:
 
     def _settle(self, branch: Branch, solution: Solution) -> Finding:
         """These facts make the claim false, and their linear program has a point."""
-        facts, known, guesses, has_assumed, _ = branch
+        facts, known, _, guesses, has_assumed, _ = branch
         is_provable = self.open_case is None
         aims = is_provable, self._refutes
         case = Case(self.solver, facts, solution, known, has_assumed, self.effort, guesses, *aims)
@@ -146,7 +164,8 @@ class Exploration:
                 left = guesses - 1 if move.is_guess else guesses
                 return self._split(branch._replace(guesses=left), move.fact)
             if isinstance(move, Assumption):
-                return self._explore(Branch(facts, (*known, *move.axioms), guesses, True))
+                unmet = self._requirements(move.axioms)
+                return self._explore(Branch(facts, (*known, *move.axioms), unmet, guesses, True))
             if move is not None:
                 return move
         if is_provable:

@@ -18,6 +18,11 @@ class Prospect(NamedTuple):
     needed: Fact | None = None
     obstacles: frozenset[Fact] = frozenset()
 
+    @property
+    def is_met(self) -> bool:
+        """Whether the formula has that value already."""
+        return self.ways > 0 and self.needed is None
+
 
 def prospect(formula: Formula, wanted: bool, facts: frozenset[Fact]) -> Prospect:
     """The prospect that a formula has the wanted value, given these facts."""
@@ -45,4 +50,4 @@ def prospect(formula: Formula, wanted: bool, facts: frozenset[Fact]) -> Prospect
 
 def urgency(part: Prospect) -> tuple[bool, int, int]:
     """First what is impossible, then what leaves the fewest ways, and last what holds already."""
-    return bool(part.ways and not part.needed), part.ways, len(part.obstacles)
+    return part.is_met, part.ways, len(part.obstacles)

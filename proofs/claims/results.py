@@ -136,15 +136,20 @@ class Result(Immutable, Displayable):
         from exact.core.rendering import TEXT
         from proofs.claims.printing.propositions import verdict_line
 
-        _, *details = map(Decimals().block, self.describe())
-        return TEXT.document([verdict_line(self._claim, self.status, self.is_vacuous), *details])
+        first = verdict_line(self._claim, self.status, self.is_vacuous)
+        return TEXT.document([first, *map(Decimals().block, self._after_claim())])
 
     def describe(self) -> Iterable[Block]:
-        from proofs.claims.printing import propositions
+        from proofs.claims.printing.propositions import proposition
 
-        yield propositions.proposition(self._claim, self.status, self.is_vacuous)
+        yield from proposition(self._claim, self.status, self.is_vacuous)
+        yield from self._after_claim()
+
+    def _after_claim(self) -> Iterator[Block]:
+        from proofs.claims.printing.propositions import sharpness
+
         yield from self._details()
-        yield from propositions.sharpness(self._claim, self._best_bound, self._attaining)
+        yield from sharpness(self._claim, self._best_bound, self._attaining)
 
     def _details(self) -> Iterator[Block]:
         raise NotImplementedError

@@ -9,40 +9,30 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from itertools import combinations
-from math import prod
 
-from exact.core.display import Inline
-from exact.core.errors import LimitError
 from exact.polynomials.positivity.facts import Antisymmetry, Fact, Refutation, Split, Square
 from proofs.claims import nodes, steps
-from proofs.claims.nodes import Comparison, Node, number
+from proofs.claims.nodes import Comparison, Node
 from proofs.claims.nonlinear.leaves import ByAlgebra
-from proofs.claims.nonlinear.premises import Source
 from proofs.claims.notation import CONVERSE
 from proofs.claims.polynomials import ONE, Monomial, Polynomial, terms_in
 from proofs.claims.printing.arguments import Argument, Goal, Link
-from proofs.claims.printing.chains import identity, write_chain, write_proof
-from proofs.claims.printing.expansions import Expansion, is_quotient, squares_in
+from proofs.claims.printing.assumptions import EXCHANGEABILITY, Assumptions
+from proofs.claims.printing.expansions import Expansion, is_quotient
 from proofs.claims.printing.ideals import fewest
-from proofs.claims.printing.meanings import PRIME, Choice, leaves_of
+from proofs.claims.printing.inequalities import identity, write_chain, write_proof
+from proofs.claims.printing.meanings import PRIME
 from proofs.claims.printing.parts import case_label
 from proofs.claims.printing.pointwise import gathered
-from proofs.claims.printing.shortening import Shortener, evident_premises
-from proofs.claims.printing.sums import Kind, Premise, Premises, divided, multiplied
-from proofs.claims.printing.symbols import Symbols
+from proofs.claims.printing.shortening import Shortener
+from proofs.claims.printing.sums import Kind, Premise, divided, multiplied
 from proofs.claims.printing.typesetting import width
 from proofs.claims.printing.wording import NOUGHT
 
-_LAWS = "one", "total", "least", "greatest", "mean", "pointwise", "certain", "moments"
+ENTRIES_A_CASE = 10_000
 
-MOST_SQUARED, ENTRIES_A_CASE = 6, 10_000
-
-_POSITIVE = "the left side is positive"
-_POSITIVE_FACTORS = "the masses add up to 1 and each has a positive factor"
-
-EXCHANGEABILITY = "by exchangeability"
+_POSITIVE = "the left side is positive."
+_POSITIVE_FACTORS = "the masses add up to 1 and each has a positive factor."
 
 
 def write_algebra(argument: Argument, leaf: ByAlgebra, goal: Goal | None) -> None:
@@ -58,45 +48,23 @@ def write_algebra(argument: Argument, leaf: ByAlgebra, goal: Goal | None) -> Non
 
 class _Writer:
     def __init__(self, argument: Argument, leaf: ByAlgebra, goal: Goal | None) -> None:
-        self.argument, self.leaf, self.goal = argument, leaf, goal
-        self.notation, self.cells = argument.notation, leaf.relaxation.premises.cells
-        self.denial = goal.refuted if goal else None
-        self.sources = {x: premise.source for x, premise in leaf.relaxation.assumed.items()}
-        self.witnesses = list(dict.fromkeys(x for source in leaf.sources for x in source.witnesses))
-        self.symbols = Symbols(leaf.relaxation, self.notation, self.witnesses)
-        self.premises = Premises(self.notation, self.symbols.empty)
-        self.signs: list[Fact] = []
-        """What the present case supposes."""
+        self.argument, self.goal, self.denial = argument, goal, goal.refuted if goal else None
+        self.known = Assumptions(argument, leaf, self.denial)
+        self.premises, self.symbols = self.known.premises, self.known.symbols
+        self.emptying = self.known.cells.emptying
         self.stated: set[Fact | steps.Fact | int] = set()
         """What has been said, and holds in the present case. A number is that of a premise."""
-        argument.meaning.atoms = [atom for cell in self.cells.atoms for atom in cell]
-        self._introduce()
-
-    def _introduce(self) -> None:
-        """Choose the witnesses, and note each term that is just an expectation under one."""
-        for witness, name in self.symbols.names.items():
-            support = self.leaf.relaxation.premises.support(witness)
-            atoms = [atom for cell in support for atom in self.cells.atoms[cell]]
-            terms = tuple(map(self.notation.term, witness.terms))
-            self.argument.choose(name, Choice(witness.kind, terms, atoms))
-            own = [k for k, x in self.cells.terms.items() if x.kind == witness.kind == "P"]
-            for k in (
-                k for k in [*witness.terms, *own] if self.cells.terms[k].kind != "comonotone"
-            ):
-                term, sides = self.notation.term(k), self.symbols.gain(witness, k)
-                if term in sides:
-                    self.argument.attained.append((term, sides[sides[0] == term], name))
 
     def write(self, proof: Refutation, case: tuple[int, ...]) -> None:
         """The best proof that is found within a case, which has these numbers."""
-        if self.goal and self.denial not in self.cells.emptying:
+        if self.goal and self.denial not in self.emptying:
             # The premises of one case may well be enough for all.
             cases = [x for _, x in proof.cases] if isinstance(proof, Split) and not case else []
-            if any(self._forwards(x, self.goal) for x in [*cases[:1], proof]):
+            if any(self._forwards(x, self.goal) for x in [proof, *cases[:1]]):
                 return
-        usable, offered = self._usable(proof), self._multiplied_out(proof)
+        usable, offered = self.known.usable(proof), self.known.multiplied_out(proof)
         shortener = Shortener(self.argument, self.premises, usable, NOUGHT, offered[1])
-        if total := shortener.contradiction(self._partitions()):
+        if total := shortener.contradiction(self.known.partitions()):
             self._state(total, self._needed(self.premises.node(total), usable))
             self._contradict(total)
         elif isinstance(proof, Split):
@@ -105,38 +73,33 @@ class _Writer:
             expansion, total = offered
             if self.premises.relation(total) != ">":
                 expansion = Expansion(lambda fact: True)
-                total = self._in_premises(expansion, expansion.derivation(proof)[0])
-            self._assume_denial(proof)
+                total = self.known.in_premises(expansion, expansion.derivation(proof)[0])
+            self._assume_denial(self.known.facts_behind(proof))
             self._derive(expansion, total)
             self._contradict(total)
 
     def _forwards(self, proof: Refutation, goal: Goal) -> bool:
         premises, argument = self.premises, self.argument
         denied = argument.premise(premises, goal.refuted)
-        [k] = (k for k in terms_in([denied]) if premises[k].facts)
-        expansion, total = self._multiplied_out(proof)
+        k = next((k for k in terms_in([denied]) if premises[k].facts), None)
+        if k is None:
+            return False
+        expansion, total = self.known.multiplied_out(proof)
         multiples = Polynomial((m, x) for m, x in total.items() if k in m)
         multiplier, rest = divided(multiples, Counter([k])), total - multiples
         common = premises.positive_factor(multiplier + rest)
         multiplier, rest = divided(multiplier, common), divided(rest, common)
-        usable = [j for j in self._usable(proof) if goal.refuted not in premises[j].facts]
-        target = self.notation.polynomial(goal.excess)
+        usable = [j for j in self.known.usable(proof) if goal.refuted not in premises[j].facts]
+        target = self.argument.notation.polynomial(goal.excess)
         offered = [m for m in rest if {*m} <= {*usable}]
-        shortener = Shortener(argument, premises, [*usable, *self._squares(proof)], target, offered)
+        every = [*usable, *self.known.squares(proof, target)]
+        shortener = Shortener(argument, premises, every, target, offered)
         found = shortener.forwards(is_strict=not goal.refuted.is_strict)
-        is_in_case = all(
-            x in self.sources or x in self.signs for x in proof.assumptions if isinstance(x, Fact)
-        )
-        is_forwards = is_in_case and self._is_forwards(expansion, multiplier, rest)
-        if (
-            found
-            and is_forwards
-            and all(x.degree == 1 and not x.reason for x in expansion.equations)
-        ):
-            lengths = [
-                sum(width(premises.node(x)) for x in pair) for pair in (found, (multiplier, rest))
-            ]
-            found = found if lengths[0] <= lengths[1] else None
+        is_forwards = self._is_in_case(proof) and self._is_forwards(expansion, multiplier, rest)
+        hides_nothing = all(x.degree == 1 and not x.reason for x in expansion.equations)
+        if found and is_forwards and hides_nothing:
+            is_shorter = self._width(*found) <= self._width(multiplier, rest)
+            found = found if is_shorter else None
         if found:
             multiplier, rest = found
             residue = premises.node(multiplier) * target - premises.node(rest)
@@ -149,6 +112,14 @@ class _Writer:
         write_proof(argument, goal, premises, gathered(argument, premises, rest), multiplier)
         return True
 
+    def _width(self, *sums: Polynomial) -> float:
+        return sum(width(self.premises.node(x)) for x in sums)
+
+    def _is_in_case(self, proof: Refutation) -> bool:
+        """Whether a refutation supposes no more than the present case does."""
+        facts = (x for x in proof.assumptions if isinstance(x, Fact))
+        return all(x in self.known.sources or x in self.known.signs for x in facts)
+
     def _is_attained(self, product: Monomial) -> bool:
         """Whether a product is zero just because a term is an expectation."""
         pairs = [{term, value} for term, value, _ in self.argument.attained]
@@ -157,7 +128,7 @@ class _Writer:
     def _is_forwards(self, expansion: Expansion, multiplier: Polynomial, rest: Polynomial) -> bool:
         """Whether the certificate's own identity has the denial only as a factor."""
         behind = [x for k in terms_in([multiplier, rest]) for x in self.premises[k].facts]
-        behind += [x for equation in expansion.equations for x in self._facts_behind(equation)]
+        behind += [x for equation in expansion.equations for x in self.known.facts_behind(equation)]
         is_positive = self.premises.relation(multiplier) == ">"
         is_enough = is_positive and self.denial is not None and self.denial.is_strict
         if not multiplier or self.denial in behind:
@@ -166,7 +137,7 @@ class _Writer:
 
     def _by_cases(self, proof: Split, case: tuple[int, ...]) -> None:
         argument = self.argument
-        cases = [(sign, x) for sign, x in proof.cases if not self._is_routine(x, sign)]
+        cases = [(sign, x) for sign, x in proof.cases if not self.known.is_routine(x, sign)]
         for place, (sign, refutation) in enumerate(cases, start=1):
             before = [*argument.suppositions], [*argument.equations], {*self.stated}
             value = self.symbols.polynomial(sign.polynomial)
@@ -179,19 +150,16 @@ class _Writer:
                 argument.suppose(statement, case_label((*case, place)))
             else:
                 argument.suppose(statement, "The laws of probability leave only the case ")
-            self.signs.append(sign)
+            self.known.signs.append(sign)
             self.write(refutation, (*case, place) if len(cases) > 1 else case)
-            self.signs.pop()
+            self.known.signs.pop()
             argument.suppositions, argument.equations, self.stated = before
         argument.is_equation = False
         argument.conclusion = self.goal.statement if self.goal else None
 
-    def _assume_denial(self, proof: Refutation | Polynomial) -> None:
-        if isinstance(proof, Polynomial):
-            behind = [x for k in terms_in([proof]) for x in self.premises[k].facts]
-        else:
-            behind = self._facts_behind(proof)
-        if self.denial in [*behind, *self.cells.emptying] and self.denial not in self.stated:
+    def _assume_denial(self, behind: Sequence[steps.Fact]) -> None:
+        """Suppose that the goal fails, if that is among these facts and has not been supposed."""
+        if self.denial in [*behind, *self.emptying] and self.denial not in self.stated:
             self.stated.add(self.denial)
             statement = self.argument.statements([self.denial])
             self.argument.suppose(statement, "Assume, for a contradiction, that ")
@@ -206,118 +174,19 @@ class _Writer:
             greater, lesser, *_ = premises[alone[-1]]
             rest = total * (1 / total[alone[-1],]) - Polynomial.unknown(alone[-1])
             write_chain(argument, premises, rest, (lesser, greater), ascends=True)
+        elif total.degree:
+            argument.say("Multiplying out,")
+            supposed = argument.suppositions
+            if not argument.equations and not self.emptying:  # it holds in every model
+                argument.suppositions = []
+            argument.chain(premises.node(total * (1 / total.content())), [Link("==", NOUGHT)])
+            argument.suppositions = supposed
+            argument.say("This is impossible, as ", _POSITIVE if is_strict else _POSITIVE_FACTORS)
+        if alone or not total.degree:
             argument.say("This is a contradiction.")
-        else:
-            if total.degree:
-                argument.say("Multiplying out,")
-                supposed = argument.suppositions
-                if not argument.equations and not self.cells.emptying:  # it holds in every model
-                    argument.suppositions = []
-                argument.chain(premises.node(total * (1 / total.content())), [Link("==", NOUGHT)])
-                argument.suppositions = supposed
-            reason = _POSITIVE if is_strict else _POSITIVE_FACTORS
-            argument.say("This is impossible, as ", reason, ".")
         if self.goal and self.denial in self.stated:
             argument.suppositions.pop()
             argument.say("Hence ", self.goal.statement, ".")
-
-    def _unknown(self, fact: Fact) -> Polynomial:
-        """A fact of the refutation, as a product of premises."""
-        source = self.sources.get(fact)
-        if source and source.fact:
-            halves = source.fact, source.fact.opposite()
-            is_equation = not fact.is_strict and self.leaf.uses.issuperset(halves)
-            is_equation = is_equation and self.denial not in halves
-            return self.argument.premise(self.premises, source.fact, is_equation)
-        premise = self.symbols.premise(fact, source)
-        if isinstance(premise.excess, nodes.Number) and not fact.is_equation:
-            return Polynomial.of(premise.excess.value)
-        return self.premises.unknown(premise._replace(facts=tuple(self._facts_behind(fact))))
-
-    def _in_premises(self, expansion: Expansion, polynomial: Polynomial) -> Polynomial:
-        unknowns = {k: self._unknown(expansion.premises[k]) for k in terms_in([polynomial])}
-        return Polynomial.sum(
-            prod((unknowns[k] for k in m), start=ONE * x) for m, x in polynomial.items()
-        )
-
-    def _multiplied_out(self, proof: Refutation) -> tuple[Expansion, Polynomial]:
-        """The refutation as one sum that vanishes, unless it has cases or is too large."""
-        expansion = Expansion(lambda fact: False)
-        if isinstance(proof, Fact):
-            with suppress(LimitError):
-                return expansion, self._in_premises(expansion, expansion.derivation(proof)[0])
-        return expansion, Polynomial()
-
-    def _usable(self, proof: Refutation) -> list[int]:
-        """The premises of a refutation, and those that need no proof."""
-        given = [
-            x
-            for x, source in self.sources.items()
-            if x in proof.assumptions
-            or (
-                (source.rule == "pointwise" and not source.floors)
-                and source.witnesses[0] in self.witnesses
-            )
-        ]
-        signs = [x for x in self.signs if x in proof.assumptions]
-        facts = [*given, *signs, *squares_in(proof)]
-        names = [self.symbols.names.get(x, "P") for x in self.witnesses if x.kind != "mass"]
-        found = terms_in([*map(self._unknown, facts), *self._symmetries()])
-        plain = [k for k in found if not self._is_exchange(self.premises[k])]
-        return (
-            plain
-            + self._positive_chances(plain)
-            + evident_premises(self.argument, self.premises, names)
-        )
-
-    def _positive_chances(self, numbers: Sequence[int]) -> list[int]:
-        """That Q(B) is positive because lower(B) is, so that it can be divided by."""
-        some = [self.premises[k] for k in numbers]
-        positive = {x.greater: x for x in some if x.relation == ">" and x.lesser == NOUGHT}
-        return terms_in(
-            self.premises.unknown(Premise(x.greater, relation=">", facts=positive[x.lesser].facts))
-            for x in some
-            if x.kind == Kind.BOUND and x.lesser in positive
-        )
-
-    def _is_exchange(self, premise: Premise) -> bool:
-        return any(x in self.notation.exchanges for x in premise.facts)
-
-    def _symmetries(self) -> list[Polynomial]:
-        """That a member gives permuted patterns of exchangeable events the same probability."""
-        exchanges = self.notation.exchanges
-        used = {exchanges[x] for x in self.leaf.uses if x in exchanges and x != self.denial}
-        numbers = terms_in(x.polynomial for x, node in exchanges.items() if node in used)
-        members = [x for x in self.witnesses if x.kind in ("P", "member")]
-        zeros = (self.symbols.gain(x, k) for x in members for k in numbers)
-        differences = (x for pair in zeros for x in pair if x.operator not in ("lower", "upper"))
-        return [
-            self.premises.unknown(Premise(x, NOUGHT, "==", Kind.FACT, EXCHANGEABILITY))
-            for x in differences
-        ]
-
-    def _squares(self, proof: Refutation) -> list[int]:
-        """If the search needed squares of numbers, those that a reader would try first."""
-        if not self.goal or not squares_in(proof):
-            return []
-        leaves = leaves_of(self.notation.polynomial(self.goal.excess))
-        equations = [x.excess for x in self.premises if x.relation == "=="]
-        leaves += [x for node in equations for x in leaves_of(node)]
-        terms = [x for x in dict.fromkeys(leaves) if not isinstance(x, nodes.Number)][:MOST_SQUARED]
-        compared = [{x.greater, x.lesser} for x in self.premises]
-        bases = [x - y for x, y in combinations(terms, 2) if {x, y} not in compared]
-        bases += [number(2) * x - number(1) for x in terms]
-        return terms_in(self.premises.unknown(Premise(nodes.power(x, 2))) for x in bases)
-
-    def _partitions(self) -> list[list[int]]:
-        """For each witness, the masses of its cells."""
-        masses = {x: source for x, source in self.sources.items() if source.rule == "pointwise"}
-        return [
-            terms_in(
-                self._unknown(x) for x, y in masses.items() if y.witnesses == (w,) and not y.floors
-            )
-            for w in self.witnesses
-        ]
 
     def _needed(self, residue: Node, usable: Iterable[int]) -> list[int]:
         """Few of the linear equations, by which a number is zero."""
@@ -335,41 +204,36 @@ class _Writer:
         numbers = [
             k for k in dict.fromkeys([*equations, *terms_in([total])]) if k not in self.stated
         ]
-        self._assume_denial(Polynomial(((k,), 1) for k in numbers))
         premises = [self.premises[k] for k in numbers]
-        facts = [*self.cells.emptying, *(x for premise in premises for x in premise.facts)]
+        facts = [*self.emptying, *(x for premise in premises for x in premise.facts)]
+        self._assume_denial(facts)
         halves = [x.opposite() for y in premises if y.relation == "==" for x in y.facts[:1]]
         argument.recall([x for x in facts if x not in self.stated], halves, with_hypotheses=True)
         self.stated.update([*numbers, *facts])
         argument.equations += [self.premises[k].excess for k in equations]
         if any(x.reason == EXCHANGEABILITY for x in premises):
             argument.say("By exchangeability, permuting the events changes no probability.")
-        groups: list[tuple[Inline, list[Node]]] = []
-        for premise in premises:
-            is_plain = all(isinstance(x, nodes.Call) for x in premise[:2])
-            if premise.kind == Kind.BOUND and not is_plain:
-                if premise.reason not in (reason for reason, _ in groups):
-                    groups.append((premise.reason, []))
-                statements = next(x for reason, x in groups if reason == premise.reason)
-                statements.append(Comparison(premise.greater, premise.lesser, premise.relation))
-        for reason, statements in groups:
-            first, *others = reason if isinstance(reason, list) else [reason]
-            opening = str(first)[0].upper() + str(first)[1:]
-            argument.say(opening, others, ", ", argument.all_of(statements), ".")
+        bounds = [x for x in premises if x.kind == Kind.BOUND and not _is_plain(x)]
+        reasons = [x.reason for x in bounds]
+        for place, reason in enumerate(reasons):
+            if reason not in reasons[:place]:
+                own = [Comparison(*x[:3]) for x in bounds if x.reason == reason]
+                first, *others = reason if isinstance(reason, list) else [reason]
+                argument.state([str(first)[0].upper() + str(first)[1:], others, ","], own)
 
     def _derive(self, expansion: Expansion, total: Polynomial) -> None:
         """As `_state`, for a sum from the certificate, after the lemmas that it needs."""
         numbers = terms_in([total])
         lemmas = [x for x in expansion.premises if x.reason and not isinstance(x.reason, Square)]
-        lemmas = [x for x in lemmas if {*terms_in([self._unknown(x)])} <= {*numbers}]
+        lemmas = [x for x in lemmas if {*terms_in([self.known.unknown(x)])} <= {*numbers}]
         derived = [x for x in expansion.equations if x.reason]
         given = [x for x in expansion.equations if not x.reason]
-        halves = [x for x in self.sources if any(x in y.assumptions for y in derived)]
-        unknowns = terms_in([*map(self._unknown, [*given, *halves]), *self._symmetries()])
+        halves = [x for x in self.known.sources if any(x in y.assumptions for y in derived)]
+        unknowns = terms_in([*map(self.known.unknown, [*given, *halves]), *self.known.symmetries()])
         equations = [
             k
             for k in unknowns
-            if self.premises.is_zero((k,)) and not self._is_exchange(self.premises[k])
+            if self.premises.is_zero((k,)) and not self.known.is_exchange(self.premises[k])
             if not self.argument.are_equal(self.premises[k].excess, NOUGHT)
         ]
         self._state(Polynomial(), equations)
@@ -385,7 +249,7 @@ class _Writer:
         self.stated.add(fact)
         if fact.is_equation and fact.degree > 0 and argument.are_equal(value, NOUGHT):
             return
-        given = terms_in(self._unknown(x) for x in self.sources if x in fact.assumptions)
+        given = terms_in(self.known.unknown(x) for x in self.known.sources if x in fact.assumptions)
         for k in (k for k in given if self.premises[k].relation == fact.relation):
             if argument.is_zero(value - self.premises[k].excess):
                 self._state(Polynomial.unknown(k))
@@ -393,33 +257,25 @@ class _Writer:
         sides = [*fact.reason] if isinstance(fact.reason, Antisymmetry) else [fact]
         for side in sides:
             expansion = Expansion(is_quotient)
-            top, bottom = (self._in_premises(expansion, x) for x in expansion.derivation(side))
+            top, bottom = (self.known.in_premises(expansion, x) for x in expansion.derivation(side))
             self._derive(expansion, top + bottom)
+            if bottom == ONE and len(top) == top.degree == 1 and self._is_stated_as(top, side):
+                continue
             factors = [self.premises.node(bottom), self.symbols.polynomial(side.polynomial)]
             left = multiplied(*factors)
-            argument.say("Then" if side is sides[0] else "Also")
+            argument.say("Then")
             argument.chain(left, identity(left, self.premises, top))
         if fact.is_equation:
             argument.equations.append(value)
         if (len(sides) > 1 or bottom != ONE) and fact.degree > 0:
             argument.say("So ", Comparison(value, NOUGHT, fact.relation), ".")
 
-    def _sources_of(self, proof: Refutation) -> list[Source]:
-        assumed = zip([*self.leaf.facts, *self.leaf.matrices], self.leaf.sources)
-        return [source for x, source in assumed if x in proof.assumptions]
+    def _is_stated_as(self, premise: Polynomial, fact: Fact) -> bool:
+        """Whether a fact is no more than a multiple of a premise."""
+        value = self.symbols.polynomial(fact.polynomial)
+        return self.argument.is_zero(value - self.premises.node(premise))
 
-    def _facts_behind(self, proof: Refutation) -> list[steps.Fact]:
-        """The facts of the case on which a derived one rests."""
-        sources = self._sources_of(proof)
-        found = [x for source in sources for x in (source.fact, *(f.fact for f in source.floors))]
-        return [x for x in found if x is not None]
 
-    def _is_routine(self, proof: Refutation, sign: Fact) -> bool:
-        """Whether a case is refuted by what probabilities and expectations are."""
-        sources = self._sources_of(proof)
-        if len(sources) < len(proof.assumptions - {sign}):
-            return False
-        gains = [x for x in sources if x.rule == "gain"]
-        kinds = [self.cells.terms[x.term].kind for x in gains if x.term is not None]
-        laws = all(x.rule in (*_LAWS, "gain") and not x.floors for x in sources)
-        return laws and {*kinds} <= {"P", "mass"}
+def _is_plain(bound: Premise) -> bool:
+    """Whether it only compares a term with an expectation, which needs no words."""
+    return isinstance(bound.greater, nodes.Call) and isinstance(bound.lesser, nodes.Call)

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
 from typing import NamedTuple, TypeAlias
 
-from exact.core.display import Aligned, Block, Equation, Inline, Math, Paragraph, listed
+from exact.core.display import Block, Inline, Math, Paragraph, listed
 from proofs.claims import nodes
 from proofs.claims.nodes import Comparison, Name, Node
+from proofs.claims.notation import SEPARATOR
 from proofs.claims.polynomials import ONE, Polynomial
+from proofs.claims.printing.layout import Abbreviations, are_long, chain_block, stacked
 from proofs.claims.printing.meanings import Choice, Meaning, Unverified, leaves_of
 from proofs.claims.printing.outline import Ground
 from proofs.claims.printing.sums import Kind, Premise, Premises
-from proofs.claims.printing.theorems import name_of_theorem
-from proofs.claims.printing.typesetting import LINE, formula, is_statement, lines, sign_of, width
+from proofs.claims.printing.theorems import SEPARATION, name_of_theorem
+from proofs.claims.printing.typesetting import LINE, formula, is_statement, width
 from proofs.claims.printing.unfolding import cancelled, factors
 from proofs.claims.printing.wording import NOUGHT, Wording
 from proofs.claims.steps import Fact
@@ -23,9 +24,6 @@ from proofs.claims.steps import Fact
 Words: TypeAlias = "Node | Inline"
 
 MOST_ENTRIES = 150_000
-
-LONGEST_TEXT = 120
-"""A chain stays on one line only if its plain text fits in so many characters too."""
 
 
 class Assertion(NamedTuple):
@@ -98,7 +96,7 @@ class Argument:
         """How large the linear programs that seek a shorter identity may still be, in all."""
         self.is_equation = False
         """Whether the passage turned out to show that the goal's sides are equal."""
-        self._abbreviations: dict[Node, Name] = {}
+        self._abbreviations = Abbreviations(x.name for x in self.translation.claim.names)
         self._blocks: list[Block] = []
         self._line: list[Inline] = []
 
@@ -139,6 +137,15 @@ class Argument:
         """Some statements in a sentence."""
         return listed(map(self.asserted, dict.fromkeys(statements)))
 
+    def state(self, opening: Inline, statements: Sequence[Node]) -> None:
+        """Some statements after their reason: in the text, or displayed if they are long."""
+        inline = self.all_of(statements)
+        if are_long(statements):
+            self.say(opening)
+            self.display(stacked(statements))
+        else:
+            self.say(opening, " ", inline, ".")
+
     def are_equal(self, left: Node, right: Node) -> bool:
         """Whether two values are the same, by algebra and the equations that have been stated."""
         if any(map(_varies, leaves_of(left - right))):
@@ -162,72 +169,24 @@ class Argument:
             if not relation or not self.are_equal(greater, lesser + slack):
                 raise Unverified
             self.asserted(Comparison(left, right, relation))
-        self._define([x for value in values for x in self._abbreviate(value)])
-        start, *values = map(self._abbreviated, values)
+        if definitions := self._abbreviations.shorten(values):
+            lead, self._line = self._line[-1:], self._line[:-2]  # these words lead to the chain
+            self.say("Put")
+            self.display(stacked(definitions))
+            self._line = lead
+        start, *values = map(self._abbreviations.applied, values)
         self.show(start, [x._replace(value=value) for x, value in zip(links, values)], end)
 
     def show(self, start: Node, links: Sequence[Link], end: str = ".") -> None:
-        """Display a chain that is no matter of algebra."""
-        values, stop = [start, *(link.value for link in links)], Math(end, end)
-        is_short = sum(len(formula(x).text) + 4 for x in values) <= LONGEST_TEXT
-        if is_short and sum(width(x) + 2 for x in values) <= LINE:
-            steps = [[" ", sign_of(x.relation), " ", formula(x.value)] for x in links]
-            self.display(Equation([formula(start), steps, stop]))
-            return
-        is_beside = width(start) < LINE / 3
-        room = LINE - 4 - (width(start) if is_beside else 0)
-        has_reasons = all(width(x.value) < room - 20 for x in links)
-        rows: list[tuple[Inline, Inline, Inline, Inline]] = []
-        for relation, value, reason, _ in links:
-            first, *others = lines(value, room)
-            rows += [("", sign_of(relation), first, reason if has_reasons else "")]
-            rows += [("", "", line, "") for line in others]
-        if is_beside:
-            rows[0] = (formula(start), *rows[0][1:])
+        """Print a chain without verifying it. One short step stays in the text."""
+        comparison = Comparison(start, links[0].value, links[0].relation)
+        if len(links) == 1 and width(comparison) < LINE / 2:
+            self.say(formula(comparison), end)
         else:
-            rows = [*(("", "", line, "") for line in lines(start, room)), *rows]
-        left, sign, right, why = rows[-1]
-        last = (left, sign, right, [why, stop]) if why else (left, sign, [right, stop], why)
-        self.display(Aligned([*rows[:-1], last]))
-
-    def _abbreviate(self, node: Node) -> Iterator[tuple[Name, Node]]:
-        """Give letters to the longest sums in each product that is too long for a line."""
-        if isinstance(node, nodes.Function) or node in self._abbreviations:
-            return
-        for part in node.children:
-            yield from self._abbreviate(part)
-        factors = node.children if isinstance(node, nodes.Product | nodes.Power) else ()
-        for factor in sorted(factors, key=lambda x: -width(self._abbreviated(x))):
-            value = self._abbreviated(factor)
-            is_long = isinstance(value, nodes.Sum) and width(value) > LINE / 4
-            if is_long and width(self._abbreviated(node)) > LINE - 6:
-                taken = [*self.translation.claim.names, *self._abbreviations.values()]
-                letters = (f"u{k}" for k in count(1) if all(x.name != f"u{k}" for x in taken))
-                self._abbreviations[factor] = Name(next(letters), "real")
-                yield self._abbreviations[factor], value
-
-    def _define(self, definitions: Sequence[tuple[Name, Node]]) -> None:
-        """Display some abbreviations, before the words that lead to the next display."""
-        rows: list[tuple[Inline, Inline, Inline, Inline]] = []
-        for letter, value in definitions:
-            pieces: list[Inline] = [*lines(value, LINE - 8)]
-            end = "." if letter is definitions[-1][0] else ","
-            pieces[-1] = [pieces[-1], Math(end, end)]
-            rows += [(formula(letter), sign_of("=="), pieces[0], "")]
-            rows += [("", "", piece, "") for piece in pieces[1:]]
-        if rows:
-            lead, self._line = self._line[-1:], self._line[:-2]
-            self.say("Put")
-            self.display(Aligned(rows))
-            self._line = lead
-
-    def _abbreviated(self, node: Node) -> Node:
-        if not self._abbreviations or isinstance(node, nodes.Function):
-            return node
-        return self._abbreviations.get(node) or nodes.rebuilt(node, self._abbreviated)
+            self.display(chain_block(start, [link[:3] for link in links], end))
 
     def _formula(self, node: Node) -> Math:
-        return formula(self._abbreviated(node))
+        return formula(self._abbreviations.applied(node))
 
     def _inline(self, words: Words) -> Inline:
         if isinstance(words, Node):
@@ -317,6 +276,9 @@ class Argument:
             pair = frozenset([fact, fact.opposite()])
             is_equation = not fact.is_strict and pair <= {*some, *halves}
             statement = self.notation.statement(fact, is_equation, self.cancelled(fact)[0])
+            written = self.notation.as_written(fact)
+            if written and not is_equation and width(statement) > 2 * LINE:
+                statement, _ = written
             found.setdefault(pair if is_equation else frozenset([fact]), statement)
         return list(found.values())
 
@@ -342,7 +304,12 @@ class Argument:
                 groups.setdefault("hypothesis", []).append(fact)
         for reason, group in groups.items():
             if new := [x for x in self.statements(group, halves) if x not in self.suppositions]:
-                self.say(f"By {reason}, ", self.all_of(new), ".")
+                separator: Inline = [
+                    " some mass function ",
+                    formula(Name(SEPARATOR, "real")),
+                    " has",
+                ]
+                self.state([f"By {reason},", separator if reason == SEPARATION else ""], new)
 
 
 def _varies(leaf: Node) -> bool:

@@ -12,6 +12,7 @@ from proofs.claims.certificates import certify_world
 from proofs.claims.claim import Claim
 from proofs.claims.exploration import Exploration
 from proofs.claims.nodes import Comparison, Node, Number
+from proofs.claims.printing.layout import summands_of
 from proofs.claims.sharpening import BestBound
 from proofs.claims.worlds import World
 
@@ -38,9 +39,11 @@ def attaining(claim: Claim, best: BestBound | None, effort: int) -> World | None
 
 
 def is_numerical_bound(statement: Node) -> bool:
-    """Whether a statement compares a number with a constant other than zero."""
+    """Whether a statement compares numbers, and has a constant summand other than zero."""
     if not isinstance(statement, Comparison) or not nodes.is_number(
         statement.left - statement.right
     ):
         return False
-    return any(isinstance(x, Number) and x.value for x in statement.children)
+    parts = [x for side in statement.children for x in summands_of(side)]
+    constants = (x.operand if isinstance(x, nodes.Negative) else x for x in parts)
+    return any(isinstance(x, Number) and x.value for x in constants)

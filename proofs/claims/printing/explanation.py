@@ -24,9 +24,11 @@ from proofs.claims.printing.passages import arguments_for
 from proofs.claims.printing.propositions import failures
 from proofs.claims.printing.typesetting import formula
 
-PROOF = [Math("Proof.", r"\textit{Proof.}"), " "]
+PROOF = [Math("Proof.", r"\textit{Proof.}\enspace"), " "]
 END = Math("", r"\quad\rule{0.45em}{0.65em}")
 """The mark at the end of a proof, which plain text does without."""
+
+MANY_CASES = 12
 
 MOST_PARTS, SECONDS_A_PART = 12, 10
 
@@ -104,6 +106,9 @@ def _joined(arguments: Sequence[Argument]) -> list[Block]:
     blocks: list[Block] = []
     alike: list[Node] = []
     shapes: set[str] = set()
+    if (cases := sum(x.has_cases for x in arguments)) > MANY_CASES:
+        warning = f"No short argument was found. These are the {cases} cases that were checked."
+        blocks.append(Paragraph(warning))
     for previous, argument in zip([None, *arguments], arguments):
         shape, own = _shape(argument), argument.blocks()
         if shape in shapes and len(own) > 1 and argument.conclusion and not argument.has_cases:

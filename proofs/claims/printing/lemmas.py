@@ -13,8 +13,9 @@ from proofs.claims.nodes import Call, Comparison, Name, Node
 from proofs.claims.notation import WITNESS, Notation, balanced
 from proofs.claims.polynomials import Polynomial, terms_in
 from proofs.claims.printing.arguments import Argument, Goal, Words
-from proofs.claims.printing.chains import MONOTONICITY, write_proof
+from proofs.claims.printing.chains import MONOTONICITY
 from proofs.claims.printing.focal_sets import count_focal_sets, counts
+from proofs.claims.printing.inequalities import write_proof
 from proofs.claims.printing.meanings import Choice, Unverified
 from proofs.claims.printing.sums import Kind, Premise, Premises
 from proofs.claims.printing.typesetting import formula
@@ -199,7 +200,8 @@ def _pointwise(
     if head.is_conditional or not all(_is_pointwise(translation, x) for x in used.needs):
         held = argument.asserted(inequality, name)
         return [*opening, held, " wherever ", Name(name, "real"), " has mass."]
-    return [*opening, inequality, " everywhere."]
+    is_inclusion = all(map(nodes.is_event, inequality.children))
+    return [*opening, inequality, "." if is_inclusion else " everywhere."]
 
 
 def bound_reason(term: Term, name: str, is_attained: bool = False) -> Inline:
@@ -209,7 +211,7 @@ def bound_reason(term: Term, name: str, is_attained: bool = False) -> Inline:
     if term.kind not in ("lower", "regular"):
         return "by definition"
     if term.is_conditional:
-        return "by Bayes' rule"
+        return "by Bayes’ rule"
     return ["as ", formula(Name(name, "real")), " is in the credal set"]
 
 

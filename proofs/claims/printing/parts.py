@@ -97,4 +97,4 @@ def _negated(node: Node) -> Node:
 def case_label(case: Sequence[int]) -> Inline:
     """The heading of a case, indented by its depth."""
     depth, label = len(case) - 1, f"Case {'.'.join(map(str, case))}:"
-    return [Math("  " * depth + label, r"\quad" * depth + rf"\textit{{{label}}}"), " "]
+    return [Math("  " * depth + label, r"\quad" * depth + rf"\textit{{{label}}}\enspace"), " "]

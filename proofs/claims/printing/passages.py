@@ -24,6 +24,8 @@ from proofs.claims.printing.wording import Wording
 from proofs.claims.steps import ByLogic, Closed, Fact, Leaf
 from proofs.claims.translation import Known
 
+_CONSTANT_ADDITIVITY = "As a number that is added to a gamble is added to each of its expectations"
+
 CHECKED = "No short argument was found for this step, but the checker has verified"
 
 
@@ -119,8 +121,13 @@ class _Passages:
         leaf = passage.leaf
         if isinstance(leaf, ByLogic):
             argument.recall(leaf.uses - {goal.refuted})
-            opening = "Hence" if self._argue(argument, leaf.known) else f"By {_reason(leaf)},"
-            argument.say(opening, " ", goal.statement, ".")
+            if not self._argue(argument, leaf.known):
+                argument.say(f"By {_reason(leaf)}, ", goal.statement, ".")
+            elif goal.statement == self.notation.translation.claim.consequence:
+                argument.asserted(goal.statement)
+                argument.say("The claim follows.")
+            else:
+                argument.say("Hence ", goal.statement, ".")
             return True
         if not isinstance(leaf, Closed):
             _write_algebra(argument, leaf, goal)
@@ -275,7 +282,7 @@ def _definitions(node: Node) -> str:
     if not reasons and any(
         nodes.Call in map(type, x.children[0].walk()) or _has_real(x) for x in terms
     ):
-        reasons.append("linearity" if names <= {"P", "E"} else "constant additivity")
+        return "By linearity" if names <= {"P", "E"} else _CONSTANT_ADDITIVITY
     return "By " + " and ".join(reasons) if reasons else "As both sides are written out"
 
 

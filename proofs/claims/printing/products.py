@@ -11,7 +11,7 @@ from proofs.claims import nodes
 from proofs.claims.nodes import Node
 from proofs.claims.polynomials import Polynomial, terms_in
 from proofs.claims.printing.arguments import Argument
-from proofs.claims.printing.chains import identity
+from proofs.claims.printing.inequalities import identity
 from proofs.claims.printing.outline import Ground, sides_of
 from proofs.claims.printing.sums import Premises
 from proofs.claims.printing.wording import Wording

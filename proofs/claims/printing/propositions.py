@@ -21,7 +21,8 @@ from proofs.claims.claim import Claim, provisos
 from proofs.claims.hints import Hint
 from proofs.claims.nodes import Comparison, Node
 from proofs.claims.notation import quantified, source
-from proofs.claims.printing.typesetting import formula
+from proofs.claims.printing.layout import are_long, chain_block, stacked, summands_of
+from proofs.claims.printing.typesetting import LINE, formula, width
 from proofs.claims.sharpening import BestBound
 from proofs.claims.worlds import World
 
@@ -40,26 +41,38 @@ def verdict_line(claim: Claim, status: str, is_vacuous: bool) -> Block:
     return Paragraph(f"{title}: {quantified(claim)}")
 
 
-def proposition(claim: Claim, status: str, is_vacuous: bool) -> Block:
-    """The same for a page."""
+def proposition(claim: Claim, status: str, is_vacuous: bool) -> Iterator[Block]:
+    """The same for a page. A long conclusion is displayed."""
     title = Math(_TITLES[status], rf"\textbf{{{_TITLES[status]}}}")
-    remark = " This holds vacuously, as no model meets the hypotheses." if is_vacuous else ""
-    return Paragraph([title, " ", _proposition(claim), remark])
+    premises = [part for x in claim.premises for part in _conjuncts(x)]
+    opening: Inline = [title, " ", _scope(claim), ":"]
+    if are_long(premises):
+        yield Paragraph([opening, " if"])
+        yield stacked(premises, ",")
+        opening = "then"
+    elif premises:
+        opening = [opening, " if ", listed(map(formula, premises)), ", then"]
+    conclusion = claim.consequence
+    if isinstance(conclusion, Comparison) and _is_displayed(conclusion):
+        yield Paragraph(opening)
+        yield chain_block(conclusion.left, [(conclusion.relation, conclusion.right, "")])
+    else:
+        yield Paragraph([opening, " ", listed(map(formula, _conjuncts(conclusion))), "."])
+    if is_vacuous:
+        yield Paragraph("This holds vacuously, as no model meets the hypotheses.")
 
 
-def _proposition(claim: Claim) -> Inline:
+def _is_displayed(conclusion: Comparison) -> bool:
+    return nodes.is_number(conclusion.left - conclusion.right) and width(conclusion) > LINE * 0.6
+
+
+def _scope(claim: Claim) -> Inline:
     models = _MODELS.get(claim.models.name, f"every {claim.models.name} model")
-    scope: list[Inline] = ["For ", models]
     groups = []
     for kind in ("event", "gamble", "real"):
         if names := [formula(x) for x in claim.names if x.kind == kind]:
             groups.append([f"{kind}s ", Formula(joined(names, Math(", ", ", ")))])
-    if groups:
-        scope += [" and all ", listed(groups)]
-    hypotheses, conclusion = claim.premises, claim.consequence
-    premises = [formula(part) for x in hypotheses for part in _conjuncts(x)]
-    condition = ["if ", listed(premises), ", then "] if premises else ""
-    return [scope, ": ", condition, listed([*map(formula, _conjuncts(conclusion))]), "."]
+    return ["For ", models, [" and all ", listed(groups)] if groups else ""]
 
 
 def _conjuncts(statement: Node) -> Iterator[Node]:
@@ -78,17 +91,19 @@ def provisos_in_words(claim: Claim) -> Iterator[Block]:
     positive += [x.children[0] for x in positive if x.operator in ("lower", "upper", "P")]
     bases = (x.left if isinstance(x, nodes.Power) else x for x in provisos(claim.statement))
     if needed := [x for x in dict.fromkeys(bases) if x not in positive]:
-        conditions = listed(_proviso(x, claim.models.is_signed) for x in needed)
-        yield Paragraph(["Here it is understood that ", conditions, "."])
+        events = [formula(x) for x in needed if not nodes.is_number(x)]
+        conditions = [_nonzero(x, claim.models.is_signed) for x in needed if nodes.is_number(x)]
+        if events:
+            conditions.append([listed(events), " are" if events[1:] else " is", " not empty"])
+        yield Paragraph(["Here it is understood that ", listed(conditions), "."])
 
 
-def _proviso(node: Node, is_signed: bool) -> Inline:
-    if not nodes.is_number(node):
-        return [formula(node), " is not empty"]
-    is_chance = not is_signed and node.operator != "cov"
-    if isinstance(node, nodes.Call) and nodes.is_event(node.arguments[0]) and is_chance:
-        return formula(Comparison(node, nodes.number(0), ">"))
-    return math(r"@ \neq 0", formula(node))
+def _nonzero(number: Node, is_signed: bool) -> Inline:
+    """A probability that is not zero is positive."""
+    is_of_event = isinstance(number, nodes.Call) and nodes.is_event(number.arguments[0])
+    if is_of_event and not is_signed and number.operator != "cov":
+        return formula(Comparison(number, nodes.number(0), ">"))
+    return math(r"@ \neq 0", formula(number))
 
 
 def failures(hints: Sequence[Hint]) -> Iterator[Block]:
@@ -101,7 +116,7 @@ def failures(hints: Sequence[Hint]) -> Iterator[Block]:
 
 def sharpness(claim: Claim, best: BestBound | None, attaining: World | None) -> Iterator[Block]:
     """How far the constant of the conclusion can be moved, and where it is attained."""
-    is_sharp = not best or source(best.conclusion) == source(claim.consequence)
+    is_sharp = not best or _unordered(best.conclusion) == _unordered(claim.consequence)
     sentences: list[Inline] = []
     if best and not is_sharp:
         sentences.append(
@@ -115,6 +130,10 @@ def sharpness(claim: Claim, best: BestBound | None, attaining: World | None) -> 
         sentences.append(["Equality holds for ", example(claim, attaining), "."])
     if sentences:
         yield Paragraph(joined(sentences, " "))
+
+
+def _unordered(bound: Node) -> tuple[str, list[list[str]]]:
+    return bound.operator, [sorted(map(source, summands_of(side))) for side in bound.children]
 
 
 def spared(hypotheses: Sequence[Node]) -> Block:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from exact.core.display import (
     Block,
@@ -21,7 +22,8 @@ from exact.core.symbols import math, words
 from proofs.claims import nodes
 from proofs.claims.claim import Claim
 from proofs.claims.evaluation import Values
-from proofs.claims.nodes import Call, Comparison, Node
+from proofs.claims.nodes import Call, Comparison, Node, Number
+from proofs.claims.printing.layout import chain_block
 from proofs.claims.printing.typesetting import LINE, formula, sign_of, width
 from proofs.claims.worlds import World
 
@@ -31,7 +33,9 @@ TITLE = Math("Counterexample.", r"\textit{Counterexample.}")
 
 _ABOUT_MEMBER = "P", "E", "var", "cov", "independent"
 _ENVELOPES = "lower", "upper", "regular_lower", "regular_upper"
-_COMMA = Math(", ", r",\allowbreak ")
+
+MOST_UNBROKEN = 4
+"""A line may end inside a set or a tuple only if it has more entries than this."""
 
 
 def in_words(claim: Claim, world: World, value: Value) -> Iterator[Block]:
@@ -86,11 +90,15 @@ def _space(claim: Claim, size: int, values: Mapping[str, Sequence[Inline]]) -> I
 
 def _set(outcomes: Iterable[int]) -> Inline:
     labels = abridged(outcomes, lambda k: Math(f"w{k + 1}", f"w_{{{k + 1}}}"))
-    return math(r"\lbrace@\rbrace", joined(labels, _COMMA)) if labels else math(r"\emptyset")
+    return math(r"\lbrace@\rbrace", _with_commas(labels)) if labels else math(r"\emptyset")
 
 
 def _tuple(values: Iterable[Inline]) -> Inline:
-    return math("(@)", joined(abridged(values, lambda x: x), _COMMA))
+    return math("(@)", _with_commas(abridged(values, lambda x: x)))
+
+
+def _with_commas(entries: Sequence[Inline]) -> Inline:
+    return joined(entries, Math(", ", r",\allowbreak " if len(entries) > MOST_UNBROKEN else ", "))
 
 
 def _named(masses: Iterable[Inline], index: int | None = None) -> Inline:
@@ -194,7 +202,8 @@ def _verdict(claim: Claim, value: Value, tabulated: Sequence[Node]) -> Iterator[
     reasons = listed(_evaluated(x, value) for x in failing)
     if len(failing) == 1 and _is_numerical(failing[0]) and width(failing[0]) > LINE / 2:
         yield Paragraph(joined([*sentences, "But"], " "))
-        yield Equation([reasons, Math(".", ".")])
+        (_, first), *steps = _comparison(failing[0], value)
+        yield chain_block(first, [(relation, node, "") for relation, node in steps])
     else:
         yield Paragraph(joined([*sentences, ["But ", reasons, "."]], " "))
 
@@ -226,11 +235,17 @@ def _evaluated(statement: Node, value: Value) -> Inline:
         case nodes.Predicate("independent", (first, second), None):
             chances = [nodes.call("P", x) for x in (nodes.And((first, second)), first, second)]
             statement = Comparison(chances[0], chances[1] * chances[2], "==")
-    if not isinstance(statement, Comparison) or not _is_numerical(statement):
+    if not isinstance(statement, Comparison):
+        return formula(statement if value(statement) else nodes.Not(statement))
+    if not _is_numerical(statement):
         return [formula(statement), "" if value(statement) else " fails"]
-    left, right = statement.left, statement.right
+    (_, first), *steps = _comparison(statement, value)
+    return Formula([formula(first), *([" ", sign_of(x), " ", formula(y)] for x, y in steps)])
+
+
+def _comparison(statement: Node, value: Value) -> list[tuple[str, Node]]:
+    """Each side with its value, and each with its relation to the one before."""
+    left, right = statement.children
     a, b = value(left), value(right)
-    parts: list[Inline] = [] if isinstance(left, nodes.Number) else [formula(left), sign_of("==")]
-    parts += [a] if a == b else [a, sign_of("<" if a < b else ">"), b]
-    parts += [] if isinstance(right, nodes.Number) else [sign_of("=="), formula(right)]
-    return Formula(joined(parts, " "))
+    steps = [("", left), ("==", Number(a)), ("<" if a < b else ">", Number(b)), ("==", right)]
+    return [steps[0], *(step for before, step in pairwise(steps) if step[1] != before[1])]

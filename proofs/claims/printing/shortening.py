@@ -32,6 +32,9 @@ MOST_PRODUCTS, MOST_ENTRIES = 2500, 30_000
 MOST_FACTORS, MOST_SUMMANDS = 3, 18
 """The size of an identity that counts as plain."""
 
+SHORT = 4
+"""An identity of so many products is not worth shortening."""
+
 FEW = 12
 """The factors of no more offered products than this may combine in other ways too."""
 
@@ -75,14 +78,17 @@ class Shortener:
         positive = [k for k in self.numbers if self.premises.is_strict((k,)) and self._degrees[k]]
         for most in range(degree, degree + 4):
             multipliers = self._products(positive, most - degree)
+            columns = [-self._value(m) * self.target for m in multipliers]
+            count, found = len(columns), []
             for products in self._choices(most):
-                columns = [-self._value(m) * self.target for m in multipliers]
-                demands = [range(len(multipliers))]
-                strict = [k for k, m in enumerate(products) if self.premises.is_strict(m)]
-                needed = [*demands, [k + len(columns) for k in strict]] if is_strict else demands
-                if found := self._solve(columns, [*multipliers, *products], needed):
-                    count = len(multipliers)
-                    return Polynomial(zip(multipliers, found)), _sum(products, found[count:])
+                strict = [k for k, m in enumerate(products, count) if self.premises.is_strict(m)]
+                needed = [range(count), strict] if is_strict else [range(count)]
+                if weights := self._solve(columns, [*multipliers, *products], needed):
+                    found.append((_sum(multipliers, weights), _sum(products, weights[count:])))
+                if found and sum(map(len, found[-1])) <= SHORT:
+                    break
+            if found:
+                return min(found, key=lambda pair: sum(self._cost(m) for x in pair for m in x))
         return None
 
     def contradiction(self, partitions: Sequence[Sequence[int]]) -> Polynomial | None:
@@ -128,9 +134,7 @@ class Shortener:
         for left_out in dict.fromkeys(frozenset(x - kept) for x in (masses, cells, set[int]())):
             numbers = [k for k in self.numbers if k not in left_out]
             signed = [k for k in numbers if premises[k].relation in (">", ">=")]
-            plain = [
-                k for k in numbers if self._degrees[k] == 1 and premises[k].kind == Kind.EVIDENT
-            ]
+            plain = [k for k in numbers if self._degrees[k] == 1 and self._is_factor(k)]
             for size in range(MOST_FACTORS, 1, -1):
                 multiples = (
                     tuple(sorted((k, *m), key=str))
@@ -143,6 +147,11 @@ class Shortener:
                     yield list(found)
                     break
 
+    def _is_factor(self, k: int) -> bool:
+        """Whether a premise is simple enough to multiply an equation."""
+        premise = self.premises[k]
+        return premise.kind == Kind.EVIDENT or bool(self.premises.atoms_of(premise))
+
     def _products(self, numbers: Sequence[int], most: int, size: int = MOST_FACTORS) -> Products:
         varying = [k for k in numbers if 0 < self._degrees[k] <= most]
         return [
@@ -151,6 +160,9 @@ class Shortener:
             for m in combinations_with_replacement(varying, n)
             if self._degree(m) <= most
         ] + [(k,) for k in numbers if not self._degrees[k] and most >= 0]
+
+    def _cost(self, product: Monomial) -> int:
+        return 1 + sum(self._costs[k] for k in product)
 
     def _degree(self, product: Monomial) -> int:
         return sum(self._degrees.get(k, 0) for k in product)
@@ -179,20 +191,21 @@ class Shortener:
             len(columns),
             equalities=range(len(rows)),
         )
-        costs = [1 + sum(self._costs[k] for k in m) for m in products]
+        costs = [*map(self._cost, products)]
         costs += [costs[k] for k in zeros]
-        # A product with large coefficients needs little weight, which must not make it cheap.
-        sizes = (max(map(abs, x.coeffs()), default=1) for x in columns)
-        outcome = program.minimise(
-            {k: ceil(x * rational(y)) for k, (x, y) in enumerate(zip(costs, sizes))}
-        )
-        if not isinstance(outcome, Optimal):
-            return None
-        weights = [Fraction(outcome.point[k]) for k in range(len(columns))]
-        for k, weight in zip(zeros, weights[len(products) :]):
-            weights[k] -= weight
-        weights = weights[: len(products)]
-        return weights if sum(map(bool, weights)) <= MOST_SUMMANDS else None
+        # A product with large coefficients needs little weight, which may or may not be a merit.
+        sizes = [rational(max(map(abs, x.coeffs()), default=1)) for x in columns]
+        found = []
+        for objective in costs, [ceil(x * y) for x, y in zip(costs, sizes)]:
+            outcome = program.minimise(dict(enumerate(objective)))
+            if not isinstance(outcome, Optimal):
+                return None
+            weights = [Fraction(outcome.point[k]) for k in range(len(products))]
+            for place, k in enumerate(zeros, start=len(products)):
+                weights[k] -= outcome.point[place]
+            found.append(weights)
+        best = min(found, key=lambda weights: sum(x for x, y in zip(costs, weights) if y))
+        return best if sum(map(bool, best)) <= MOST_SUMMANDS else None
 
 
 def evident_premises(argument: Argument, premises: Premises, names: Iterable[str]) -> list[int]:

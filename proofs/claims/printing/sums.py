@@ -66,7 +66,10 @@ class Premises(list[Premise]):
         self.notation, self.empty = notation, empty
 
     def unknown(self, premise: Premise) -> Polynomial:
-        """A premise, which is added if it is new."""
+        """A premise, which is added if it is new. A proviso needs no other reason."""
+        is_proviso = Premise(premise.greater, premise.lesser, ">") in self
+        if is_proviso and premise.relation == ">":
+            premise = Premise(premise.greater, premise.lesser, ">")
         if premise not in self:
             self.append(premise)
         return Polynomial.unknown(self.index(premise))
@@ -174,7 +177,13 @@ def product(coefficient: Fraction, factors: Iterable[Node]) -> Part:
             case _:
                 exponents[factor] += 1
     powers = (nodes.power(base, n) for base, n in exponents.items())
-    return coefficient, tuple(sorted(powers, key=lambda x: isinstance(x, nodes.Sum)))
+    return coefficient, tuple(sorted(powers, key=_place))
+
+
+def _place(factor: Node) -> tuple[bool, bool]:
+    """Reals come first in a product, and sums last."""
+    base = factor.left if isinstance(factor, nodes.Power) else factor
+    return isinstance(factor, nodes.Sum), not (isinstance(base, nodes.Name) and base.kind == "real")
 
 
 def _factors(node: Node) -> list[Node]:

@@ -20,7 +20,7 @@ from proofs.claims.nonlinear.witnesses import MEMBER, Witness
 from proofs.claims.notation import WITNESS, balanced, summed
 from proofs.claims.printing.lemmas import bound_reason, expectation_of, gamble_in
 from proofs.claims.printing.meanings import PRIME
-from proofs.claims.printing.sums import Kind, Premise
+from proofs.claims.printing.sums import Kind, Premise, multiplied
 from proofs.claims.printing.wording import NOUGHT, Wording
 
 REASONS = {
@@ -122,7 +122,7 @@ class Symbols:
         node = self._squared(sources, square)
         for copy, source in reversed(list(enumerate(sources))):
             weights = [_copied(x, copy) for x in self._weights(source)]
-            node = self.expectation(source.witnesses[0], Product.of([*weights, node]), copy)
+            node = self.expectation(source.witnesses[0], multiplied(*weights, node), copy)
         return node
 
     def _squared(self, sources: Sequence[Source], square: Square) -> Node:

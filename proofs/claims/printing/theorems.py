@@ -11,8 +11,9 @@ from collections.abc import Iterator
 from exact.core.display import Block, Equation, Paragraph
 from exact.core.symbols import math, words
 from proofs.claims.definitions import Axiom
-from proofs.claims.notation import SEPARATOR
 from proofs.claims.translation import Known
+
+SEPARATION = "the separation theorem"
 
 _NAMES = {
     **dict.fromkeys(["level set", "strict level set"], "the definition of the event"),
@@ -22,10 +23,10 @@ _NAMES = {
     "Choquet integral": "Choquet integration",
     "Bayes' rule": "the generalised Bayes rule",
     "vacuity": "the vacuity of natural extension on an event of lower probability zero",
-    "regular Bayes rule": "Bayes' rule for regular extension",
+    "regular Bayes rule": "Bayes’ rule for regular extension",
     "regular price": "the definition of regular extension",
     "regular extension": "the definitions of natural and regular extension",
-    "variance envelope": "Walley's variance envelope theorem",
+    "variance envelope": "Walley’s variance envelope theorem",
     "exchange": "2-monotonicity",
     "conditional 2-monotonicity": "the 2-monotonicity of the conditioned model",
     "conditional complete monotonicity": "the complete monotonicity of the conditioned model",
@@ -35,7 +36,7 @@ _NAMES = {
     "contamination": "the definition of the model",
     "partial gain": "the coherence of desirability",
     "price": "the definition of lower previsions",
-    "separation": f"separation with a mass function {SEPARATOR}",
+    "separation": SEPARATION,
 }
 """For the axioms whose own names do not serve in a sentence."""
 
@@ -131,7 +132,7 @@ _ARGUMENTS = {
         " gives $G$ no mass never does.",
     ),
     "regular extension": (
-        "Regular extension applies Bayes' rule to each member that gives the condition some mass."
+        "Regular extension applies Bayes’ rule to each member that gives the condition some mass."
         " Natural extension does the same if all members do, and is otherwise vacuous.",
     ),
     "price": (

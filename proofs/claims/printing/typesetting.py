@@ -43,6 +43,7 @@ _GREEK = (
     "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi"
     " psi omega"
 ).split()
+_SPACE = r"\allowbreak\ "
 _CONNECTIVES = {"and": "and", "or": "or", "implies": "implies", "iff": "if and only if"}
 
 
@@ -62,7 +63,11 @@ def sign_of(relation: str) -> Math:
 @lru_cache(maxsize=4096)
 def width(node: Node) -> float:
     """About how many letters wide a node is on a page."""
-    text = re.sub(r"\\(big[lr]|math\w+|frac)|<complement>|[{}_^ ]", "", latex(node))
+    text = re.sub(
+        r"\\(big[lr]|math\w+|frac)|<complement>|[{}_^ ]",
+        "",
+        latex(node).replace(r"\allowbreak", ""),
+    )
     text = re.sub(r"\\(cap|cup|[lg]eq)|[-+=]|<given>", "ooo", text)
     text = re.sub(r"<[a-z_]+>|\\[a-z]+", "o", text)
     return (
@@ -70,21 +75,6 @@ def width(node: Node) -> float:
         - (text.count("ooo") * 0.7 + text.count("(") * 0.5)
         + len(re.findall("[A-Z]", text)) * 0.4
     )
-
-
-def lines(value: Node, room: float) -> list[Math]:
-    """A long sum, broken between its summands."""
-    rows: list[list[Node]] = [[]]
-    for summand in value.operands if isinstance(value, nodes.Sum) else [value]:
-        if rows[-1] and width(nodes.Sum((*rows[-1], summand))) > room:
-            rows.append([])
-        rows[-1].append(summand)
-    # A line that continues a sum is written after a zero, which is then left out.
-    later = (formula(nodes.Sum((nodes.number(0), *row))) for row in rows[1:])
-    return [
-        formula(nodes.Sum.of(rows[0])),
-        *(Math(x.text[2:], rf"\quad{{}}{x.latex[1:]}") for x in later),
-    ]
 
 
 def latex(node: Node) -> str:
@@ -114,21 +104,52 @@ def _statement(node: Node, is_part: bool = False) -> str:
             return rf"{_expression(left)} \neq {_expression(right)}"
         case nodes.Not(nodes.Comparison(left, nodes.Not(nodes.Certain()), "==")):
             return rf"{_event(left)} \neq \emptyset "
+        case nodes.Not(nodes.Comparison(left, Number(1), "==" | ">=")) if nodes.is_event(left):
+            return rf"{_event(left)} \neq <space>"
+        case nodes.Not(nodes.Predicate() as predicate):
+            return _predicate(predicate, "not ")
         case nodes.Not(operand):
             return rf"\textrm{{not }}{_bracketed(latex(operand))}"
-        case nodes.Function():
-            return _function(node)
+        case nodes.Predicate():
+            return _predicate(node)
     if not is_statement(node):
         return _event(node)
-    word = rf"\ \textrm{{{_CONNECTIVES[node.operator]}}}\ \allowbreak "
-    text = word.join(_statement(x, is_part=True) for x in node.children)
+    text = _words(_CONNECTIVES[node.operator]).join(
+        _statement(x, is_part=True) for x in node.children
+    )
     return f"[{text}]" if is_part else text
+
+
+def _predicate(node: nodes.Predicate, denial: str = "") -> str:
+    verb = "are" if len(node.arguments) > 1 else "is"
+    text = ", ".join(f"{{{latex(x)}}}" for x in node.arguments) + _words(
+        f"{verb} {denial}{node.name}"
+    )
+    if node.given is None:
+        return text.removesuffix(_SPACE)
+    other = _event(nodes.Not(node.given))
+    return (
+        text
+        + _words("given").removeprefix(_SPACE)
+        + _event(node.given)
+        + _words("and given")
+        + other
+    )
+
+
+def _words(text: str) -> str:
+    """Words inside a formula, between any two of which a line may end."""
+    return _SPACE + "".join(rf"\textrm{{{word}}}{_SPACE}" for word in text.split())
 
 
 def _comparison(left: Node, right: Node, relation: str) -> str:
     inclusions = {"<=": r"\subseteq", ">=": r"\supseteq", "==": "="}
     if nodes.is_event(left) and nodes.is_event(right) and relation in inclusions:
         return f"{_event(left)} {inclusions[relation]} {_event(right)}"
+    if nodes.is_event(left) and right == nodes.number(0) and relation in ("<=", "=="):
+        return rf"{_event(left)} = \emptyset "
+    if nodes.is_event(left) and right == nodes.number(1) and relation in (">=", "=="):
+        return f"{_event(left)} = <space>"
     return f"{_expression(left)} {RELATIONS[relation]} {_expression(right)}"
 
 
@@ -198,7 +219,10 @@ def _product(factors: tuple[Node, ...]) -> str:
     for previous, factor in zip([text, *others], others):
         is_word = any(x.startswith((r"\textit", r"\mathit")) for x in (previous, factor))
         needs_dot = is_word or re.match(r"[0-9]|\\frac", factor)
-        text += rf" \cdot {factor}" if needs_dot else f" {factor}"
+        gap = r"\," if factor.lstrip("{").startswith(r"\mathrm") else " "
+        if len(previous) + len(factor) > LONGEST_UNBROKEN:
+            gap += r"\allowbreak "
+        text += rf" \cdot {factor}" if needs_dot else gap + factor
     return text
 
 

@@ -60,6 +60,7 @@ class Markdown(Typesetting):
 
     def paragraph(self, text: str) -> str:
         text = re.sub(r"\$([^$]+)\$([.,]?)", r"$\1\2$", text)  # or a line might begin with a stop
+        text = text.replace("$$", " ")  # the stop may have been all that kept two formulas apart
         return re.sub(r"^(\d*)([-+.)])", r"\1\\\2", text.lstrip())  # or it might open a list
 
     def items(self, items: list[str]) -> str:

@@ -46,7 +46,11 @@ def proof_in_words(proved_claim: Theorem, hints: Sequence[Hint], effort: int) ->
     found: list[Block] = []
     proved = [(hint.statement, hint.theorem) for hint in hints if hint.theorem]
     for statement, lemma in proved:
-        opening = ["First we show the hint ", formula(statement), ". "]
+        opening = [
+            "Next we show the hint " if found else "First we show the hint ",
+            formula(statement),
+            ". ",
+        ]
         found += _after(opening, _blocks(sections(lemma, effort)))
     opening = ["Now for the claim itself. " if proved else ""]
     found += _after(opening, _blocks(sections(proved_claim, effort)))

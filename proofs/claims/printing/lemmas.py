@@ -10,7 +10,7 @@ from typing import NamedTuple
 from exact.core.display import Inline, listed
 from proofs.claims import nodes
 from proofs.claims.nodes import Call, Comparison, Name, Node
-from proofs.claims.notation import WITNESS, Notation, balanced
+from proofs.claims.notation import Notation, balanced
 from proofs.claims.polynomials import Polynomial, terms_in
 from proofs.claims.printing.arguments import Argument, Goal, Words
 from proofs.claims.printing.chains import MONOTONICITY
@@ -69,7 +69,7 @@ def _write(
     is_alone = len(lemmas) == 1
     has_theorems = any(argument.grounds[x].known for x in facts)
     if is_alone and _has_mass_function(argument.translation, lemmas[0].lemma, has_theorems):
-        parts.append(_in_expectations(argument, premises, lemmas[0], WITNESS))
+        parts.append(_in_expectations(argument, premises, lemmas[0], argument.notation.witness()))
     else:
         for used in lemmas:
             _write_lemma(argument, used)
@@ -127,7 +127,8 @@ def _write_lemma(argument: Argument, used: _Used) -> None:
         else:
             argument.say(f"By {reason}, ", statement, ".")
     else:
-        premises, name = Premises(argument.notation), f"{WITNESS}{len(argument.choices) + 1}"
+        premises = Premises(argument.notation)
+        name = argument.notation.witness(len(argument.choices) + 1)
         surplus = _in_expectations(argument, premises, used._replace(weight=Fraction(1)), name)
         goal = Goal(fact.negation(), statement, lemma.polynomial)
         write_proof(argument, goal, premises, surplus)

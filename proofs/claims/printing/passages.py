@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from exact.core.display import Paragraph, listed
-from exact.core.errors import LimitError
+from exact.core.errors import LimitError, OutOfTime
 from proofs.claims import nodes
 from proofs.claims.certificates import Theorem
 from proofs.claims.nodes import Call, Comparison, Node
@@ -26,16 +27,22 @@ from proofs.claims.translation import Known
 
 _CONSTANT_ADDITIVITY = "As a number that is added to a gamble is added to each of its expectations"
 
+_FAILURES = Unverified, LimitError, OutOfTime
+"""Why a step may get no words. The verdict stands all the same."""
+
 CHECKED = "No short argument was found for this step, but the checker has verified"
 
 
 def arguments_for(theorem: Theorem, supposed: Sequence[Node] = ()) -> list[Argument]:
     """In the order in which to read them. Those hypotheses that are only `supposed` are listed."""
     notation = Wording(theorem.translation)
-    if direct := product_of_equations(notation, supposed):
-        return [direct]
+    with suppress(*_FAILURES):
+        if direct := product_of_equations(notation, supposed):
+            return [direct]
     writer = _Passages(notation, supposed)
-    arguments = [*_identities(notation, supposed)]
+    arguments: list[Argument] = []
+    with suppress(*_FAILURES):
+        arguments += _identities(notation, supposed)
     equations: set[tuple[Fact, frozenset[Fact]]] = set()
     for passage in passages(theorem.translation, theorem.proof):
         refuted = passage.refuted
@@ -69,7 +76,7 @@ class _Passages:
                 argument.say("Clearly ", argument.goal(refuted.fact).statement, ".")
                 return argument
             return self._forwards(passage) or self._by_contradiction(passage)
-        except (Unverified, LimitError):
+        except _FAILURES:
             argument = self._begun(passage)
             if refuted:
                 argument.say(CHECKED, " that ", argument.goal(refuted.fact).statement, ".")

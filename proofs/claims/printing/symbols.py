@@ -17,7 +17,7 @@ from proofs.claims.nodes import Call, Name, Node, Number, Product, call, number,
 from proofs.claims.nonlinear.premises import Source, Unknown
 from proofs.claims.nonlinear.relaxations import Relaxation
 from proofs.claims.nonlinear.witnesses import MEMBER, Witness
-from proofs.claims.notation import WITNESS, balanced, summed
+from proofs.claims.notation import balanced, summed
 from proofs.claims.printing.lemmas import bound_reason, expectation_of, gamble_in
 from proofs.claims.printing.meanings import PRIME
 from proofs.claims.printing.sums import Kind, Premise, multiplied
@@ -40,7 +40,7 @@ class Symbols:
         self.premises, self.cells = relaxation.premises, relaxation.premises.cells
         is_signed = notation.translation.models.is_signed
         others = [x for x in used if x.kind != "mass" and (x != MEMBER or is_signed)]
-        self.names = {x: WITNESS + (str(k) if others[1:] else "") for k, x in enumerate(others, 1)}
+        self.names = {x: notation.witness(k if others[1:] else 0) for k, x in enumerate(others, 1)}
         self._ones = [place for place, k in enumerate(relaxation.unknowns) if self._is_one(k)]
         possible = self._atoms(range(len(self.cells)))
         self.empty = notation.everything - possible

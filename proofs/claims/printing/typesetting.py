@@ -19,7 +19,7 @@ from proofs.claims.notation import source
 SUM, PRODUCT, POWER, ATOM = range(4)
 """How tightly an expression binds."""
 
-LINE = 76
+LINE = 70
 """The `width` of a line."""
 
 LONGEST_UNBROKEN = 60

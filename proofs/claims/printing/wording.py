@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
+from itertools import count, islice
 from math import prod
 
 from proofs.claims import nodes
 from proofs.claims.definitions import primitive_statement
 from proofs.claims.nodes import Call, Comparison, Node, Number, number
-from proofs.claims.notation import CONVERSE, Notation, balanced, summed
+from proofs.claims.notation import CONVERSE, WITNESS, Notation, balanced, summed
 from proofs.claims.polynomials import ONE, Polynomial
 from proofs.claims.printing.outline import is_evident, sides_of
 from proofs.claims.printing.typesetting import is_statement, width
@@ -100,6 +101,12 @@ class Wording(Notation):
         """The events of the claim's terms, each with its atoms as bits."""
         parts = (x for term in self.translation.claim.terms for x in term.children)
         return {x: self.mask(x) for x in parts if nodes.is_event(x)}
+
+    def witness(self, place: int = 0) -> str:
+        """The letter for the only mass function, or for one of several. No name has it."""
+        taken = {x.name for x in self.translation.claim.names}
+        letters = (f"{WITNESS}{k or ''}" for k in count(min(place, 1)))
+        return next(islice((x for x in letters if x not in taken), max(place - 1, 0), None))
 
     def named_events(self) -> list[int]:
         """Those of the claim's terms, and those of the diagram with their complements, as bits."""

@@ -124,6 +124,22 @@ def test_only_a_screen_cuts_a_long_proof():
         )
 
 
+def test_the_mark_at_the_end_opens_no_display_in_markdown():
+    *_, last = prove("abs(lower(f) - lower(g)) <= upper(abs(f - g))").to_markdown().splitlines()
+    assert last.startswith("In the same way") and r"\rule" in last and "$$" not in last
+
+
+def test_a_mass_function_does_not_take_the_name_of_an_event():
+    shown = repr(prove("lower(Q and R) >= lower(Q) + lower(R) - 1"))
+    assert "Q1(Q) + Q1(R)" in shown
+
+
+def test_a_verdict_is_shown_when_no_time_is_left():
+    result = prove("upper(f*g)^2 <= upper(f^2)*upper(g^2)")
+    with exact.time_limit(0):
+        assert "the checker has verified" in repr(result)
+
+
 def test_names_stay_text_and_symbols_can_be_chosen():
     result = prove("lower(Wet_day and not Cold) <= upper(Wet_day)")
     assert r"\mathit{Wet\_day} \cap \mathit{Cold}^{c}" in result.to_latex()

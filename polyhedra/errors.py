@@ -1,5 +1,9 @@
 """The errors that all three packages share."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 from fractions import Fraction
 
 
@@ -19,6 +23,14 @@ class InputError(ExactError, ValueError):
     Traceback (most recent call last):
     polyhedra.errors.InputError: '1/0' divides by zero
     """
+
+    def at(self, place: object) -> InputError:
+        """An error of the same kind, with a place such as a file or a key before its message.
+
+        >>> LimitError("too long").at("line 3")
+        LimitError('line 3: too long')
+        """
+        return type(self)(f"{place}: {self}")
 
 
 class LimitError(InputError):
@@ -46,6 +58,17 @@ class Undecided(ExactError):
 class OutOfTime(Undecided, TimeoutError):
     """A time limit was reached. More time might give an answer, so no code may answer otherwise
     on account of this error."""
+
+
+@contextmanager
+def giving_up_on(*kinds: type[ExactError]) -> Iterator[None]:
+    """Leave the block on an error of these kinds, unless it is that the time ran out."""
+    try:
+        yield
+    except OutOfTime:
+        raise
+    except kinds:
+        pass
 
 
 def shorten(text: str, length: int = 60) -> str:

@@ -53,7 +53,7 @@ def read(path: str | PathLike[str]) -> Polyhedron:
         content = read_bytes(path, MAX_FILE_BYTES)
         return parse(text_of(content), expects_points=Path(path).suffix.lower() == ".ext")
     except InputError as error:
-        raise type(error)(f"{fspath(path)}: {error}") from None
+        raise error.at(fspath(path)) from None
 
 
 def text_of(content: bytes) -> str:
@@ -218,7 +218,7 @@ def _row(words: Sequence[_Word], number: Callable[[str], Fraction]) -> Vector:
         try:
             numbers.append(number(text))
         except InputError as error:
-            raise type(error)(f"line {line}: {error}") from None
+            raise error.at(f"line {line}") from None
     return primitive(over_one_denominator(numbers)[0])
 
 

@@ -204,9 +204,5 @@ def _precise(space: Space, masses: GambleLike) -> Model:
 def _naming(space: Space, state: Hashable) -> Iterator[None]:
     try:
         yield
-    except LossError as error:
-        raise LossError(
-            f"from the state {space.quoted(state)}: {error}", error.certificate
-        ) from None
-    except InputError as error:
-        raise type(error)(f"from the state {space.quoted(state)}: {error}") from None
+    except (InputError, LossError) as error:
+        raise error.at(f"from the state {space.quoted(state)}") from None

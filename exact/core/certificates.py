@@ -12,10 +12,11 @@ from typing import Any, TypeAlias, TypeVar, cast
 
 from exact.core.assessments import Bound, Pair, expectation_formula
 from exact.core.display import Block, Displayable, Inline, Items, Paragraph, abridged, joined
-from exact.core.errors import LimitError, OutOfTime, Undecided
+from exact.core.errors import LimitError, Undecided
 from exact.core.gambles import Gamble
 from exact.core.spaces import Space
 from exact.core.vectors import Vector, widths
+from polyhedra.errors import giving_up_on
 from polyhedra.linear import SparseVector
 from polyhedra.numbers import spell
 
@@ -145,12 +146,9 @@ class Verdict(Displayable):
 
 def if_any(certify: Callable[[], T]) -> T | None:
     """The result of certifying, or None for a bound that is known without a certificate."""
-    try:
+    with giving_up_on(Undecided):  # as when the bound is only a limit of the model's members
         return certify()
-    except OutOfTime:
-        raise
-    except Undecided:  # as when the bound is only a limit of the model's members
-        return None
+    return None
 
 
 def conjunction(

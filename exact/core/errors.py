@@ -48,6 +48,10 @@ class LossError(ExactError):
         super().__init__(message)
         self.certificate = certificate
 
+    def at(self, place: object) -> LossError:
+        """The same error, with the place of the model before its message."""
+        return LossError(f"{place}: {self}", self.certificate)
+
 
 def unknown(kind: str, name: object, known: Iterable[object]) -> InputError:
     """The error for a name that does not exist, with the nearest one that does.

@@ -140,7 +140,7 @@ class _Rounding:
             except LimitError:
                 raise
             except InputError as error:
-                raise InputError(f"row {excerpt(label)}: {error}") from None
+                raise error.at(f"row {excerpt(label)}") from None
         return rows
 
     def _frame(self, frame: Frame) -> object:
@@ -153,7 +153,7 @@ class _Rounding:
                 for k, value in zip(numeric, self.row(entries)):
                     row[k] = value
             except InputError as error:
-                raise InputError(f"row {excerpt(label)}: {error}") from None
+                raise error.at(f"row {excerpt(label)}") from None
         if not hasattr(type(frame), "index"):  # a frame of Polars cannot compute with Fractions
             return [dict(zip(columns, row)) for row in rows]
         return _like(frame, rows, index=frame.index, columns=frame.columns)  # type: ignore[attr-defined]

@@ -282,7 +282,7 @@ def naming_option(key: Hashable) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"option {excerpt(key)}: {error}") from None
+        raise error.at(f"option {excerpt(key)}") from None
 
 
 def heading(criterion: Criterion, given: Event | None) -> Inline:

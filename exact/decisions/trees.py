@@ -191,7 +191,7 @@ def _at(path: Path) -> Iterator[None]:
         yield
     except InputError as error:
         place = f"after {', '.join(map(str, path))}" if path else "at the root"
-        raise type(error)(f"in the tree, {place}: {error}") from None
+        raise error.at(f"in the tree, {place}") from None
 
 
 class Plan(NamedTuple):

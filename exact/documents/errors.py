@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, time
 
-from polyhedra.errors import InputError, LimitError, shorten
+from polyhedra.errors import InputError, shorten
 from polyhedra.numbers import excerpt
 
 
@@ -20,8 +20,7 @@ def located(place: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        kind = next(x for x in (LimitError, UnroundedError, InputError) if isinstance(error, x))
-        raise kind(f"{place}: {error}") from None
+        raise error.at(place) from None
 
 
 def expected(what: str, data: object) -> InputError:

@@ -18,7 +18,7 @@ from exact.core.gambles import Event, Gamble
 from exact.core.terms import Term
 from exact.documents.questions import BOTH, Bounds, Question, term_of
 from exact.documents.reports import Finding
-from exact.language import Scope, StatementError, reading, tree, written
+from exact.language import Scope, StatementError, reading, require_no_condition, tree, written
 from exact.language.arithmetic import RELATIONS
 from exact.models import REGULAR, Model
 from exact.models.dependence import Members, Partition, opposed
@@ -200,8 +200,8 @@ class _Evaluation:
 
     def _predicate(self, typed: tree.Call) -> bool | None:
         call = typed.mapped(self.linear)
-        if call.given is not None and call.function in ("exchangeable", "comonotone"):
-            raise StatementError(f"{call.function}(…) takes no condition", call.given.place)
+        if call.function in ("exchangeable", "comonotone"):
+            require_no_condition(call)
         reason: list[Inline]
         if call.function == "desirable":
             return self._is_desirable(call)

@@ -8,15 +8,16 @@ from itertools import chain, pairwise
 from typing import cast
 
 from exact.core.certificates import Verdict, conjunction
-from exact.core.errors import InputError, LimitError
+from exact.core.errors import InputError, LimitError, Undecided
 from exact.core.gambles import Gamble, MassFunction
 from exact.core.products import CountSpace
 from exact.exchangeability.draws import length_in_words
-from exact.exchangeability.marginals import certify_consistency, if_possible, outline_of
+from exact.exchangeability.marginals import certify_consistency, outline_of
 from exact.exchangeability.models import Exchangeable
 from exact.exchangeability.operators import count_multinomial, hypergeometric_mean, on_sequences
 from exact.models import Real
 from exact.polynomials.counts import atom_size
+from polyhedra.errors import giving_up_on
 from polyhedra.progress import progress
 
 MAX_SIGNED_POINTS = 500
@@ -52,7 +53,7 @@ def is_time_consistent(family: Iterable[Exchangeable]) -> Verdict:
                 return _disagreement(gamble, (short, ours), (long, theirs))
         steps.append((short, long, outline))
     certificate = None
-    with if_possible():
+    with giving_up_on(Undecided, LimitError):
         proofs = [certify_consistency(*step) for step in steps]
         certificate = conjunction(proofs) if proofs else None
     return Verdict(True, "Time consistent: each model is the marginal of the next.", certificate)
@@ -104,6 +105,6 @@ def _disagreement(gamble: Gamble, *sides: tuple[Exchangeable, Real]) -> Verdict:
     first, second = ([x, " at ", length_in_words(model.length)] for model, x in sides)
     reason = ["Not time consistent: the lower prevision of ", gamble.formula(), " is "]
     certificate = None
-    with if_possible():
+    with giving_up_on(Undecided, LimitError):
         certificate = conjunction(model.certify_lower(gamble) for model, _ in sides)
     return Verdict(False, [reason, first, ", and ", second, "."], certificate, gamble)

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 
 from exact.core.assessments import Bound
 from exact.core.certificates import Certificate, Verdict, conjunction
-from exact.core.errors import InputError, OutOfTime, Undecided, unknown
+from exact.core.errors import InputError, LimitError, OutOfTime, Undecided, unknown
 from exact.core.inputs import natural_number
 from exact.exchangeability.assessed import engine_for, precise_assessments
 from exact.exchangeability.draws import Length, is_infinite, length_in_words
-from exact.exchangeability.marginals import certify_extension, if_possible, outline_of
+from exact.exchangeability.marginals import certify_extension, outline_of
 from exact.previsions.lists import Outline
+from polyhedra.errors import giving_up_on
 from polyhedra.numbers import spell
 from polyhedra.progress import progress
 
@@ -34,7 +35,7 @@ def extension(model: Exchangeable, length: Length, sense: str) -> Verdict:
         return verdict
     # So far each listed vertex extends. It remains to show that those are all.
     certificate = verdict.certificate
-    with if_possible():
+    with giving_up_on(Undecided, LimitError):
         extended = [*map(Certificate, certificate.claim["claims"], certificate.evidence["each"])]
         certificate = conjunction([*extended, certify_extension(model, length, outline, extended)])
     return replace(verdict, certificate=certificate)
@@ -48,7 +49,7 @@ def longest_length(model: Exchangeable, sense: str) -> Length:
     def extends(length: Length) -> bool:
         return bool(_extension(model, demands, length, sense))
 
-    with if_possible():  # a finite length may still fail
+    with giving_up_on(Undecided, LimitError):  # a finite length may still fail
         if extends(math.inf):
             return math.inf
     low = int(model.length)

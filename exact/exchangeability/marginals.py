@@ -7,11 +7,10 @@ members that show a marginal to be that outline come from certificates of bounds
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from exact.core.certificates import Certificate
-from exact.core.errors import LimitError, OutOfTime, Undecided
+from exact.core.errors import Undecided
 from exact.core.gambles import Gamble
 from exact.exchangeability.draws import Length, is_infinite
 from exact.previsions.lists import Outline
@@ -50,17 +49,6 @@ def certify_extension(
     evidence = outline.evidence()
     evidence |= {"inside": _inside(model, outline), "reached": [*map(_member, extended)]}
     return Certificate(claim, evidence)
-
-
-@contextmanager
-def if_possible() -> Iterator[None]:
-    """Leave the block if it is undecided or past a limit, unless that is the limit on time."""
-    try:
-        yield
-    except OutOfTime:
-        raise
-    except (Undecided, LimitError):
-        pass
 
 
 def _stated(model: Exchangeable) -> dict[str, object]:

@@ -3,7 +3,7 @@
 from exact.language.errors import MAX_NESTING, StatementError, reading
 from exact.language.labels import Labels
 from exact.language.parser import parse
-from exact.language.scope import Scope, only_argument
+from exact.language.scope import Scope, only_argument, require_no_condition
 from exact.language.texts import Reader
 from exact.language.writing import spelt_out, typeset, written
 
@@ -16,6 +16,7 @@ __all__ = [
     "only_argument",
     "parse",
     "reading",
+    "require_no_condition",
     "spelt_out",
     "typeset",
     "written",

@@ -33,6 +33,11 @@ class StatementError(InputError):
         kind = StatementLimitError if isinstance(error, LimitError) else StatementError
         return kind(str(error), place)
 
+    def at(self, place: object) -> InputError:
+        """The statement is quoted by now, so the result has no offset of its own."""
+        kind = LimitError if isinstance(self, LimitError) else InputError
+        return kind(str(self)).at(place)
+
     def __str__(self) -> str:
         if self.text is None:
             return self.problem

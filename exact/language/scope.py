@@ -150,8 +150,7 @@ class Scope(Names):
 
     def absolute(self, call: tree.Call) -> Gamble | Fraction:
         """`abs(x)`, of a number or outcome by outcome."""
-        if call.given is not None:
-            raise InputError("abs(…) takes no condition")
+        require_no_condition(call)
         value = self._listed(only_argument(call), call)
         return value.mapped(abs) if isinstance(value, Gamble) else abs(value)
 
@@ -275,6 +274,12 @@ class Scope(Names):
                 raise InputError("these values cannot be compared")
             is_event = hasattr(result, "union")
             yield cast(Event, result) if is_event else Statements([cast(Assessment, result)])
+
+
+def require_no_condition(call: tree.Call) -> None:
+    """Refuse a call that has a bar, and point at what follows it."""
+    if call.given is not None:
+        raise StatementError(f"{call.function}(…) takes no condition", call.given.place)
 
 
 def only_argument(call: tree.Call) -> tree.Node:

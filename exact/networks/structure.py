@@ -35,7 +35,7 @@ def checked_parents(
             if stranger is not None:
                 raise unknown("variable", stranger, variables)
         except InputError as error:
-            raise InputError(f"the parents of {excerpt(child)}: {error}") from None
+            raise error.at(f"the parents of {excerpt(child)}") from None
         found[child] = scope
     return found
 
@@ -109,7 +109,7 @@ def _in_order(name: str, models: Mapping[Any, Model], parents: ProductSpace) -> 
             position = parents.index((key,) if is_bare else key)
         except InputError as error:
             listed = shorten(", ".join(parents.names), 200)
-            raise InputError(f"the rows of {excerpt(name)} go by {listed}: {error}") from None
+            raise error.at(f"the rows of {excerpt(name)} go by {listed}") from None
         if position in found:
             place = row_in_words(name, parents, parents.outcome(position))
             raise InputError(f"{place} has two models")
@@ -129,5 +129,5 @@ def _usable(model: object, place: str) -> Model:
     try:
         model.require_no_loss()
     except LossError as error:
-        raise LossError(f"{place}: {error}", error.certificate) from None
+        raise error.at(place) from None
     return model

@@ -160,7 +160,7 @@ def _numbered(space: Space, masses: Iterable[GambleLike]) -> Iterator[MassFuncti
         try:
             yield space.mass_function(point)
         except InputError as error:
-            raise type(error)(f"mass function {number}: {error}") from None
+            raise error.at(f"mass function {number}") from None
 
 
 def _always(words: str) -> str:

@@ -12,8 +12,9 @@ from collections.abc import Callable, Hashable, Iterator
 from functools import cached_property
 
 from exact.core.certificates import Certificate, encode
-from exact.core.errors import ExactError, LossError, OutOfTime
+from exact.core.errors import ExactError, LossError
 from exact.core.spaces import Space
+from polyhedra.errors import giving_up_on
 from proofs.comparison.meaning import Data, as_vector, model_in, single_claims
 from proofs.comparison.order import in_order_of
 
@@ -28,14 +29,12 @@ def claims_of(certificate: Certificate | None) -> list[Data]:
 
 def _answered(certify: Callable[[], Certificate | None]) -> list[Data]:
     """The claims of an answer, or of the loss that prevents it; none if it has no certificate."""
-    try:
-        return claims_of(certify())
-    except LossError as loss:
-        return claims_of(loss.certificate)
-    except OutOfTime:
-        raise
-    except ExactError:
-        return []
+    with giving_up_on(ExactError):
+        try:
+            return claims_of(certify())
+        except LossError as loss:
+            return claims_of(loss.certificate)
+    return []
 
 
 class Answers:
@@ -96,12 +95,9 @@ class Answers:
 
     @cached_property
     def _of_credal_set(self) -> list[Data]:
-        try:
+        credal_set = None
+        with giving_up_on(ExactError):
             credal_set = getattr(self.model, "credal_set", lambda: None)()
-        except OutOfTime:
-            raise
-        except ExactError:
-            return []
         return Answers(credal_set).unconditional
 
     @cached_property

@@ -15,7 +15,7 @@ from exact.core.gambles import Event
 from exact.core.set_functions import braced
 from exact.documents.questions import FileModel, Question
 from exact.documents.reports import Finding
-from exact.language import Scope, only_argument, tree
+from exact.language import Scope, only_argument, require_no_condition, tree
 
 Rows = Iterable[tuple[Event, Fraction]]
 
@@ -78,8 +78,7 @@ def monotonicity(scope: Scope, call: tree.Call) -> Question:
 def choquet(scope: Scope, call: tree.Call) -> Question:
     """`choquet(f)`: the Choquet integral with respect to the lower probability."""
     gamble = scope.gamble(only_argument(call))
-    if call.given is not None:
-        raise InputError("choquet(…) takes no condition")
+    require_no_condition(call)
 
     def answer(model: FileModel) -> Finding:
         value = model.lower_probability().choquet(gamble)

@@ -22,7 +22,7 @@ from exact.extended import ExtendedCredalSet, ExtendedProbability, PriorList
 from exact.extended.files.pooling import POOLING, Pool, pooled_opinions
 from exact.extended.files.questions import BETS, Bets, SignedBounds, lower_value, read_signed_term
 from exact.extended.trajectories import Trajectory
-from exact.language import Scope, only_argument, tree, written
+from exact.language import Scope, only_argument, require_no_condition, tree, written
 from exact.models import Interval
 from polyhedra.progress import progress
 
@@ -80,8 +80,7 @@ class Discovery(Subject):
 
 
 def _critical(scope: Scope, call: tree.Call) -> Question:
-    if call.given is not None:
-        raise InputError("critical(…) takes no condition")
+    require_no_condition(call)
     event = scope.event(only_argument(call))
     return lambda model: Finding.of(model.is_critical(event), "critical")
 

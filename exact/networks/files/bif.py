@@ -60,7 +60,7 @@ class _Reader:
                     raise unknown("block", keyword, blocks)
                 blocks[keyword]()
         except InputError as error:
-            raise InputError(f"line {self.line}: {error}") from None
+            raise error.at(f"line {self.line}") from None
 
     def _network(self) -> None:
         self._until("{")

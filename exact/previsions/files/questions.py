@@ -7,7 +7,7 @@ from exact.core.errors import InputError
 from exact.core.gambles import Event, Gamble
 from exact.documents.questions import FileModel, Question, term_of
 from exact.documents.reports import Finding
-from exact.language import Scope, tree
+from exact.language import Scope, require_no_condition, tree
 from exact.previsions import CredalSet, DesirableGambles, LowerPrevision
 
 
@@ -67,8 +67,7 @@ def dilation(scope: Scope, call: tree.Call) -> Question:
 
 def membership(scope: Scope, call: tree.Call) -> Question:
     """`contains(1/2, 1/4, 1/4)`, or `contains(p)` for masses that are given as a gamble is."""
-    if call.given is not None:
-        raise InputError("contains(…) takes no condition")
+    require_no_condition(call)
     is_named = len(call.arguments) == 1 and scope.space.size > 1
     values = scope.gamble(call.arguments[0]) if is_named else [*map(scope.number, call.arguments)]
     masses = scope.space.mass_function(values)

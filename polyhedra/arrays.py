@@ -5,6 +5,7 @@ They are recognised by what they can do, so neither NumPy nor pandas is imported
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple, Protocol, TypeGuard
 
@@ -113,12 +114,23 @@ def keyed_items(values: Keyed) -> list[tuple[Hashable, object]]:
     return list(values.items())
 
 
+def first_repeated(labels: Sequence[Hashable]) -> int | None:
+    """The place of the first label that comes again later, if any does.
+
+    >>> first_repeated("abcb"), first_repeated("abc")
+    (1, None)
+    """
+    if len(set(labels)) == len(labels):
+        return None
+    counts = Counter(labels)
+    return next(place for place, label in enumerate(labels) if counts[label] > 1)
+
+
 def labelled(frame: Frame) -> Labelled:
     """The contents of a data frame. Each column keeps the precision of its own floats."""
     columns = list(frame.columns)
-    if len(set(columns)) < len(columns):
-        twice = next(label for label in columns if columns.count(label) > 1)
-        raise InputError(f"the data frame has two columns {excerpt(twice)}")
+    if (twice := first_repeated(columns)) is not None:
+        raise InputError(f"the data frame has two columns {excerpt(columns[twice])}")
     index = list(frame.index if hasattr(type(frame), "index") else range(len(frame)))  # type: ignore[attr-defined]
     return Labelled(columns, index, [unpacked(frame[label]) for label in columns]).transposed()
 

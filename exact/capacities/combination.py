@@ -13,6 +13,7 @@ from exact.capacities.forms.focal_sets import Focal, Weights
 from exact.core import subsets
 from exact.core.errors import InputError
 from exact.core.set_functions import MAX_SET_FUNCTION_OUTCOMES
+from polyhedra.bitsets import bitset, members
 from polyhedra.progress import progress
 
 EMPTY: Focal = frozenset()
@@ -77,7 +78,7 @@ def table_of(weights: Weights, count: int) -> list[int]:
     """The weight of every event, by its bit mask."""
     table = [0] * count
     for focal, weight in weights.items():
-        table[sum(1 << position for position in focal)] = weight
+        table[bitset(focal)] = weight
     return table
 
 
@@ -107,7 +108,7 @@ def _of_unions(first: list[int], second: list[int]) -> list[int]:
 
 
 def _weights_of(table: Sequence[int]) -> Weights:
-    return {frozenset(subsets.members(mask)): x for mask, x in enumerate(table) if x}
+    return {frozenset(members(mask)): x for mask, x in enumerate(table) if x}
 
 
 def _pairwise(first: Weights, second: Weights, meet: Callable[[Focal, Focal], Focal]) -> Weights:

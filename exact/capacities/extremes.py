@@ -20,9 +20,10 @@ from exact.core.immutable import Immutable
 from exact.core.inputs import GambleLike, natural_number, rows_in
 from exact.core.set_functions import SetFunction, braced, event_count, event_of
 from exact.core.spaces import Space, as_space
-from exact.core.subsets import members, subset_sums
+from exact.core.subsets import subset_sums
 from exact.models import Domain
 from exact.previsions.lower_previsions import LowerPrevision
+from polyhedra.bitsets import members
 from polyhedra.cones import Cone, negated, unit
 from polyhedra.numbers import over_one_denominator
 from polyhedra.polyhedron import Polyhedron

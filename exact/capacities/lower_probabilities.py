@@ -14,9 +14,10 @@ from exact.core.display import Block, plain
 from exact.core.errors import ExactError, InputError, LimitError
 from exact.core.gambles import Event, MassFunction
 from exact.core.set_functions import SetFunction
-from exact.core.subsets import members, subset_sums
+from exact.core.subsets import subset_sums
 from exact.models import Definition, Model
 from exact.previsions.lower_previsions import LowerPrevision
+from polyhedra.bitsets import members
 from polyhedra.linear import LinearProgram, Optimal
 
 MAX_APPROXIMATED_OUTCOMES = 12

@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 
 from exact.core.assessments import Assessment
 from exact.core.display import Block, Paragraph
-from exact.core.errors import InputError, LimitError
+from exact.core.errors import InputError
 from exact.core.gambles import Gamble, MassFunction
-from exact.core.products import ProductSpace
+from exact.core.products import ProductSpace, require_few_numbers
 from exact.core.spaces import Space
 from exact.models import Definition, Engine, Model, Query, Route
 from exact.models.maps import values_of
@@ -23,8 +23,7 @@ from exact.previsions.inference import Inference
 from exact.previsions.linear import Linear
 from exact.previsions.lower_previsions import LowerPrevision
 from exact.previsions.sequences import LazySequence
-from polyhedra.errors import shorten
-from polyhedra.numbers import excerpt, spell
+from polyhedra.numbers import excerpt
 from polyhedra.progress import progress
 
 T = TypeVar("T")
@@ -34,8 +33,6 @@ Marginal = LowerPrevision | CredalSet
 Conditionals = Model | Mapping[Any, Model] | Callable[[Any], Model]
 """A variable's model for each past, or one for all."""
 
-MAX_NUMBERS = 20_000_000
-"""The most numbers in the assessments or the vertices of a joint model."""
 FEW_NUMBERS = 1_000
 """A strong product whose vertices hold more is solved without listing them."""
 
@@ -52,7 +49,7 @@ def unknown_dependence(
     [0, 1/2]
     """
     space, models = _marginals(marginals, named)
-    _require_room(space.size * sum(len(model.assessments) for model in models.values()))
+    require_few_numbers(space.size * sum(len(model.assessments) for model in models.values()))
     lifted = (
         Assessment(
             space.extend(a.gamble, name),
@@ -81,7 +78,7 @@ def independent_natural_extension(
     """
     space, models = _marginals(marginals, named)
     count = sum(space.size // m.space.size * len(m.assessments) for m in models.values())
-    _require_room(count * space.size)
+    require_few_numbers(count * space.size)
     assessments: list[Assessment] = []
     stride = space.size
     for model in models.values():
@@ -191,7 +188,7 @@ class StrongProduct(Hull):
     def points(self) -> Sequence[MassFunction]:  # type: ignore[override]
         """The products of one vertex from each factor."""
         vertices = [factor.vertices() for factor in self.factors.values()]
-        _require_room(self.space.size * prod(map(len, vertices)))
+        require_few_numbers(self.space.size * prod(map(len, vertices)))
         products: list[Sequence[int]] = [(1,)]
         for factor in vertices:
             rows = [vertex.numerators for vertex in factor]
@@ -241,7 +238,7 @@ def _least_product(factors: Sequence[CredalSet], gamble: Gamble) -> Fraction:
     """Average out each variable but the last at each of its vertices, and ask the last."""
     *others, last = factors
     vertices = [list(factor.vertices()) for factor in others]
-    _require_room(last.space.size * prod(map(len, vertices)))
+    require_few_numbers(last.space.size * prod(map(len, vertices)))
     averages = reduce(_averaged, vertices, {(gamble.numerators, gamble.denominator): None})
     return min(last.lower_each(Gamble(last.space, *x) for x in averages))
 
@@ -319,11 +316,3 @@ def _conditionals(conditionals: Conditionals, past: Space, name: str) -> list[Ma
     if any(model.space != models[0].space for model in models):
         raise InputError(f"the models of {excerpt(name)} are not all on one space")
     return models
-
-
-def _require_room(count: int) -> None:
-    if count > MAX_NUMBERS:
-        raise LimitError(
-            f"this joint model takes {shorten(spell(count))} numbers,"
-            f" and the limit is {MAX_NUMBERS:,}"
-        )

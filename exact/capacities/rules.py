@@ -18,8 +18,9 @@ from exact.core.gambles import Event, Gamble
 from exact.core.immutable import Immutable
 from exact.core.inputs import EventLike, GambleLike
 from exact.core.set_functions import SetFunction, event_count, event_of, mask_of
-from exact.core.subsets import members, subset_sums
+from exact.core.subsets import subset_sums
 from exact.models import NATURAL, RULES, Engine, Interval, Model, Query
+from polyhedra.bitsets import members
 
 DEMPSTER, GEOMETRIC = "dempster", "geometric"
 RATIO_RULES = {DEMPSTER: UPPER, GEOMETRIC: LOWER}

@@ -11,7 +11,6 @@ from typing import TypeAlias
 
 from exact.capacities.intervals import ProbabilityIntervals
 from exact.core.errors import InputError
-from exact.core.vectors import Vector
 from exact.models import Model
 from exact.previsions.lower_previsions import LowerPrevision
 
@@ -112,22 +111,16 @@ def row_of(model: Model, states: Sequence[int]) -> Row:
         # The form's own table holds fractions if the bounds have very many denominators.
         sides = intervals.lows, intervals.highs
         scale = lcm(*(side.denominator for side in sides))
-        lows, highs = (_whole(side, scale) for side in sides)
+        lows, highs = (side.numerators_over(scale) for side in sides)
         kept = sorted((k for k, high in enumerate(highs) if high), key=states.__getitem__)
         successors, least, most = ([column[k] for k in kept] for column in (states, lows, highs))
         return IntervalRow(successors, least, most, scale)
     points = model.credal_set().generators()
     scale = lcm(*(point.denominator for point in points))
     kept = sorted({k for point in points for k in point.entries()}, key=states.__getitem__)
-    whole = (_whole(point, scale) for point in points)
+    whole = (point.numerators_over(scale) for point in points)
     vertices = {tuple([masses[k] for k in kept]) for masses in whole}
     return VertexRow([states[k] for k in kept], sorted(vertices), scale)
-
-
-def _whole(vector: Vector, scale: int) -> list[int]:
-    """The values times a multiple of their denominator."""
-    factor = scale // vector.denominator
-    return [factor * numerator for numerator in vector.numerators]
 
 
 def _intervals(model: Model) -> ProbabilityIntervals | None:

@@ -19,6 +19,7 @@ from polyhedra.arrays import (
     Frame,
     Keyed,
     Labelled,
+    first_repeated,
     is_array,
     is_frame,
     is_iterable,
@@ -85,9 +86,8 @@ def rows_in(space: Space, table: Iterable[T], role: str) -> Iterable[T | list[ob
 def named_rows(space: Space, frame: Frame) -> dict[Hashable, list[object]]:
     """The gambles in a data frame, by the labels that it gives them."""
     names, _, rows = framed(space, frame)
-    if len(set(names)) < len(names):
-        twice = next(name for name in names if names.count(name) > 1)
-        raise InputError(f"the data frame has two rows {excerpt(twice)}")
+    if (twice := first_repeated(names)) is not None:
+        raise InputError(f"the data frame has two rows {excerpt(names[twice])}")
     return dict(zip(names, rows))
 
 
@@ -119,9 +119,8 @@ def positions_of(space: Space, labels: Sequence[Hashable]) -> list[int]:
     for label, position in zip(labels, found):
         if position is None:
             raise unknown("outcome", label, space)
-    if len(set(found)) < len(found):
-        twice = next(label for label, position in zip(labels, found) if found.count(position) > 1)
-        raise InputError(f"two labels name the outcome {excerpt(twice)}")
+    if (twice := first_repeated(found)) is not None:
+        raise InputError(f"two labels name the outcome {excerpt(labels[twice])}")
     return cast("list[int]", found)
 
 

@@ -12,20 +12,24 @@ from typing import TYPE_CHECKING
 from unicodedata import normalize
 
 from exact.core.display import Formula, Inline, Math, abridged, joined, plain
-from exact.core.errors import InputError, unknown
+from exact.core.errors import InputError, LimitError, unknown
 from exact.core.fingerprints import digit_weights, fingerprint_of_runs
 from exact.core.gambles import Event, Gamble
 from exact.core.inputs import GambleLike, natural_number, several
 from exact.core.names import name as symbol_for
 from exact.core.spaces import Outcome, Space, as_space, by_variable
 from exact.core.vectors import Vector
-from polyhedra.numbers import excerpt
+from polyhedra.errors import shorten
+from polyhedra.numbers import excerpt, spell
 
 if TYPE_CHECKING:
     from exact.core.cylinders import Cylinder
 
 MOST_LISTED_AT_ONCE = 1_024
 """On a space with more outcomes, a gamble on some variables stays on them, as a cylinder."""
+
+MAX_JOINT_NUMBERS = 20_000_000
+"""The most numbers in the assessments or the vertices of a joint model."""
 
 
 class ProductSpace(Space, made_by="product"):
@@ -306,3 +310,12 @@ def _parts(outcome: Hashable, count: int) -> Iterable[Hashable]:
     if not isinstance(outcome, tuple | list) or len(outcome) != count:
         raise InputError(f"an outcome here is a tuple of length {count}, not {excerpt(outcome)}")
     return outcome
+
+
+def require_few_numbers(count: int, purpose: str = "to list this joint model") -> None:
+    """Refuse to build a joint model that holds so many numbers."""
+    if count > MAX_JOINT_NUMBERS:
+        raise LimitError(
+            f"it takes {shorten(spell(count))} numbers {purpose},"
+            f" and the limit is {MAX_JOINT_NUMBERS:,}"
+        )

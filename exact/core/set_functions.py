@@ -29,6 +29,7 @@ from exact.core.inputs import EventLike, GambleLike, applied, members, natural_n
 from exact.core.names import outcomes
 from exact.core.spaces import Space, SpaceLike, as_space
 from exact.core.vectors import Vector
+from polyhedra import bitsets
 from polyhedra.arrays import Keyed, is_frame, is_iterable, is_keyed, keyed_items, unpacked
 from polyhedra.errors import shorten
 from polyhedra.numbers import (
@@ -62,7 +63,7 @@ def event_count(space: Space) -> int:
 
 def mask_of(event: Event) -> int:
     """The integer whose bit i says whether outcome i is in the event."""
-    return sum(1 << position for position in event.entries())
+    return bitsets.bitset(event.entries())
 
 
 def event_of(space: Space, mask: int) -> Event:
@@ -105,7 +106,7 @@ def read_event_values(space: Space, values: object) -> dict[frozenset[int], Numb
 
 def _by_mask(space: Space, values: object) -> dict[int, NumberLike]:
     listed = read_event_values(space, values).items()
-    return {sum(1 << position for position in event): value for event, value in listed}
+    return {bitsets.bitset(event): value for event, value in listed}
 
 
 class Violation(NamedTuple):
@@ -298,7 +299,7 @@ class SetFunction(Immutable, Displayable):
 
     def _violated(self, along: int, base: int) -> Verdict:
         """The verdict when the difference along some outcomes is negative at an event."""
-        bits, union = [1 << x for x in subsets.members(along)], along | base
+        bits, union = [1 << x for x in bitsets.members(along)], along | base
         corners = [self._levels[base + mask] for mask in subsets.subset_sums(bits)]
         bound = self.at_mask(union) - self._value(subsets.mobius(corners)[-1])
         events = tuple(event_of(self.space, union - bit) for bit in reversed(bits))

@@ -11,6 +11,7 @@ from itertools import compress
 from operator import add, sub
 from typing import Any, TypeAlias
 
+from polyhedra.bitsets import bitset, members
 from polyhedra.progress import progress
 
 Table: TypeAlias = Any
@@ -18,15 +19,6 @@ Table: TypeAlias = Any
 
 LONGEST_LIST = 1 << 12
 """Up to this length, work on a table takes less time than importing NumPy."""
-
-
-def members(subset: int) -> list[int]:
-    """The elements of a subset.
-
-    >>> members(0b1011)
-    [0, 1, 3]
-    """
-    return [element for element in range(subset.bit_length()) if subset >> element & 1]
 
 
 def subset_sums(weights: Sequence[int]) -> list[int]:
@@ -73,7 +65,7 @@ def negative_difference(table: Sequence[int], order: int) -> tuple[int, int] | N
             place = _first_negative(difference)
             if place is not None:
                 others = members(len(table) - 1 - along)
-                return along, sum(1 << others[k] for k in members(place))
+                return along, bitset(others[k] for k in members(place))
     return None
 
 

@@ -72,6 +72,11 @@ class Vector(Displayable):
         self.space.require_listable()
         return tuple(chain.from_iterable(map(repeat, self.levels, widths(self.ends))))
 
+    def numerators_over(self, scale: int) -> Sequence[int]:
+        """One integer for each outcome, over a multiple of `denominator`."""
+        factor = scale // self.denominator
+        return self.numerators if factor == 1 else [factor * x for x in self.numerators]
+
     def entries(self) -> dict[int, int]:
         """The non-zero numerators by position."""
         self.space.require_listable(self.support_size())

@@ -181,7 +181,7 @@ class PolytopeOracle(Oracle):
     def _payoffs(self) -> Sequence[Sequence[int]]:
         """A row for each option, on one scale."""
         scale = lcm(*{f.denominator for f in self._lifted})
-        return [(f if scale == 1 else f * scale).numerators for f in self._lifted]
+        return [f.numerators_over(scale) for f in self._lifted]
 
     def _member(self, mass: MassFunction) -> Member:
         if 4 * mass.support_size() < mass.space.size:

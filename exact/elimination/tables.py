@@ -29,11 +29,10 @@ class Table(NamedTuple):
     values: Array
 
     @staticmethod
-    def of(gamble: Cylinder, scale: int | None = None) -> Table:
-        """A gamble on its own variables, times a multiple of its denominator."""
+    def of(gamble: Cylinder) -> Table:
+        """A gamble on its own variables, times its denominator."""
         shape = tuple(gamble.space.sizes_of(gamble.variables).values())
-        factor = 1 if scale is None else scale // gamble.denominator
-        numerators = np.array(gamble.table().numerators, object) * factor
+        numerators = np.array(gamble.table().numerators, object)
         return Table(gamble.variables, numerators.reshape(shape))
 
     def spread(self, scope: Scope) -> Array:

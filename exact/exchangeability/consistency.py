@@ -71,7 +71,7 @@ def signed_mixture(masses: MassFunction) -> dict[MassFunction, Fraction]:
     """
     from flint import fmpq_mat
 
-    from exact.polynomials.algebraic import to_fmpq
+    from exact.polynomials.algebraic import as_fraction, to_fmpq
 
     if not isinstance(masses, MassFunction):
         raise InputError("expected a mass function on space.counts(n) or on space ** n")
@@ -87,7 +87,7 @@ def signed_mixture(masses: MassFunction) -> dict[MassFunction, Fraction]:
     weights = fmpq_mat(rows).solve(fmpq_mat([[to_fmpq(x)] for x in counted])).entries()
     return {
         MassFunction(space.categories, urn, space.length): (
-            Fraction(int(weight.p), int(weight.q)) * space.length**space.length
+            as_fraction(weight) * space.length**space.length
         )
         for urn, weight in zip(space, weights)
         if weight

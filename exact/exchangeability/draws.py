@@ -26,6 +26,7 @@ from exact.exchangeability.operators import (
 from exact.models import Query
 from exact.polynomials.counts import SPARSE, Counts, atom_size, count_space, terms
 from polyhedra.linear import Row
+from polyhedra.numbers import over_one_denominator
 
 if TYPE_CHECKING:
     from polyhedra.linear.matrices import Array
@@ -217,9 +218,8 @@ def after(observed: Counts, gamble: Gamble) -> Gamble:
     for counts, numerator in terms(gamble):
         whole = tuple(map(add, counts, observed))
         values[space.index(whole)] = Fraction(numerator * atom_size(counts), atom_size(whole))
-    common = math.lcm(*(value.denominator for value in values.values()))
-    numerators = {place: int(value * common) for place, value in values.items()}
-    return Gamble.sparse(space, numerators, common * gamble.denominator)
+    numerators, common = over_one_denominator(values.values())
+    return Gamble.sparse(space, dict(zip(values, numerators)), common * gamble.denominator)
 
 
 def length_of(gamble: Gamble) -> int:

@@ -14,11 +14,11 @@ from exact.core.immutable import Immutable
 from exact.core.inputs import GambleLike
 from exact.core.set_functions import SetFunction, braced, event_of, mask_of
 from exact.core.spaces import Space
-from exact.core.subsets import members
 from exact.extended.masses import SignedMasses
 from exact.models import Interval
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.sequences import LazySequence
+from polyhedra.bitsets import members
 from polyhedra.progress import progress
 
 if TYPE_CHECKING:

@@ -227,7 +227,7 @@ def envelope(model: Discovering, sign: int) -> Table:
 def _extreme(members: Sequence[Gamble], choose: Callable[[int, int], int]) -> Table:
     space, scale = members[0].space, lcm(*(masses.denominator for masses in members))
     event_count(space)
-    tables = (subset_sums((masses * scale).numerators) for masses in members)
+    tables = (subset_sums(masses.numerators_over(scale)) for masses in members)
     table = next(tables)
     for other in tables:
         table = list(map(choose, table, other))

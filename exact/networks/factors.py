@@ -45,10 +45,7 @@ class Factor:
         scale = lcm(*{point.denominator for row in rows for point in row})
         most = max(map(len, rows))
         padded = ([*row, *[row[0]] * (most - len(row))] for row in rows)
-        numbers = [
-            [[x * (scale // point.denominator) for x in point.numerators] for point in row]
-            for row in padded
-        ]
+        numbers = [[point.numerators_over(scale) for point in row] for row in padded]
         counts = np.array([len(row) for row in rows])
         return Factor(parents, subject, np.array(numbers, object), counts, scale)
 

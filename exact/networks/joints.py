@@ -9,19 +9,14 @@ from math import prod
 import numpy as np
 
 from exact.core.assessments import Assessment
-from exact.core.errors import LimitError
 from exact.core.gambles import MassFunction
-from exact.core.products import ProductSpace
+from exact.core.products import ProductSpace, require_few_numbers
 from exact.elimination.tables import Table
 from exact.networks.engines import Graph
 from exact.networks.factors import ancestral
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.lower_previsions import LowerPrevision
-from polyhedra.errors import shorten
-from polyhedra.numbers import spell
 from polyhedra.progress import progress
-
-MAX_JOINT_NUMBERS = 20_000_000
 
 
 def bayesian_network(graph: Graph, choices: Mapping[str, Sequence[int]]) -> MassFunction:
@@ -40,7 +35,7 @@ def strong_extension(graph: Graph) -> CredalSet:
     """The hull of all the products of vertices."""
     counts = {name: graph.factor(name).counts.tolist() for name in graph.space.names}
     total = prod(count for own in counts.values() for count in own)
-    _require_room(total * graph.space.size, "to list the joint credal set")
+    require_few_numbers(total * graph.space.size, "to list the joint credal set")
     each = product(*(product(*map(range, own)) for own in counts.values()))
     members = progress(each, "vertices", total)
     points = (bayesian_network(graph, dict(zip(counts, member))) for member in members)
@@ -53,7 +48,7 @@ def irrelevant_extension(graph: Graph, variables: Sequence[str], purpose: str) -
     de Cooman, Credal networks under epistemic irrelevance: the sets of desirable gambles approach).
     """
     space = ProductSpace({name: graph.space.variables[name] for name in variables})
-    _require_room(space.size**2 * len(variables), purpose)
+    require_few_numbers(space.size**2 * len(variables), purpose)
     lines = {name: ancestral(graph.parents, [name]) for name in variables}
     assessments: list[Assessment] = []
     for name in variables:
@@ -72,11 +67,3 @@ def _given_each(
         given = space.where(values) if values else None
         for item in rows[parents.index(tuple(values[x] for x in graph.parents[name]))]:
             yield Assessment(space.extend(item.gamble, name), given, item.lower, item.upper)
-
-
-def _require_room(count: int, purpose: str) -> None:
-    if count > MAX_JOINT_NUMBERS:
-        raise LimitError(
-            f"it takes {shorten(spell(count))} numbers {purpose},"
-            f" and the limit is {MAX_JOINT_NUMBERS:,}"
-        )

@@ -35,6 +35,7 @@ from exact.parametric.formulas import (
     tidied,
 )
 from exact.polynomials.algebraic import Real
+from polyhedra.bitsets import bitset, members
 from polyhedra.time_limits import check_time
 
 MOST_TERMS = 40
@@ -75,7 +76,7 @@ class Samples:
         """Branches, from the cells of most dimensions down. Where the model has no value is said
         once after the first branch, if that is shorter than to repeat it in the later ones."""
         everything = (1 << len(self.samples)) - 1
-        valueless = _bits(k for k, x in enumerate(self.samples) if x.term is None)
+        valueless = bitset(k for k, x in enumerate(self.samples) if x.term is None)
         first = list(islice(self._branches(everything, with_extrema), 1))
         left = everything & ~self.where(first[0].condition) if first else 0
         rest = list(self._branches(left, with_extrema))
@@ -96,7 +97,7 @@ class Samples:
 
     def _fits(self, formula: Formula) -> bool:
         left = (1 << len(self.samples)) - 1
-        valueless = _bits(k for k, x in enumerate(self.samples) if x.term is None)
+        valueless = bitset(k for k, x in enumerate(self.samples) if x.term is None)
         for value, condition in formula:
             right = valueless if isinstance(value, Missing) else self._compared(value)[0]
             if left & self.where(condition) & ~right:
@@ -113,7 +114,7 @@ class Samples:
         return reduce(and_, parts, -1) if condition.is_all else reduce(or_, parts, 0)
 
     def _branches(self, left: int, with_extrema: bool) -> Iterator[Branch]:
-        while valued := [k for k in _members(left) if self.samples[k].term]:
+        while valued := [k for k in members(left) if self.samples[k].term]:
             check_time()
             first = max((self.samples[k].cell for k in valued), key=lambda cell: cell.dimension)
             surface = _surface(first)
@@ -136,7 +137,7 @@ class Samples:
 
     def _expression(self, group: int, with_extrema: bool) -> Expression:
         """One that fits the whole group if there is one, or else the term that fits the most."""
-        each = (self.samples[k].term for k in _members(group))
+        each = (self.samples[k].term for k in members(group))
         terms = sorted({str(term): term for term in each if term}.values(), key=_complexity)
         if with_extrema and 1 < len(terms) <= MOST_TERMS:
             defined = [x for x in terms if not self._compared(x)[None] & group]
@@ -189,7 +190,7 @@ class Samples:
         found, left = [], wanted
         while left:
             check_time()
-            seed = max(_members(left), key=lambda k: self.samples[k].cell.dimension)
+            seed = max(members(left), key=lambda k: self.samples[k].cell.dimension)
             try:
                 atoms = self._conjunction(seed, left, avoided, [self.samples[seed].cell])
             except Inseparable:
@@ -302,14 +303,6 @@ def _irredundant(wanted: int, masks: dict[int, int]) -> list[int]:
         if wanted & ~reduce(or_, (x for other, x in kept.items() if other != name), 0) == 0:
             del kept[name]
     return list(kept)
-
-
-def _bits(places: Iterable[int]) -> int:
-    return sum(1 << k for k in places)
-
-
-def _members(mask: int) -> list[int]:
-    return [k for k, digit in enumerate(reversed(f"{mask:b}")) if digit == "1"]
 
 
 def _size(condition: Condition) -> int:

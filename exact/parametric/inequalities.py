@@ -18,11 +18,14 @@ def intersection(box: Box, regions: Iterable[Condition]) -> Condition:
     rows = [_vector(box, atom.polynomial) for atom in atoms]
     equations = [row for row, atom in zip(rows, atoms) if atom.signs == ZERO]
     shape = Polyhedron(Cone([*faces, *rows], equations, box.size + 1), False)
+    return condition_of(box, *not_implied(box, *short_constraints(shape)))
+
+
+def short_constraints(shape: Polyhedron) -> tuple[list[Vector], list[Vector]]:
+    """The facets, each as short as the equations allow, and those."""
     facets, equations = (list(rows.homogeneous()) for rows in shape.constraints())
     equations = shortened_together(equations)
-    return condition_of(
-        box, *not_implied(box, [shortened(x, equations) for x in facets], equations)
-    )
+    return [shortened(facet, equations) for facet in facets], equations
 
 
 def not_implied(

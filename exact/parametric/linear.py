@@ -34,8 +34,7 @@ from exact.parametric.inequalities import (
     least,
     length,
     not_implied,
-    shortened,
-    shortened_together,
+    short_constraints,
 )
 from exact.parametric.pieces import Pieces, Segment
 from exact.parametric.programs import Row
@@ -189,9 +188,7 @@ class Projection:
             return chords, []
         width = self.box.size + 2
         shape = Polyhedron(Cone(hull_by_oracle(self._below, width), (), width), True)
-        facets, equations = (list(rows.homogeneous()) for rows in shape.constraints())
-        equations = shortened_together(equations)
-        return [shortened(facet, equations) for facet in facets], equations
+        return short_constraints(shape)
 
     @cached_property
     def _lower_facets(self) -> list[Vector]:

@@ -33,11 +33,6 @@ def flag(tight: Sequence[int], rows: int) -> list[int]:
     return rays
 
 
-def members(rows: int) -> list[int]:
-    """The positions in a set."""
-    return [k for k, digit in enumerate(reversed(f"{rows:b}")) if digit == "1"]
-
-
 def cells(sets: Array, rays: Array, dimension: int, most: int) -> list[tuple[int, int]] | None:
     """The cells of these rays, each after its ray; None if that is more work than allowed."""
     tight, pulling = as_integers(sets), _Pulling(most)

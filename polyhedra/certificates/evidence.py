@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from polyhedra.certificates.cells import cells, flag, maximal, members
+from polyhedra.bitsets import members
+from polyhedra.certificates.cells import cells, flag, maximal
 from polyhedra.certificates.limits import MAX_BYTES, MAX_STEPS, STEPS_PER_BYTE, bulk, past_limits
 from polyhedra.certificates.replay import replay
 from polyhedra.cones import Cone, Vector, bit_length, echelon_form, modulo, negated, rank, unit

@@ -13,7 +13,8 @@ from exact.core.errors import LimitError
 from exact.core.gambles import Event
 from exact.core.set_functions import SetFunction
 from exact.core.spaces import Space
-from exact.core.subsets import members, mobius, negative_difference, subset_sums, zeta
+from exact.core.subsets import mobius, negative_difference, subset_sums, zeta
+from polyhedra.bitsets import members
 from polyhedra.numbers import over_one_denominator
 from proofs.claims import instances
 from proofs.claims.capacities import Reader, capacity_program

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import product
 
+from exact.core.subsets import subset_sums
 from proofs.checker.counting import count_vectors
 from proofs.checker.models.assessments import FIRST_FORMS
 from proofs.comparison.meaning import VECTORS, Data, as_vector, fields_of, items_of
@@ -72,10 +73,7 @@ def _taken(vector: list[object], places: Sequence[int]) -> list[object]:
 
 def _events(order: Sequence[int]) -> list[int]:
     """For each event by its new bit mask, its old one."""
-    masks = [0]
-    for at in order:
-        masks += [mask | 1 << at for mask in masks]
-    return masks
+    return subset_sums([1 << at for at in order])
 
 
 def _draws(space: list[object], order: Sequence[int]) -> list[int]:

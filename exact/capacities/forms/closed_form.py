@@ -98,11 +98,7 @@ def in_parts(*gambles: Gamble) -> tuple[list[Sequence[int]], int]:
 
         return list(map(values_of, gambles)), 1
     unit = lcm(*(gamble.denominator for gamble in gambles))
-    return [_times(gamble.numerators, unit // gamble.denominator) for gamble in gambles], unit
-
-
-def _times(values: Sequence[int], factor: int) -> Sequence[int]:
-    return values if factor == 1 else [factor * value for value in values]
+    return [gamble.numerators_over(unit) for gamble in gambles], unit
 
 
 def from_parts(space: Space, parts: Sequence[int], unit: int) -> Gamble:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from exact import InputError, Space, rounded
+from exact import InputError, LimitError, Space, rounded
 from exact.core.inputs import named_rows, rows_in
 from polyhedra.arrays import matrices
 
@@ -87,3 +87,25 @@ def test_the_advice_on_rounded_masses_works():
     with pytest.raises(InputError, match=r"rounded\(data, digits=3, total=1\)"):
         GAME.mass_function([0.333] * 3)
     assert GAME.mass_function(rounded([0.333] * 3, digits=3, total=1))["win"] == Fraction("0.334")
+
+
+def test_a_limit_in_a_row_of_a_frame_stays_a_limit():
+    with pytest.raises(LimitError, match="row 0: the exponent"):
+        rounded(pd.DataFrame([[0.5, "1e999999999"], [0.5, 0.5]]), 3)
+
+
+def test_a_repeated_label_is_found_without_comparing_all_pairs():
+    comparisons = []
+
+    class Label(str):
+        __hash__ = str.__hash__
+
+        def __eq__(self, other):
+            comparisons.append(other)
+            return str.__eq__(self, other)
+
+    labels = [*map(Label, range(500)), Label(499)]
+    frame = pd.DataFrame([[1, 2, 3]] * len(labels), pd.Index(labels, dtype=object), list(GAME))
+    with pytest.raises(InputError, match="two rows '499'"):
+        named_rows(GAME, frame)
+    assert len(comparisons) < 20 * len(labels)

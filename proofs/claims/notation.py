@@ -13,7 +13,7 @@ from proofs.claims import nodes
 from proofs.claims.claim import Claim
 from proofs.claims.nodes import MAX_EXPONENT, Call, Comparison, Name, Node, Number, number
 from proofs.claims.polynomials import Monomial, Polynomial
-from proofs.claims.terms import FUNCTIONS, tables_of
+from proofs.claims.terms import FUNCTIONS, mask_of, tables_of
 from proofs.claims.translation import Translation
 
 WITNESS = "Q"
@@ -181,7 +181,7 @@ class Notation:
         for monomial, table in tables_of(gamble, self.translation.size).items():
             base = 0 if 0 in table else min(table, key=lambda x: x * x)
             for level in sorted(set(table) - {base}, reverse=True):
-                atoms = sum(1 << a for a, x in enumerate(table) if x == level)
+                atoms = mask_of(x == level for x in table)
                 x, factors = self._summand(monomial, Fraction(level - base))
                 parts.append((x, [self.atoms(atoms), *factors]))
             if base:
@@ -207,7 +207,7 @@ class Notation:
     def event(self, indicator: Polynomial) -> Node:
         """The event with this indicator."""
         table = tables_of(indicator, self.translation.size)[()]
-        return self.atoms(sum(1 << a for a, x in enumerate(table) if x))
+        return self.atoms(mask_of(table))
 
     def atoms(self, atoms: int) -> Node:
         """The event whose atoms are the bits of this number."""
@@ -218,19 +218,13 @@ class Notation:
         """These atoms, and those of the `empty` ones that make the event shorter to write."""
         return reduce(or_, (mask for _, mask in self._intersections(atoms, atoms | empty)), 0)
 
-    @property
-    def everything(self) -> int:
-        """All the atoms, as bits."""
-        return (1 << int(self.translation.size)) - 1
-
     def complement(self, event: Node) -> Node:
         """That of an event of the diagram."""
         return nodes.Not(event)
 
     def diagram(self) -> dict[Node, int]:
         """The events of the diagram, each with its atoms as bits."""
-        size, diagram = self.translation.size, self.translation.diagram
-        return {x: sum(1 << a for a in range(size) if a >> k & 1) for k, x in enumerate(diagram)}
+        return self.translation.masks
 
     @cached_property
     def _masks(self) -> dict[Node, int]:
@@ -238,7 +232,7 @@ class Notation:
 
     def _intersections(self, atoms: int, room: int) -> Iterator[tuple[Node, int]]:
         """Cover a set of atoms by intersections, each of as few events as keep it in its room."""
-        everything, left = self.everything, atoms
+        everything, left = self.translation.everything, atoms
         while left:
             atom = left & -left
             kept: dict[Node, int] = {}

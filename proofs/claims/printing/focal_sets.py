@@ -16,6 +16,7 @@ from proofs.claims.printing.meanings import Unverified
 from proofs.claims.printing.typesetting import LINE, formula, width
 from proofs.claims.programs import Program
 from proofs.claims.steps import Fact
+from proofs.claims.terms import mask_of
 from proofs.claims.translation import Translation
 
 _MASSES = r" with Möbius masses $m(F) \geq 0$ that add up to $1$"
@@ -93,10 +94,11 @@ def _by_events(
 ) -> Table:
     """Each term only tells whether the focal set lies in the event where its gamble is greatest."""
     tables = {k: argument.translation.terms[k].tables[()] for k in numbers}
-    masks = {k: sum(1 << a for a, x in enumerate(t) if x > min(t)) for k, t in tables.items()}
+    tops = {k: max(table) for k, table in tables.items()}
+    masks = {k: mask_of(x == tops[k] for x in table) for k, table in tables.items()}
     merged: dict[tuple[Fraction, Fraction], list[Inline]] = {}
     for left, right, values in rows:
-        around = dict.fromkeys(masks[k] for k in numbers if values[k] == max(tables[k]))
+        around = dict.fromkeys(masks[k] for k in numbers if values[k] == tops[k])
         least = [x for x in around if not any(y != x and y | x == x for y in around)]
         events = joined((formula(argument.notation.atoms(x)) for x in least), Math(", ", ", "))
         described = math(r"\lbrace @\rbrace", events) if len(least) > 1 else Formula(events)

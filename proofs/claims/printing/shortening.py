@@ -18,7 +18,7 @@ from polyhedra.linear import LinearProgram, Optimal
 from polyhedra.numbers import rational
 from proofs.claims.claim import provisos
 from proofs.claims.nodes import Node, Number, call, is_number
-from proofs.claims.polynomials import Monomial, Polynomial, terms_in
+from proofs.claims.polynomials import Monomial, Polynomial, monomial_of, terms_in
 from proofs.claims.printing.arguments import Argument
 from proofs.claims.printing.ideals import fractions, modulo
 from proofs.claims.printing.meanings import leaves_of
@@ -101,7 +101,7 @@ class Shortener:
                 twins = (
                     [k for k in self.numbers if self.values[k] == self.values[j]] for j in masses
                 )
-                sums = [{tuple(sorted((*m, k), key=str)) for m in strict for k in x} for x in twins]
+                sums = [{monomial_of((*m, k)) for m in strict for k in x} for x in twins]
                 options.append([[k for k, m in enumerate(products) if m in x] for x in sums])
             for needed in options:
                 if found := self._solve([], products, needed):
@@ -137,7 +137,7 @@ class Shortener:
             plain = [k for k in numbers if self._degrees[k] == 1 and self._is_factor(k)]
             for size in range(MOST_FACTORS, 1, -1):
                 multiples = (
-                    tuple(sorted((k, *m), key=str))
+                    monomial_of((k, *m))
                     for k in numbers
                     if premises.is_zero((k,))
                     for m in self._products(plain, most - self._degrees[k], size - 1)
@@ -155,7 +155,7 @@ class Shortener:
     def _products(self, numbers: Sequence[int], most: int, size: int = MOST_FACTORS) -> Products:
         varying = [k for k in numbers if 0 < self._degrees[k] <= most]
         return [
-            tuple(sorted(m, key=str))
+            monomial_of(m)
             for n in range(min(size, most) + 1)
             for m in combinations_with_replacement(varying, n)
             if self._degree(m) <= most

@@ -14,7 +14,7 @@ from exact.core.display import Inline
 from proofs.claims import nodes
 from proofs.claims.nodes import Node, Number
 from proofs.claims.notation import WITNESS, summed
-from proofs.claims.polynomials import Monomial, Polynomial
+from proofs.claims.polynomials import Monomial, Polynomial, monomial_of
 from proofs.claims.printing.typesetting import width
 from proofs.claims.printing.wording import NOUGHT, Wording, difference
 from proofs.claims.steps import Fact
@@ -146,7 +146,7 @@ class Premises(list[Premise]):
 def divided(polynomial: Polynomial, factor: Counter[int]) -> Polynomial:
     """By a product of unknowns that is in each monomial."""
     return Polynomial(
-        (tuple(sorted((Counter(m) - factor).elements(), key=str)), x) for m, x in polynomial.items()
+        (monomial_of((Counter(m) - factor).elements()), x) for m, x in polynomial.items()
     )
 
 

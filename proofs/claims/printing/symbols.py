@@ -43,7 +43,7 @@ class Symbols:
         self.names = {x: notation.witness(k if others[1:] else 0) for k, x in enumerate(others, 1)}
         self._ones = [place for place, k in enumerate(relaxation.unknowns) if self._is_one(k)]
         possible = self._atoms(range(len(self.cells)))
-        self.empty = notation.everything - possible
+        self.empty = notation.translation.everything - possible
 
     def _is_one(self, k: int) -> bool:
         if k < self.premises.first:

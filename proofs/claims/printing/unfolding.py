@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from polyhedra.numbers import rational
 from proofs.claims import nodes
 from proofs.claims.nodes import Call, Node, call
-from proofs.claims.polynomials import Monomial, Polynomial
+from proofs.claims.polynomials import Monomial, Polynomial, monomial_of
 from proofs.claims.translation import Translation
 
 if TYPE_CHECKING:
@@ -80,6 +80,6 @@ def in_flint(polynomial: Polynomial, symbols: Sequence[int | str]) -> fmpq_mpoly
 
 def _from_flint(polynomial: fmpq_mpoly, symbols: Sequence[int | str]) -> Polynomial:
     def monomial(powers: Sequence[int]) -> Monomial:
-        return tuple(sorted((k for k, n in zip(symbols, powers) for _ in range(int(n))), key=str))
+        return monomial_of((k for k, n in zip(symbols, powers) for _ in range(int(n))))
 
     return Polynomial((monomial(powers), rational(x)) for powers, x in polynomial.terms())

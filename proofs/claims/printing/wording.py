@@ -19,7 +19,7 @@ from proofs.claims.printing.unfolding import constant_of, unfolded
 from proofs.claims.printing.unfolding import factors as factors_of
 from proofs.claims.prospects import prospect
 from proofs.claims.steps import Fact
-from proofs.claims.terms import FUNCTIONS, tables_of
+from proofs.claims.terms import FUNCTIONS, mask_of, tables_of
 from proofs.claims.translation import Conjunction
 
 DENIED = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
@@ -79,8 +79,8 @@ class Wording(Notation):
                 mask = self.mask(node)
                 if mask in names:
                     names[mask] = node
-                elif self.everything - mask in names:
-                    names[self.everything - mask] = self.complement(node)
+                elif self.translation.everything - mask in names:
+                    names[self.translation.everything - mask] = self.complement(node)
         return {node: mask for mask, node in names.items()}
 
     def atoms(self, atoms: int) -> Node:
@@ -88,7 +88,7 @@ class Wording(Notation):
 
     def event_on(self, atoms: int, empty: int = 0) -> Node:
         """The shortest way found to write an event, which may take in any of the `empty` atoms."""
-        outside = self.everything - (atoms | empty)
+        outside = self.translation.everything - (atoms | empty)
         options = [x for x, mask in self._events.items() if mask | empty == atoms | empty]
         options.append(super().atoms(self.widened(atoms, empty)))
         if outside and isinstance(options[-1], nodes.Or):
@@ -118,13 +118,13 @@ class Wording(Notation):
             for x, y in zip(arguments, conditions)
             if x in self._events
         ]
-        complements = [self.everything - x for x in drawn]
+        complements = [self.translation.everything - x for x in drawn]
         return list(dict.fromkeys([*self._events.values(), *joint, *drawn, *complements]))
 
     def mask(self, event: Node) -> int:
         """The atoms of an event, as bits."""
         table = tables_of(self.translation.value(event)[0], self.translation.size)[()]
-        return sum(1 << a for a, x in enumerate(table) if x)
+        return mask_of(table)
 
     def summands(self, polynomial: Polynomial) -> list[tuple[Fraction, list[Node]]]:
         """With a number for each bound on a constant, such as lower(0)."""

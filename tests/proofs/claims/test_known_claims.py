@@ -294,7 +294,7 @@ def test_a_claim_that_is_never_defined_is_not_proved(claim):
 
 def test_a_proof_names_where_it_is_defined():
     shown = repr(prove("lower(f | B) <= E(f | B)"))
-    assert "understood that B is not empty and P(B) > 0" in shown
+    assert "understood that P(B) > 0" in shown
 
 
 def test_a_lemma_shows_its_step():

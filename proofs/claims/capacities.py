@@ -13,6 +13,7 @@ from operator import and_, or_
 from typing import NamedTuple, TypeAlias
 
 from exact.core.errors import LimitError
+from polyhedra.bitsets import bitset
 from polyhedra.linear import SparseVector
 from proofs.claims.polynomials import ONE, ZERO, Polynomial
 from proofs.claims.programs import Block, Program, coherent_program
@@ -117,7 +118,7 @@ def _add_two_monotone(program: Program, lowers: list[int], members: list[int]) -
     A monotone and supermodular function on that lattice extends to all events, by giving each the
     value of the largest element inside it. Sets are bit masks of atoms.
     """
-    translation, live = program.translation, sum(1 << cell for cell in program.cells)
+    translation, live = program.translation, bitset(program.cells)
     levels = {k: _level_sets(program, k) for k in lowers}
     generators = [mask for _, steps in levels.values() for _, mask in steps]
     everything = translation.everything

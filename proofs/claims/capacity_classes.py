@@ -14,7 +14,7 @@ from exact.core.gambles import Event
 from exact.core.set_functions import SetFunction
 from exact.core.spaces import Space
 from exact.core.subsets import mobius, negative_difference, subset_sums, zeta
-from polyhedra.bitsets import members
+from polyhedra.bitsets import bitset, members
 from polyhedra.numbers import over_one_denominator
 from proofs.claims import instances
 from proofs.claims.capacities import Reader, capacity_program
@@ -271,7 +271,7 @@ def _upper_masses(world: World) -> list[Fraction]:
 def _lower_table(world: World) -> list[int]:
     table = [0] * 2**world.size
     for outcomes, mass in world.mobius:
-        table[sum(1 << k for k in outcomes)] = mass
+        table[bitset(outcomes)] = mass
     return zeta(table)
 
 

@@ -8,7 +8,7 @@ from math import prod
 from typing import NamedTuple
 
 from exact.core.errors import InputError, LimitError, unknown
-from exact.language import StatementError, parse, reading, tree
+from exact.language import StatementError, parse, reading, require_no_condition, tree
 from exact.language.ambiguities import require_no_exponent
 from exact.language.tree import Kind
 from polyhedra.numbers import MAX_DIGITS
@@ -215,8 +215,8 @@ class _Reader:
 
     def condition(self, call: tree.Call, is_allowed: bool) -> Node | None:
         """The condition of a function that has a meaning in this class of models."""
-        if call.given is not None and not is_allowed:
-            raise StatementError(f"{call.function} takes no condition", call.given.place)
+        if not is_allowed:
+            require_no_condition(call)
         if problem := self.models.objection(call.function, call.given is not None):
             raise StatementError(problem, call.place)
         return None if call.given is None else self.of_sort(call.given, EVENT)

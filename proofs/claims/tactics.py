@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from polyhedra.bitsets import bitset
 from proofs.claims.case import Assumption, Case, Cut, Refutation, Solution, Tactic
 from proofs.claims.nonlinear.tactics import (
     close_core,
@@ -90,7 +91,7 @@ def _guesses(case: Case) -> Iterator[Fact]:
         head = block.head
         if head.kind != "min" and not head.is_conditional:
             for cell in stray_cells(block, point):
-                event = translation.indicator(sum(1 << a for a in program.cells[cell]))
+                event = translation.indicator(bitset(program.cells[cell]))
                 loss = -event * translation.signs
                 sign = -1 if head.kind == "lower" else 1
                 yield Fact(translation.unknown(head.kind, loss, sign=sign, label=head.label))

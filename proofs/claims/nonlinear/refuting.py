@@ -9,8 +9,9 @@ from random import Random
 
 import numpy as np
 
-from exact.core.errors import OutOfTime, Undecided
+from exact.core.errors import Undecided
 from exact.polynomials.positivity.rounding import Exact, exact_solution
+from polyhedra.errors import giving_up_on
 from proofs.claims.cells import Cells
 from proofs.claims.nonlinear.irrational import IrrationalCounterexample
 from proofs.claims.nonlinear.sketches import Sketch, evaluated
@@ -88,12 +89,9 @@ def _world(sketch: Sketch, numbers: Sequence[Fraction]) -> World:
 def _confirmed(sketch: Sketch, numbers: Sequence[Exact]) -> IrrationalCounterexample | None:
     if sketch.cells.translation.models.name not in ("coherent", "precise"):
         return None
-    try:
+    with giving_up_on(Undecided):
         return IrrationalCounterexample(sketch, numbers)
-    except OutOfTime:
-        raise
-    except Undecided:
-        return None
+    return None
 
 
 def _outcomes(cells: Cells, attempt: int, random: Random) -> list[int]:

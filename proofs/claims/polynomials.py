@@ -131,6 +131,16 @@ class Polynomial(Mapping[Monomial, Coefficient]):
         return Polynomial, (list(self.items()),)  # the hash of a name differs between processes
 
 
+Ratio: TypeAlias = tuple[Polynomial, Polynomial]
+"""A numerator and a denominator."""
+
+
+def add_ratios(left: Ratio, right: Ratio) -> Ratio:
+    """The sum, in which nothing is cancelled but a denominator that both have."""
+    (a, b), (c, d) = left, right
+    return (a + c, b) if b == d else (a * d + c * b, b * d)
+
+
 def _simplest(x: Gamble | int) -> Gamble | Fraction:
     if isinstance(x, int):
         return Fraction(x)

@@ -20,7 +20,16 @@ from proofs.claims import nodes
 from proofs.claims.claim import ACTUAL, Claim
 from proofs.claims.definitions import Axiom, primitive, primitive_statement
 from proofs.claims.nodes import Call, Function, LevelSet, Name, Node, Pointwise, call, is_on_events
-from proofs.claims.polynomials import ONE, ZERO, Coefficient, Monomial, Polynomial, is_scalar
+from proofs.claims.polynomials import (
+    ONE,
+    ZERO,
+    Coefficient,
+    Monomial,
+    Polynomial,
+    Ratio,
+    add_ratios,
+    is_scalar,
+)
 from proofs.claims.terms import FUNCTIONS, Term, mask_of, tables_of
 
 MAX_TERMS, MAX_EVENTS = 160, 12
@@ -70,7 +79,7 @@ class Translation:
         self._draw_diagram([*claim.names, *hinted], (statement for statement, _ in plain))
         self.terms: list[Term] = []
         self._numbers: dict[Hashable, int] = {}
-        self._values: dict[Node, tuple[Polynomial, Polynomial]] = {}
+        self._values: dict[Node, Ratio] = {}
         self.known: dict[Known, Formula] = {}
         """The axioms and hints that have been translated."""
         self.signs = self.value(ACTUAL)[0] * 2 - ONE if self.models.is_signed else ONE
@@ -172,7 +181,7 @@ class Translation:
         parts = [self.terms[k].signed * x for k, x in linear.linear_part().items()]
         return Polynomial.sum([Polynomial.of(linear.constant), *parts])
 
-    def value(self, node: Node) -> tuple[Polynomial, Polynomial]:
+    def value(self, node: Node) -> Ratio:
         """An expression as a numerator over a positive scalar."""
         if not isinstance(node, Name | nodes.Product | Pointwise):  # these are what repeats
             return self._fraction(node)
@@ -180,7 +189,7 @@ class Translation:
             self._values[node] = self._fraction(node)
         return self._values[node]
 
-    def _fraction(self, node: Node) -> tuple[Polynomial, Polynomial]:
+    def _fraction(self, node: Node) -> Ratio:
         match node:
             case nodes.Number(value):
                 return Polynomial.of(value), ONE
@@ -193,7 +202,7 @@ class Translation:
                 fractions = [*map(self.value, operands)]
                 if all(bottom is ONE for _, bottom in fractions):
                     return Polynomial.sum(top for top, _ in fractions), ONE
-                return reduce(_added, fractions)
+                return reduce(add_ratios, fractions)
             case nodes.Product(operands):
                 return reduce(_multiplied, map(self.value, operands))
             case nodes.Power(base, nodes.Number(exponent)):
@@ -233,7 +242,7 @@ class Translation:
             return mask_of(x >= 0 for x in tables_of(difference, self.size)[()])
         return self.masks[plain]
 
-    def _divide(self, top: Polynomial, divisor: Polynomial) -> tuple[Polynomial, Polynomial]:
+    def _divide(self, top: Polynomial, divisor: Polynomial) -> Ratio:
         if not divisor:
             raise InputError("the claim divides by something that is always zero")
         if divisor.degree == 0:
@@ -244,7 +253,7 @@ class Translation:
             return top, divisor
         return top * divisor, divisor * divisor
 
-    def _call(self, node: Call) -> tuple[Polynomial, Polynomial]:
+    def _call(self, node: Call) -> Ratio:
         name, argument, given = node.name, node.arguments[0], node.given
         if name in ("P", "E") and given:
             return self.value(nodes.Quotient(call("P", argument * given), call("P", given)))
@@ -320,14 +329,5 @@ def _level_sets(statement: Node) -> Iterable[LevelSet]:
     return (x for x in statement.walk() if isinstance(x, LevelSet) and not is_on_events(x))
 
 
-def _added(
-    left: tuple[Polynomial, Polynomial], right: tuple[Polynomial, Polynomial]
-) -> tuple[Polynomial, Polynomial]:
-    (a, b), (c, d) = left, right
-    return (a + c, b) if b == d else (a * d + c * b, b * d)
-
-
-def _multiplied(
-    left: tuple[Polynomial, Polynomial], right: tuple[Polynomial, Polynomial]
-) -> tuple[Polynomial, Polynomial]:
+def _multiplied(left: Ratio, right: Ratio) -> Ratio:
     return left[0] * right[0], left[1] * right[1]

@@ -19,9 +19,7 @@ from exact.polynomials.positivity.facts import (
     square,
 )
 from polyhedra.numbers import rational
-from proofs.claims.polynomials import ONE, ZERO, Polynomial
-
-Ratio = tuple[Polynomial, Polynomial]
+from proofs.claims.polynomials import ONE, ZERO, Polynomial, Ratio, add_ratios
 
 
 class Expansion:
@@ -51,7 +49,7 @@ class Expansion:
                         continue
                     top, bottom = self.product(factors)
                     top *= rational(weight.leading_coefficient())
-                    total = _added(total, (top, bottom))
+                    total = add_ratios(total, (top, bottom))
                 top, bottom = self.product(multiplier)
                 return total[0] * bottom, total[1] * top
         return self._premise(fact)
@@ -110,8 +108,3 @@ def squares_in(proof: Refutation) -> list[Fact]:
 def _are_the_same(first: Fact, second: Fact) -> bool:
     is_equal = first.relation == second.relation and first.polynomial == second.polynomial
     return is_equal and first.assumptions == second.assumptions
-
-
-def _added(left: Ratio, right: Ratio) -> Ratio:
-    (a, b), (c, d) = left, right
-    return (a + c, b) if b == d else (a * d + c * b, b * d)

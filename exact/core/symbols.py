@@ -133,6 +133,7 @@ def _filled(template: str, parts: Iterator[Inline], is_math: bool) -> list[Inlin
 def _own(latex: str) -> Inline:
     """Our LaTeX with its plain spelling."""
     text = _SYMBOL.sub(lambda found: STANDARD[found[1]].text, latex)
+    text = re.sub(r"(?<=[_^])\{([^{}]*[-^][^{}]*)\}", r"(\1)", text)  # as in q^(k - 1)
     text = re.sub(r"\\([A-Za-z]+|,)|[{}]", lambda x: _PLAIN.get(x[1], x[1]) if x[1] else "", text)
     text = text.replace("{ ", "{")  # that space only ended a command
     return Math(text, latex) if latex else ""

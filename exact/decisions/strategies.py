@@ -166,7 +166,8 @@ class Strategies(Immutable, Displayable, Sequence[Strategy]):
         evidence: dict[str, object] = {"kept": last.claim["kept"], "last": last.evidence}
         if self.method == BACKWARD_INDUCTION:
             evidence["steps"] = [_defeats(step) for step in steps]
-        return Certificate(claim, evidence, [x.formula() for x in self._candidates])
+        names = [x.formula() for x in self._candidates]
+        return Certificate(claim, evidence, names, origin={"options": last.claim["options"]})
 
     def __getitem__(self, position: int) -> Strategy:  # type: ignore[override]
         return self._optimal[position]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 from exact.core.display import Block, Inline, abridged_table
 from exact.core.errors import InputError
@@ -61,6 +61,13 @@ class Extrema(SignedBounds):
         return Cell(found.formula(), {side: found.value, f"{side}_attained": found.attained})
 
 
+class Answered(NamedTuple):
+    """A query with its family. There is no certificate, so a worked solution starts from this."""
+
+    family: InducedFamily
+    query: Extrema
+
+
 @dataclass(eq=False)
 class Species(Subject):
     """The queries are about the family's posteriors on the discovered outcomes."""
@@ -87,7 +94,9 @@ class Species(Subject):
 
     def question(self, text: str, node: tree.Node) -> Question:
         extrema = Extrema(text, *read_signed_term(self.document.scope, node))
-        return lambda _: extrema(self.posterior)
+        return lambda _: replace(
+            extrema(self.posterior), explained=[Answered(self.posterior, extrema)]
+        )
 
     def results(self) -> Iterable[Finding]:
         typed = self.document.data.get("observations")

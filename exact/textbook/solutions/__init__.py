@@ -108,6 +108,10 @@ def _explained(teacher: Teacher, result: object, is_headed: bool = False) -> Ite
         if is_headed:
             yield Heading("The discovery")
         yield from paragraphs(discovery(teacher.page, result))  # type: ignore[arg-type]
+    elif hasattr(result, "family") and hasattr(result, "query"):
+        from exact.textbook.solutions.species import species
+
+        yield from species(teacher.page, result.family, result.query)
     elif isinstance(result, Displayable):
         if isinstance(result, Verdict) and result.certificate:  # its parts, and then what follows
             yield from teacher.solution(result.certificate)

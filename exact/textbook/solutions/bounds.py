@@ -14,6 +14,7 @@ from exact.core.symbols import math, words
 from exact.core.vectors import Vector
 from exact.models import NATURAL, REGULAR
 from exact.textbook.solutions.forcing import Forcing
+from exact.textbook.solutions.page import MOST_ROWS, MOST_TERMS, Row, is_tabulated, values_table
 from exact.textbook.solutions.prose import (
     LEAST,
     LESS,
@@ -21,12 +22,11 @@ from exact.textbook.solutions.prose import (
     MINIMUM,
     STRICTLY,
     Data,
-    divided,
     in_words,
     say,
     sign_of,
 )
-from exact.textbook.solutions.settings import Goal, Quantity, Setting
+from exact.textbook.solutions.settings import Goal, Setting
 
 
 def bound(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
@@ -64,16 +64,16 @@ def proof(setting: Setting, goal: Goal, evidence: Data) -> Iterator[Block]:
 
 def by_points(setting: Setting, goal: Goal) -> Iterator[Block]:
     """A bound over a hull, or over a list."""
-    values = [goal.under(point) for point in setting.points]
+    values = [goal.under(point) for point in setting.hull]
     if goal.rule == NATURAL and None in values:
-        point = setting.mass(setting.points[values.index(None)], 0)
+        point = setting.mass(setting.hull[values.index(None)], 0)
         yield say(
             "The member @ has $@ = 0$, so natural extension is vacuous:", point, _chance(goal)
         )
         yield say("it gives the @ value of $@$ on $@$.", *_vacuous(goal))
         return
     if not setting.page.has_changed("table", id(setting), goal.weighted, goal.weights):
-        yield say("The same table has the @ value.", LEAST[goal.sign])
+        yield say("The @ value is in the same table.", LEAST[goal.sign])
         return
     yield say(
         "The @ value of $@$ is reached at a vertex@:",
@@ -81,11 +81,8 @@ def by_points(setting: Setting, goal: Goal) -> Iterator[Block]:
         goal.term(),
         setting.page.in_order(setting.space),
     )
-    rows = (
-        [notation.vector(point), "undefined" if value is None else _worked(goal, point)]
-        for point, value in zip(setting.points, values)
-    )
-    yield abridged_table(["Vertex", goal.term()], rows)
+    rows = ([notation.vector(point), goal.worked(point)] for point in setting.hull)
+    yield abridged_table(["Vertex" if len(values) <= MOST_ROWS else "Member", goal.term()], rows)
 
 
 def set_aside(pairs: Sequence[Pair], layers: Sequence[Vector]) -> Iterator[list[int]]:
@@ -112,17 +109,13 @@ def _vacuous(goal: Goal) -> tuple[Inline, Inline, Inline]:
     return LEAST[goal.sign], goal.quantity.payoff, goal.condition or ""
 
 
-def _worked(goal: Goal, masses: Vector) -> Inline:
-    return divided(masses.dot(goal.weighted), masses.dot(goal.weights))
-
-
 def _treatment(setting: Setting, goal: Goal) -> Iterator[Block]:
     """Why Bayes' rule applies, the first time that the condition comes up."""
     if not setting.page.is_new("condition", id(setting), goal.weights):
         return
-    condition = goal.condition or ""
-    quantity = Quantity(notation.indicator_of(condition), _chance(goal), event=condition)
-    forcing = Forcing.best(setting, goal.weights, quantity, LOWER) if setting.is_listed else None
+    forcing = (
+        Forcing.best(setting, goal.weights, goal.given(), LOWER) if setting.is_listed else None
+    )
     if forcing is None or not forcing.target:
         yield say("Here natural extension is Bayes’ rule, applied wherever $@ > 0$.", _chance(goal))
         return
@@ -138,13 +131,13 @@ def _by_bayes(
     setting: Setting, goal: Goal, evidence: Data, usable: Sequence[int] | None = None
 ) -> Iterator[Block]:
     masses = evidence["mass"]
-    which = setting.assessments() if usable is None else "these"
+    which = setting.assessments() if usable is None else "these assessments"
     yield say(
         "@ satisfies @ and has $@ = @$.",
         setting.mass(masses, article="The"),
         which,
         goal.term(),
-        _worked(goal, masses),
+        goal.worked(masses),
     )
     forcing = Forcing.simplest(setting, goal, evidence["stakes"], masses, usable)
     if not forcing.wager and not setting.heading():
@@ -166,7 +159,7 @@ def _given_probability_zero(setting: Setting, goal: Goal, evidence: Data) -> Ite
                 setting.assessments(),
                 _chance(goal, "lower_natural"),
             )
-        yield from _only_the_vacuous_price(setting, goal)
+        yield from (_by_urns if setting.heading() else _only_the_vacuous_price)(setting, goal)
         return
     is_new = setting.page.has_changed("null mass", id(setting), goal.weights)
     for index, (layer, gaining) in enumerate(zip(layers, set_aside(setting.pairs, layers))):
@@ -184,12 +177,29 @@ def _given_probability_zero(setting: Setting, goal: Goal, evidence: Data) -> Ite
             )
         yield say("That sets aside @.", statements(setting, gaining))
     if usable:
-        yield say("Bayes’ rule applies to what remains: @.", statements(setting, usable))
+        is_short = len(usable) <= MOST_TERMS or not is_new
+        named = [": ", statements(setting, usable)] if is_short else ""
+        yield say("Bayes’ rule applies to what remains@.", named)
         yield from _by_bayes(setting, goal, evidence, usable)
+    elif setting.heading():
+        yield from _by_urns(setting, goal)
     else:
         yield say(
             "No assessment remains, so the bound is the @ value of $@$ on $@$.", *_vacuous(goal)
         )
+
+
+def _by_urns(setting: Setting, goal: Goal) -> Iterator[Block]:
+    """Exchangeability keeps its force where the assessments lose theirs."""
+    rows: list[Row] = [([setting.at_outcome(x)], values) for x, values in goal.parts()]
+    is_shown = is_tabulated(rows)
+    yield say(
+        "Natural extension then keeps only exchangeability, and gives the @ ratio of $@$ to $@$"
+        " over the urns that make the condition possible@",
+        *(LEAST[goal.sign], rows[0][0][0], rows[1][0][0], ":" if is_shown else "."),
+    )
+    if is_shown:
+        yield values_table([setting.heading()], rows)
 
 
 def _only_the_vacuous_price(setting: Setting, goal: Goal) -> Iterator[Block]:

@@ -28,15 +28,16 @@ def coherent(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
     direct = {i: part["mass"] for i, part in parts.items() if not part.get("layers")}
     goals = {i: _goal(setting, i) for i in direct}
     if direct:
-        yield from _attained(setting, _cover(list(direct.values()), goals))
+        cover = _cover(list(direct.values()), goals)
+        yield from _attained(setting, cover, is_every=len(direct) == len(setting.items))
     for i, part in parts.items():
         if i not in direct:
             yield say(
-                "The condition of @ has probability $0$ under @, and @ attains the bound and"
+                "The condition of @ has probability $0$ under @, but @ attains the bound and"
                 " satisfies the assessments that still count given that condition.",
                 setting.premise(i).statement,
                 in_words(map(notation.vector, part["layers"])),
-                setting.mass(part["mass"]),
+                setting.mass(part["mass"], 0 if direct else None),
             )
     yield say("So no bound can be tightened, and the assessments are coherent.")
 
@@ -113,6 +114,7 @@ def _attained(
     setting: Setting,
     cover: Sequence[tuple[Vector, list[int]]],
     corrected: Mapping[int, Fraction] | None = None,
+    is_every: bool = False,
 ) -> Iterator[Block]:
     def stated(position: int) -> Inline:
         if not corrected or position not in corrected:
@@ -120,10 +122,10 @@ def _attained(
         return math("@ = @", _subject(setting, position), corrected[position])
 
     if len(cover) == 1:
-        yield say(
-            "@ satisfies @ and attains every bound.",
-            *(setting.mass(cover[0][0], article="The"), setting.assessments()),
-        )
+        ((member, attained),) = cover
+        bounds = "every bound" if is_every else in_words(map(stated, attained))
+        mass = setting.mass(member, article="The")
+        yield say("@ satisfies @ and attains @.", mass, setting.assessments(), bounds)
         return
     order = setting.page.in_order(cover[0][0].space)
     yield say(
@@ -133,8 +135,8 @@ def _attained(
         setting.assessments(),
     )
     rows: Iterator[list[Inline]] = (
-        [math("<mass>_{@} = @", k, notation.vector(masses)), joined(map(stated, own))]
-        for k, (masses, own) in enumerate(cover, start=1)
+        [math("@ = @", setting.page.numbered(k, p), notation.vector(p)), joined(map(stated, own))]
+        for k, (p, own) in enumerate(cover, start=1)
     )
     yield abridged_table([setting.mass_name.capitalize(), "Attains"], rows)
 

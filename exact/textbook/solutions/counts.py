@@ -41,10 +41,10 @@ class OnCounts(Setting):
         return CountInference(self.categories.counts(self.length), self._bounds).pairs
 
     def introduction(self) -> Iterator[Block]:
-        if not self.page.has_changed("m", self.length):
+        if not self.page.has_changed("m", self.length, self.categories):
             return
         if not self.page.is_new("urns"):
-            yield say("Now let there be $@$ results.", self.length)
+            yield say("Now let $m$ be @ $@$ results.", self._counts_in_words(), self.length)
             return
         yield say(
             "Let $m$ be @ the $@$ results. By the finite representation theorem, given $m$ they are"
@@ -59,7 +59,9 @@ class OnCounts(Setting):
         formulas = []
         for quantity, values in named:
             formula = self.formula(values)
-            if formula is not None and self.page.is_new(plain([quantity.payoff, " = ", formula])):
+            if formula is not None and self.page.has_changed(
+                plain(quantity.payoff) + " on counts", plain(formula), self.categories
+            ):
                 formulas.append(math("@ = @", self.at_outcome(quantity), formula))
         if formulas:
             yield say("Here")
@@ -108,14 +110,16 @@ class OnCounts(Setting):
         given = super().stated_condition(claim)
         if "observed" not in claim:
             return given
-        return math("D") if given is None else math("D, @", given)
+        data = self.page.unused("D")
+        return data if given is None else math("@, @", data, given)
 
     def observation(self, claim: Data) -> Iterator[Block]:
         """What D stands for, if the claim is about the variables after some that were seen."""
-        if "observed" in claim and self.page.has_changed("D", tuple(claim["observed"])):
+        if "observed" in claim and self.page.has_changed("D", self.categories, *claim["observed"]):
             yield say(
-                "Let $D$ be the observed sequence, with the counts $@$@. The question is about the"
+                "Let $@$ be the observed sequence, with the counts $@$@. The question is about the"
                 " variables that follow it.",
+                self.page.unused("D"),
                 *(notation.listed(claim["observed"]), self.page.order(self.categories)),
             )
 

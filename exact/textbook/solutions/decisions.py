@@ -23,7 +23,8 @@ from exact.core.symbols import math, words
 from exact.core.vectors import Vector
 from exact.models import NATURAL
 from exact.textbook.solutions.forcing import Forcing
-from exact.textbook.solutions.prose import Data, chain, equations, in_words, number_of, say
+from exact.textbook.solutions.page import MOST_COLUMNS
+from exact.textbook.solutions.prose import Data, chain, in_words, number_of, say
 from exact.textbook.solutions.settings import Goal, Quantity, Setting
 
 TITLES = {
@@ -66,8 +67,7 @@ class _Choice:
     @cached_property
     def vertices(self) -> Sequence[Vector]:
         """Those of the credal set, if they are few and all allow the condition."""
-        setting = self.setting
-        found = () if setting.heading() or not setting.is_listed else setting.vertices
+        found = self.setting.vertices
         return found if all(map(self.is_possible, found)) else ()
 
     def listed(self, options: Sequence[int]) -> Inline:
@@ -85,23 +85,30 @@ def decision(
 
 
 def tree(setting: Setting, claim: Data, evidence: Data, names: Sequence[Inline]) -> Iterator[Block]:
-    """The solution for a decision tree; `names` are the strategies that reach the root."""
-    if setting.page.is_new("strategies"):
+    """The solution for a decision tree. `names` are the strategies that reach the root, and their
+    gambles are the `options`, if the certificate still knows them."""
+    page = setting.page
+    if page.is_new("strategies"):
         yield say(
             "A strategy fixes a choice at each decision that it can reach, and so is a gamble."
         )
     dropped = sum(map(len, evidence.get("steps", ())))
-    if setting.page.has_changed("dropped strategies", id(setting), dropped) and dropped:
+    if page.has_changed("dropped strategies", id(setting), dropped) and dropped:
         yield say(
             "Working backwards from the leaves drops @ that another beats where both apply.",
             number_of(dropped, "partial strategy", "partial strategies"),
         )
     last, kept = evidence["last"], evidence["kept"]
     count = len(kept) + len(last["beaten"]) if "beaten" in last else len(next(iter(last.values())))
-    letters = [math("s_{@}", k + 1) for k in range(count)]
-    if len(names) == count and setting.page.has_changed("strategies", id(setting), plain(names)):
-        yield say("These are compared at the root:")
-        yield Items(abridged(zip(letters, names), lambda x: [x[0], ": ", x[1]]))
+    labels = letters = [math("s_{@}", k + 1) for k in range(count)]
+    if len(names) == count and page.has_changed("strategies", id(setting), plain(names)):
+        if "options" in claim and setting.space.size <= MOST_COLUMNS and not setting.heading():
+            yield say("These reach the root, with their payoffs@:", page.in_order(setting.space))
+            gambles = map(notation.vector, claim["options"])
+            labels = [math("@ = @", *pair) for pair in zip(letters, gambles)]
+        else:
+            yield say("These reach the root:")
+        yield Items(abridged(zip(labels, names), lambda x: [x[0], ": ", x[1]]))
     others = [k for k in range(count) if k not in set(kept)]
     yield from _judged(_Choice(setting, claim, letters), last, kept, others)
     if len(names) != count:
@@ -112,7 +119,8 @@ def _judged(
     choice: _Choice, evidence: Data, kept: Sequence[int], dropped: Sequence[int]
 ) -> Iterator[Block]:
     criterion = choice.claim["criterion"]
-    yield Paragraph([TITLES[criterion], " keeps ", RULES[criterion], "."])
+    given = "" if choice.condition is None else words(", all given $@$", choice.condition)
+    yield Paragraph([TITLES[criterion], " keeps ", RULES[criterion], given, "."])
     if "beaten" not in evidence or choice.vertices:
         yield from _scores(choice, evidence)
     if "beaten" in evidence:
@@ -136,13 +144,15 @@ def _scores(choice: _Choice, evidence: Data) -> Iterator[Block]:
         columns.append([pessimism * low + (1 - pessimism) * high for low, high in zip(*columns)])
         header.append(notation.combination(zip((pessimism, 1 - pessimism), header)))
     vertices = choice.vertices
-    if vertices and setting.page.has_changed("numbered masses", id(setting)):
+    is_new = not setting.page.has_numbered(vertices)
+    if is_new:
         points = [setting.mass(p, k) for k, p in enumerate(vertices, start=1)]
+        noun = "vertices" if len(points) > 1 else "one member"
         yield say(
-            "The credal set has the vertices @, where the options have these expectations:",
-            in_words(points),
+            "The credal set has the @ @, where the options have these expectations:",
+            *(noun, in_words(points)),
         )
-    if vertices and setting.page.is_new("expectations", id(setting), *choice.weighed):
+    if vertices and (setting.page.is_new("expectations", id(setting), *choice.weighed) or is_new):
         header = [*(math("<mass>_{@}", k + 1) for k in range(len(vertices))), *header]
         columns = [*map(choice.values, vertices), *columns]
     if not vertices and choice.weighed and signs:
@@ -224,18 +234,15 @@ def _defences(choice: _Choice, kept: Sequence[int], members: Sequence[Vector]) -
         members = [
             p for p in members if max(choice.values(p)) in (choice.values(p)[k] for k in kept)
         ]
-    which = "this member" if len(members) == 1 else "one of these members"
+    first = len(choice.vertices) + 1
+    masses = [setting.mass(p, k) for k, p in enumerate(members, start=first)]
+    is_shown = all(map(choice.is_possible, members))
     yield say(
-        "Also, @ @ under @@:" if len(kept) < len(choice.names) else "Here @ @ under @@:",
-        subject,
-        reason,
-        which,
-        setting.page.in_order(setting.space),
+        "@ @ @ under @@@",
+        *("Also," if len(kept) < len(choice.names) else "Here", subject, reason),
+        *("one of " if len(members) > 1 else "", in_words(masses), ":" if is_shown else "."),
     )
-    if not all(map(choice.is_possible, members)):
-        yield equations(list(map(notation.vector, members)), ".")
-        return
-    columns = map(choice.values, members)
-    yield abridged_table(
-        ["Option", *map(notation.vector, members)], map(list, zip(choice.names, *columns))
-    )
+    if is_shown:
+        symbols = (math("<mass>_{@}", k) for k, _ in enumerate(members, start=first))
+        columns = map(choice.values, members)
+        yield abridged_table(["Option", *symbols], map(list, zip(choice.names, *columns)))

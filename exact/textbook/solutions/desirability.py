@@ -45,7 +45,12 @@ def desirability(setting: Setting, claim: Data, evidence: Data) -> Iterator[Bloc
     if "sense" in claim:
         verdict = verdict.replace("desirable", f"{claim['sense']} desirable")
         yield say(f"A gamble is {claim['sense']} desirable when {CRITERIA[claim['sense']]}.")
-        for side, part in evidence.items():
+        is_plain = (
+            claim["kind"] == "desirable" and claim["sense"] != "almost" and is_positive(gamble)
+        )
+        if is_plain:
+            yield say("The second holds here.")
+        for side, part in () if is_plain else evidence.items():
             asked = {**claim, "kind": side, "value": part["value"]}
             if setting.page.is_new("bound", id(setting), side, gamble, claim.get("given")):
                 solve = lexicographic_bound if "lexicographic" in claim else bound
@@ -53,6 +58,8 @@ def desirability(setting: Setting, claim: Data, evidence: Data) -> Iterator[Bloc
             else:
                 known = setting.goal(asked, sign_of(side), part["value"])
                 yield say("As above, $@ = @$.", known.bound(), known.value)
+            if side == "lower" and part["value"]:  # the upper prevision matters only at 0
+                break
         yield say("So $@$ is @.", name, verdict)
         return
     payoff = name

@@ -2,75 +2,83 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
+from typing import NamedTuple
 
 from exact.core import notation
-from exact.core.assessments import LOWER
 from exact.core.blocks import Drawing
 from exact.core.display import Block, Inline, Picture, Table
 from exact.core.gambles import Gamble
-from exact.core.symbols import math, words
+from exact.core.symbols import math
+from exact.core.vectors import Vector
 from exact.models import Interval
-from exact.textbook.solutions.page import FIGURE_SCALE, MOST_COLUMNS
-from exact.textbook.solutions.prose import Data, divided, in_words, say
-from exact.textbook.solutions.settings import Goal, Setting
+from exact.textbook.solutions.page import FIGURE_SCALE, MOST_COLUMNS, Page
+from exact.textbook.solutions.prose import in_words, say
+from exact.textbook.solutions.settings import Goal
 
-Bounds = tuple[Data, Data]
-"""The claims of a lower and an upper bound."""
+Bounds = tuple[Fraction | float, Fraction | float]
+"""A lower and an upper bound. An extended value may be infinite."""
 
 
-def widens(before: Bounds, after: Bounds) -> bool:
-    """Whether both bounds move strictly outwards."""
-    low, high = (claim["value"] for claim in before)
-    return bool(after[0]["value"] < low and high < after[1]["value"])
+class Question(NamedTuple):
+    """What a bound is about, as the user asked it, and as it is written."""
+
+    gamble: Gamble | None
+    argument: Inline
+    condition: Inline | None
+    term: Inline
+
+
+class Vertices(NamedTuple):
+    """Those of a credal set under which every condition is possible, with a goal for each."""
+
+    points: Sequence[Vector]
+    goals: Sequence[Goal]
 
 
 def dilation(
-    setting: Setting,
-    before: Bounds,
-    cells: Sequence[Bounds],
-    solution: Callable[[int], Iterable[Block]],
+    page: Page,
+    questions: Sequence[Question],
+    bounds: Sequence[Bounds],
+    derived: Vertices | Iterable[Block],
 ) -> Iterator[Block]:
     """The bounds in a table and a figure, and whether the partition dilates the gamble.
 
-    `solution` derives one of the bounds, by its position among them all.
+    The first question is the one before any observation.
     """
-    pairs = [before, *cells]
-    goals = [setting.goal(low, LOWER, low["value"]) for low, _ in pairs]
-    is_ordinary = setting.is_listed and not setting.heading()
-    vertices = setting.vertices if is_ordinary else ()
-    ends = [
-        [name, *(pair[side]["value"] for pair in pairs)]
-        for side, name in enumerate(["Lower bound", "Upper bound"])
-    ]
-    terms = list(map(Goal.term, goals))
-    if vertices and all(goal.under(point) is not None for goal in goals for point in vertices):
-        conditions = in_words(goal.condition or "" for goal in goals[1:])
+    terms = [question.term for question in questions]
+    sides = zip(["Lower bound", "Upper bound"], zip(*bounds))
+    ends: list[list[Inline]] = [[name, *map(_number, values)] for name, values in sides]
+    conditions = [question.condition or "" for question in questions[1:]]
+    if isinstance(derived, Vertices):
         yield say(
             "As @ have positive lower probability, Bayes’ rule need only be applied at the vertices"
             " of the credal set@:",
-            *(conditions, setting.page.in_order(setting.space)),
+            *(in_words(conditions), page.in_order(derived.points[0].space)),
         )
-        rows = [
-            [notation.vector(p), *(divided(p.dot(x.weighted), p.dot(x.weights)) for x in goals)]
-            for p in vertices
-        ]
+        rows = [[notation.vector(p), *(x.worked(p) for x in derived.goals)] for p in derived.points]
         yield Table(["Vertex", *terms], [*rows, *ends], totals=2)
     else:
-        yield from solution(2)
-        yield say("The other bounds are found in the same way:")
+        yield from derived
+        yield say("The other bounds are found likewise:")
         yield Table(["", *terms], ends)
-    if len(pairs) <= MOST_COLUMNS and isinstance(before[0]["gamble"], Gamble):
-        bars = [Interval(low["value"], high["value"]) for low, high in pairs]
-        yield Picture(partial(_figure, terms, bars, before[0]["gamble"]))
-    partition = notation.braces(goal.condition or "" for goal in goals[1:])
-    subject = goals[0].argument
-    kept = [(goal, pair) for goal, pair in zip(goals[1:], cells) if not widens(before, pair)]
+    gamble = questions[0].gamble
+    if gamble is not None and len(bounds) <= MOST_COLUMNS and _are_within(bounds, gamble):
+        yield Picture(partial(_figure, terms, bounds, gamble))
+    (low, high), cells = bounds[0], bounds[1:]
+    partition, subject = notation.braces(conditions), questions[0].argument
+    kept = [(x, own) for x, own in zip(conditions, cells) if own[0] >= low or own[1] <= high]
     if kept:
-        reason = _not_widened(kept[0][0], before, kept[0][1])
-        yield say("@, so the partition $@$ does not dilate $@$.", reason, partition, subject)
+        condition, (lower, _) = kept[0]
+        change = (
+            "lower bound does not fall below" if lower >= low else "upper bound does not exceed"
+        )
+        yield say(
+            "Given $@$ the @ $@$, so the partition $@$ does not dilate $@$.",
+            *(condition, change, _number(low if lower >= low else high), partition, subject),
+        )
     else:
         yield say(
             "@ observation moves both bounds strictly outwards. This is dilation: the partition $@$"
@@ -79,17 +87,20 @@ def dilation(
         )
 
 
-def _not_widened(goal: Goal, before: Bounds, after: Bounds) -> Inline:
-    is_lower = after[0]["value"] >= before[0]["value"]
-    value: Fraction = before[0 if is_lower else 1]["value"]
-    change = "lower bound does not fall below" if is_lower else "upper bound does not rise above"
-    return words("Given $@$ the @ @", goal.condition or "", change, math("@", value))
+def _are_within(bounds: Sequence[Bounds], gamble: Gamble) -> bool:
+    """Extended values may leave the range of the gamble, which is the axis of the figure."""
+    return all(gamble.min() <= low and high <= gamble.max() for low, high in bounds)
 
 
-def _figure(terms: Sequence[Inline], bars: Sequence[Interval], gamble: Gamble) -> Drawing:
+def _number(value: Fraction | float) -> Inline:
+    return math(r"\infty" if value > 0 else r"-\infty") if isinstance(value, float) else value
+
+
+def _figure(terms: Sequence[Inline], bounds: Sequence[Bounds], gamble: Gamble) -> Drawing:
     from exact.textbook.figures.bars import nested
     from exact.textbook.figures.figure import Figure
 
+    bars = [Interval(Fraction(low), Fraction(high)) for low, high in bounds]
     return Figure(
         "dilation", nested(terms, bars, [gamble.min(), gamble.max()]).scaled(FIGURE_SCALE)
     )

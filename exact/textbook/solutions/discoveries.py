@@ -21,6 +21,7 @@ from exact.textbook.solutions.prose import (
     BEYOND,
     Data,
     divided,
+    extended,
     in_words,
     same_text,
     say,
@@ -41,7 +42,7 @@ def extended_bound(setting: Setting, claim: Data, evidence: Data) -> Iterator[Bl
     """A bound on an extended value, which is an ordinary bound on the signed gamble."""
     sign, signs = sign_of(claim["kind"]), 2 * claim["actual"] - 1
     asked = setting.goal(claim, sign, claim["value"])
-    term = _extended("prevision", asked.argument, asked.condition)
+    term = extended("prevision", asked.argument, asked.condition)
     yield from _signs(setting.page, claim["actual"])
     goal = asked._replace(weighted=asked.weighted * signs)
     if asked.condition is not None:
@@ -68,7 +69,7 @@ def extended_bound(setting: Setting, claim: Data, evidence: Data) -> Iterator[Bl
     if value == "unbounded":
         value = math(r"-\infty" if sign == LOWER else r"\infty")
     if not is_precise or claim["value"] != goal.under(setting.points[0]):
-        yield say("Hence $@ = @$.", _extended(SIDES[sign], asked.argument, asked.condition), value)
+        yield say("Hence $@ = @$.", extended(SIDES[sign], asked.argument, asked.condition), value)
 
 
 def avoids_sure_loss(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
@@ -149,11 +150,6 @@ def discovery(page: Page, trajectory: Trajectory[Discovering]) -> Iterator[Block
     yield from trajectory.describe()
 
 
-def _extended(symbol: str, subject: Inline, given: Inline | None) -> Inline:
-    inside = subject if given is None else math("@ <given> @", subject, given)
-    return math(f"<{symbol}><extended>(@)", inside)
-
-
 def _signs(page: Page, actual: Event) -> Iterator[Block]:
     if page.is_new("signs"):
         yield say("An actual outcome carries its prior mass, and a latent one minus that mass.")
@@ -188,39 +184,42 @@ def _ratio(
     setting: Setting, top: Gamble, bottom: Gamble, term: Inline, claim: Data, evidence: Data
 ) -> Iterator[Block]:
     """N/D passes v exactly where N - vD has the sign of D, so each sign of D is a linear bound."""
-    sums = (setting.quantity(x.named("")).prevision for x in (top, bottom))
-    yield say("Write $@ = N/D$, with $N = @$ and $D = @$.", term, *sums)
+    sums = [setting.quantity(x.named("")).prevision for x in (top, bottom)]
+    n, d = map(setting.page.unused, "ND")
+    quotient = math("@/@", n, d)
+    yield say("Write $@ = @$, with $@ = @$ and $@ = @$.", term, quotient, n, sums[0], d, sums[1])
     if "null" in evidence:
-        yield say("As $D$ can be $0$, natural extension takes the bound over all priors.")
+        yield say("As $@$ can be $0$, natural extension takes the bound over all priors.", d)
         setting = Setting(setting.page, {"outcomes": setting.space})
     masses = setting.member(evidence["mass"])
     if claim["value"] == "unbounded":
         beyond = setting.member(evidence["beyond"])
         yield say(
-            "From @ to $@$, the pair $(N, D)$ moves from $@$ to $@$. So $D$ tends to $0$ on the"
+            "From @ to $@$, the pair $@$ moves from $@$ to $@$. So $@$ tends to $0$ on the"
             " way, and the ratio passes every bound.",
-            *(setting.mass(masses), notation.vector(beyond)),
+            *(setting.mass(masses), notation.vector(beyond), notation.listed([n, d])),
             *(notation.listed([x.dot(top), x.dot(bottom)]) for x in (masses, beyond)),
+            d,
         )
         return
     sign, value = sign_of(claim["kind"]), claim["value"]
-    difference = notation.combination([(1, math("N")), (-value, math("D"))])
+    difference = notation.combination([(1, n), (-value, d)])
     sides = [side for side, own in zip((1, -1), evidence["sides"]) if "stakes" in own]
     if len(sides) == 2:
-        yield say("Here $D$ takes both signs, but $@ = 0$ for every prior.", difference)
+        yield say("Here $@$ takes both signs, but $@ = 0$ for every prior.", d, difference)
     else:
         if setting.page.has_changed("divisor", id(setting), bottom):
-            yield from _signed(setting, bottom, math("D"), sides[0])
+            yield from _signed(setting, bottom, d, sides[0])
         yield from _signed(setting, top - bottom * value, difference, sign * sides[0])
-        yield say(r"So $N/D @ @$ wherever $D \neq 0$.", BEYOND[sign], value)
+        yield say(r"So $@ @ @$ wherever $@ \neq 0$.", quotient, BEYOND[sign], value, d)
     ratio = divided(masses.dot(top), masses.dot(bottom))
-    yield say("The prior @ gives $N/D = @$.", setting.mass(masses), ratio)
+    yield say("The prior @ gives $@ = @$.", setting.mass(masses), quotient, ratio)
 
 
 def _signed(setting: Setting, gamble: Gamble, name: Inline, sign: int) -> Iterator[Block]:
     """Why the expectation of a gamble has a sign under every prior."""
     if setting.points:
-        values = in_words(point.dot(gamble) for point in setting.points)
+        values = in_words(point.dot(gamble) for point in setting.hull)
         yield say("At the vertices $@$ is @, so $@ @ 0$.", name, values, name, BEYOND[sign])
         return
     quantity = Quantity(setting.quantity(gamble.named("")).payoff, name)

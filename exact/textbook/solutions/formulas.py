@@ -78,7 +78,8 @@ class _Writer:
             side = next(key for key in ("lower", "upper", "equals") if key in data)
             quantity, price = self.quantity(data), self.parameters.expression(data[side])
             if (condition := self.condition(data)) is not None:
-                shown = bracketed(written(price)) if price.is_Add else written(price)
+                is_signed = price.is_Add or price.could_extract_minus_sign()
+                shown = bracketed(written(price)) if is_signed else written(price)
                 quantity, price = called_off(quantity, condition, shown), Integer(0)
             terms.append((stake * sign * (-1 if side == "upper" else 1), quantity.prevision, price))
         return sorted(terms, key=lambda term: multiple(term[0], "")[0] < 0)
@@ -131,6 +132,13 @@ class _Writer:
                 stakes, masses = vector(found["stakes"], bottom), vector(found["mass"], Integer(1))
                 yield Piece(conditions, factor(top / bottom), stakes, masses)
 
+    def where(self, piece: Piece) -> Inline:
+        """The opening of a sentence about one part of the range."""
+        if not piece.conditions:
+            return "For all parameters,"
+        strongest = self.parameters.strongest(piece.conditions)
+        return ["If ", in_words(map(self.parameters.condition, strongest)), ","]
+
     def introduction(self) -> Iterator[Block]:
         """What the reader is left to verify."""
         if self.page.is_new("formulas"):
@@ -145,28 +153,36 @@ def region(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
     """Where the assessments avoid loss: each condition is necessary, and members show the rest."""
     writer, where, quality = _Writer(page, claim["model"]), claim["where"], claim["property"]
     losses = _losses(writer, claim, evidence)
-    if 0 < len(losses) <= MOST_PIECES:
+    is_short, is_linear = 0 < len(losses) <= MOST_PIECES, "region" in evidence
+    if is_short:
         yield from writer.introduction()
-        yield say("A member of the credal set must have")
+        if is_linear:
+            yield say("A member of the credal set must have")
         for loss in losses:
             terms = writer.staked(loss.stakes, LOWER)
             least = sum((k * price for k, _, price in terms), Integer(0))
             previsions = notation.summands(multiple(k, x) for k, x, _ in terms)
             steps = [(BEYOND[UPPER], previsions), (BEYOND[UPPER], [written(least - loss.value)])]
-            yield chain(written(least), steps, "." if loss is losses[-1] else ",")
+            if is_linear:
+                yield chain(written(least), steps, "." if loss is losses[-1] else ",")
+            else:  # these stakes may be negative, or gain, in other parts of the range
+                yield say("@ a member of the credal set would have", writer.where(loss))
+                yield chain(written(least), steps, ",")
+                yield say("which is impossible.")
+        if not is_linear and _has_borders(evidence["steps"]):
+            yield say("The remaining cases were checked in the same way.")
     elif where != {"all": []}:
         yield say("Where the model incurs loss, the certificate lists stakes that lose.")
     if where == {"any": []}:
         yield say("So the model never @.", quality)
         return
-    scope = (
-        "For all parameters,"
-        if where == {"all": []}
-        else "Elsewhere,"
-        if not losses
-        else "Where this holds,"
-    )
-    yield from _members(writer, evidence, scope)
+    scope = "Where this holds," if is_short and is_linear else "Elsewhere,"
+    scope = "For all parameters," if where == {"all": []} else scope
+    is_conditional = any("given" in x for x in writer.model["assessments"])
+    if is_conditional and quality == "avoids partial loss":  # one member does not show that
+        yield say("@ it was checked that no stakes lose wherever their conditions hold.", scope)
+    else:
+        yield from _members(writer, evidence, scope)
     if where == {"all": []}:
         yield say("So the model always @.", quality)
     else:
@@ -226,9 +242,7 @@ def _proved(
     writer: _Writer, piece: Piece, quantity: Quantity, condition: Inline | None, sign: int
 ) -> Iterator[Block]:
     """A bound on one part of the range, and the member that attains it."""
-    parameters, value = writer.parameters, written(piece.value)
-    conditions = in_words(map(parameters.condition, parameters.strongest(piece.conditions)))
-    where = ["If ", conditions, ","] if piece.conditions else "For all parameters,"
+    value, where = written(piece.value), writer.where(piece)
     if not piece.stakes:
         on = "" if condition is None else [" on ", condition]
         yield say("@ we have $@ @ @$@,", where, quantity.payoff, BEYOND[sign], value, on)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import ceil, floor
 from typing import NamedTuple
@@ -61,7 +61,7 @@ class OnChances(OnCounts):
         super().__init__(page, claim, max([1, asked + sum(claim.get("observed", ())), *lengths]))
 
     def introduction(self) -> Iterator[Block]:
-        if self.page.is_new("de Finetti"):
+        if self.page.has_changed("de Finetti", self.categories):
             yield say(
                 "By de Finetti’s theorem, each $<prevision>$ is a mixture of independent draws with"
                 " @, so $<prevision>(f)$ is the mean of the polynomial"
@@ -165,10 +165,13 @@ def bracket(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
         and proof["price"] == goal.sign * goal.value
     ):
         yield from _forced(setting, forcing, proof)
-        yield say("Equality holds for @.", setting.mixture(evidence["mixture"]))
+        possible = (
+            "" if goal.condition is None else words(", where $@ > 0$", goal.given().prevision)
+        )
+        yield say("Equality holds for @@.", setting.mixture(evidence["mixture"]), possible)
         yield concluded(goal, claim)
         return
-    yield from setting.written_out([*subjects(goal), *setting.assessed(wager)])
+    yield from setting.written_out([*goal.parts(), *setting.assessed(wager)])
     is_small = setting.categories.size == 2 and setting.length <= HIGHEST_DEGREE
     if is_small and not wager and agrees((extreme := _extreme(goal)).value, claim):
         yield say(
@@ -231,14 +234,6 @@ def _wager(proof: Data) -> Wager:
     return {i: stake for i, stake in enumerate(proof["stakes"]) if stake}
 
 
-def subjects(goal: Goal) -> list[tuple[Quantity, Gamble]]:
-    """The polynomial of a question, or the two whose ratio it is."""
-    if goal.condition is None:
-        return [(goal.quantity, goal.weighted)]
-    condition = Quantity(notation.indicator_of(goal.condition), "", event=goal.condition)
-    return [(goal.called_off(Fraction(0)), goal.weighted), (condition, goal.weights)]
-
-
 def _extreme(goal: Goal) -> Extreme:
     top, bottom = map(polynomials.in_first_chance, (goal.weighted, goal.weights))
     return Extreme(top, bottom, polynomials.UNIT_INTERVAL, goal.sign)
@@ -265,6 +260,9 @@ def _tangent(setting: OnChances, forcing: Forcing, claim: Data) -> _Tangent | No
     for point in real_roots(gain):
         value, slope = point.value_of(own), point.value_of(gain.derivative())
         if not (0 < point < 1 and slope and agrees(value, claim) and is_shown_exactly(point)):
+            continue
+        others = (polynomials.in_first_chance(pair.gamble) for pair in setting.pairs)
+        if any(point.value_of(x) < 0 for x in others):
             continue
         stake = point.value_of(own.derivative()) * goal.sign / slope
         square, cube = (
@@ -313,28 +311,30 @@ def _by_tangent(setting: OnChances, forcing: Forcing, tangent: _Tangent) -> Iter
 
 
 def _in_decimals(setting: OnChances, forcing: Forcing, proof: Data) -> Iterator[Block]:
-    """The usual chain, whose coefficients come from a numerical search."""
-    beyond = BEYOND[forcing.goal.sign]
-
-    def side(parts: Iterable[Inline]) -> list[Inline]:
-        terms = [*zip(forcing.factors, parts), (forcing.constant, "")]
-        return notation.summands(
-            (1 if x > 0 else -1, [decimal(abs(x)), math(r"\,@", part) if part else ""])
-            for x, part in terms
-            if round(x, 4)
-        )
-
-    yield say("A numerical search gives these coefficients, rounded here to four places:")
-    polynomial = side(setting.at_outcome(x.quantity) for x in forcing.premises)
+    """The usual chain, whose coefficients come from a numerical search. They are rounded, and the
+    constant gives way by as much as that can cost."""
+    sign = forcing.goal.sign
+    beyond, outwards = BEYOND[sign], floor if sign == LOWER else ceil
+    factors, constant = [round(x, 4) for x in forcing.factors], forcing.constant
+    for exact, near, (_, values) in zip(forcing.factors, factors, setting.assessed(forcing.wager)):
+        constant += sign * (values * (exact - near) * sign).min()
+    constant = Fraction(outwards(constant * 10**4), 10**4)
+    parts = (math(r"\,@", setting.at_outcome(x.quantity)) for x in forcing.premises)
+    polynomial = notation.summands(
+        (1 if x > 0 else -1, [decimal(abs(x)), part])
+        for x, part in [*zip(factors, parts), (constant, "")]
+        if x
+    )
+    yield say("A numerical search gives, to four places,")
     goal = forcing.goal
     left = forcing.left if goal.condition is None else goal.called_off(math(r"\mu"))
     price = "" if goal.condition is None else words(r"with $\mu \approx @$ ", decimal(goal.value))
     yield chain(setting.at_outcome(left), [(beyond, polynomial)], ".")
     yield say(
         "The Bernstein coefficients on @ show that this holds @for all $<chance>$. So every @ has"
-        " $@ @ @$.",
+        " $@ @ @$, by the unrounded coefficients.",
         *(polynomials.parts_in_words(proof["subdivision"]), price, setting.page.members()),
-        *(goal.term(), beyond, decimal(goal.value, floor if goal.sign == LOWER else ceil)),
+        *(goal.term(), beyond, decimal(goal.value, outwards)),
     )
 
 

@@ -28,20 +28,25 @@ def vertices(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
     if not points:
         yield say("No mass function satisfies the assessments, so there is no vertex.")
         return
-    order = setting.page.in_order(space)
     if setting.points or "image" in claim:
+        order = setting.page.in_order(space)
         yield say("The vertices are the members that are no mixture of others@:", order)
         yield Items(abridged(points, notation.vector))
         yield say("So the set has @.", number_of(len(points), "vertex", "vertices"))
         return
     tight = [_tight(setting, point) for point in points]
-    header: list[Inline] = ["Vertex", "Tight"]
+    header: list[Inline] = ["Vertex"]
     rows: list[list[Inline]] = [
-        [math("<mass>_{@} = @", k, notation.vector(point)), joined(filter(None, own.values()))]
-        for k, (point, own) in enumerate(zip(points, tight), start=1)
+        [math("@ = @", setting.page.numbered(k, point), notation.vector(point))]
+        for k, point in enumerate(points, start=1)
     ]
-    count = number_of(len(points), "vertex", "vertices")
-    yield say("A vertex is a member that is fixed by its zeros and by tight assessments@:", order)
+    count, order = number_of(len(points), "vertex", "vertices"), setting.page.in_order(space)
+    if setting.is_unconditional() and all(x.gamble.support_size() == 1 for x in setting.items):
+        yield say("A vertex is a member with at most one mass strictly between its bounds@:", order)
+    else:
+        yield say("A vertex is a member that is fixed by its zeros and tight assessments@:", order)
+        header.append("Tight")
+        rows = [[*row, joined(filter(None, own.values()))] for row, own in zip(rows, tight)]
     if not 1 < len(points) <= MOST_ROWS:
         yield abridged_table(header, rows)
         yield say("The certificate shows that the list is complete, so the set has @.", count)
@@ -49,8 +54,8 @@ def vertices(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
     edges = ([math("<mass>_{@}", j + 1) for j in _neighbours(tight, k)] for k in range(len(points)))
     yield abridged_table([*header, "Neighbours"], ([*x, joined(y)] for x, y in zip(rows, edges)))
     yield say(
-        "Loosening these leads along edges, and every edge ends at a listed neighbour. As"
-        " edges connect all the vertices, the set has just these @.",
+        "Every edge from one of these ends at a listed neighbour. As edges connect all the"
+        " vertices, the set has just these @.",
         count,
     )
 
@@ -95,10 +100,12 @@ def included(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
             setting.space.gamble(list(x)) for x in evidence["vertices"]
         ]
         yield say(
-            "Each vertex of the first set is a mixture of those of the second@:",
+            "The first set is spanned by these mixtures of members of the second@:",
             setting.page.in_order(setting.space),
         )
         yield Items(abridged(zip(inner, evidence["each"]), lambda x: _mixture(outer, *x)))
+    elif not outer.items:
+        yield say("The second set holds every mass function.")
     elif setting.points:
         yield say("Each vertex of the first set satisfies @ of the second:", outer.assessments())
         premises = [outer.premise(i) for i in range(len(outer.items))]
@@ -107,12 +114,10 @@ def included(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
                 notation.vector(p),
                 *(x.price + x.sign * p.dot(g.gamble) for x, g in zip(premises, outer.pairs)),
             ]
-            for p in setting.points
+            for p in setting.hull
         )
         header = [math("@ @ @", x.quantity.prevision, BEYOND[x.sign], x.price) for x in premises]
         yield abridged_table(["Vertex", *header], rows)
-    elif not outer.items:
-        yield say("The second set holds every mass function.")
     else:
         yield say("Let $<credal_set>$ be the first set, and take each assessment of the second.")
         setting.page.is_new("credal set")

@@ -58,10 +58,11 @@ def partial_loss(setting: Setting, claim: Data, evidence: Data) -> Iterator[Bloc
     wager = _whole(simplest(setting, as_wager(evidence["stakes"]), prove))
     yield from setting.introduction()
     yield from _accepted(setting, wager)
-    if all(setting.pairs[i].margin.is_zero() for i in wager):
-        yield say("The total never gains, yet a sum of desirable gambles is desirable.")
+    subject = "The total" if len(wager) > 1 else "It"
+    if _are_plain(setting, list(wager)):
+        yield say("@ never gains, yet a sum of desirable gambles is desirable.", subject)
     else:
-        yield say("The total never gains, and it loses wherever one of the prices is paid.")
+        yield say("@ never gains, and it loses wherever a price is paid.", subject)
     yield say("So the assessments incur partial loss.")
 
 

@@ -138,8 +138,8 @@ def bound(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
     else:
         yield say(
             "Under epistemic irrelevance, @ previsions are taken one variable at a time, from the"
-            " leaves to the root (De Cooman, Hermans, Antonucci and Zaffalon). The checker repeats"
-            " that over @.",
+            " leaves to the root (De Cooman, Hermans, Antonucci and Zaffalon). That was checked"
+            " over @.",
             *(SIDES[sign], number_of(len(needed), "variable")),
         )
     if "value" in claim:
@@ -163,11 +163,6 @@ def _by_recursion(
         if not chance:
             return []
         gamble, target = goal.gain() * goal.sign, Fraction(0)
-        reason = "The condition has positive lower probability, so by the generalised Bayes rule we"
-        if not network.page.is_new("positive", plain(goal.condition)):
-            reason = "Again we"
-        payoff, side = goal.called_off().payoff, SIDES[goal.sign]
-        blocks.append(say("@ must show that $@$ has @ prevision $0$.", reason, payoff, side))
     start = network.table(gamble, asked, recursion.known)
     if is_strong:
         cases = recursion.cases(start, goal.sign, target)
@@ -177,6 +172,12 @@ def _by_recursion(
     if not reaching:
         return []
     fixed, worst = reaching[0]
+    if goal.condition is not None:
+        reason = "The condition has positive lower probability, so by the generalised Bayes rule we"
+        if not network.page.is_new("positive", plain(goal.condition)):
+            reason = "Again we"
+        payoff, side = goal.called_off().payoff, SIDES[goal.sign]
+        blocks.append(say("@ must show that $@$ has @ prevision $0$.", reason, payoff, side))
     if fixed:
         blocks += _cases(network, cases)
     blocks += _steps(network, goal, recursion, start, worst, bool(fixed))
@@ -233,12 +234,18 @@ def _steps(
 def _at_vertices(
     network: OnNetwork, goal: Goal, needed: Sequence[str], known: Data, evidence: Data
 ) -> Iterator[Block]:
-    yield say(
-        "Under strong independence, the @ value is reached by a Bayesian network with one vertex"
-        " of each local model.",
-        LEAST[goal.sign],
-    )
     chosen = {x: _chosen(network, x, known, own) for x, own in zip(needed, evidence["member"])}
+    # Where a zero could make the condition impossible, the certificate shows that none does.
+    is_natural = goal.condition is not None and goal.rule == NATURAL
+    is_vacuous = is_natural and "positive" not in evidence and _has_zero(chosen, known)
+    if is_vacuous:
+        opening = words("the condition has probability $0$ in")
+    else:
+        opening = words("the @ value is reached by", LEAST[goal.sign])
+    yield say(
+        "Under strong independence, @ a Bayesian network with one vertex of each local model.",
+        opening,
+    )
     count = sum(map(len, chosen.values()))
     if count <= MOST_ROWS:
         yield say("It has these, and its other rows do not matter:")
@@ -261,9 +268,21 @@ def _at_vertices(
             LESS[goal.sign],
         )
         return
-    if goal.condition is not None and goal.rule == NATURAL:
-        yield say("Natural extension is vacuous if a member makes the condition impossible.")
-    yield say("The bound is the @ value that $@$ can take.", LEAST[goal.sign], goal.quantity.payoff)
+    yield say(
+        "@ the @ value of $@$@.",
+        "So natural extension is vacuous, and gives" if is_vacuous else "That is",
+        *(LEAST[goal.sign], goal.quantity.payoff),
+        "" if goal.condition is None else words(" where $@$", goal.condition),
+    )
+
+
+def _has_zero(chosen: Mapping[str, Rows], known: Data) -> bool:
+    """Whether some value that agrees with what is known has no mass."""
+    return any(
+        not (list(vertex)[known[name]] if name in known else min(vertex))
+        for name, rows in chosen.items()
+        for vertex in rows.values()
+    )
 
 
 def _chosen(network: OnNetwork, name: str, known: Data, choices: Sequence[int]) -> Rows:

@@ -11,6 +11,7 @@ from exact.core import notation
 from exact.core.display import (
     Block,
     Inline,
+    Math,
     Table,
     abridged,
     abridged_table,
@@ -51,16 +52,18 @@ class Page:
 
     def __init__(self, taken: Iterable[str], is_introduced: bool = False) -> None:
         self._is_introduced = is_introduced
-        own = set(taken)
+        self._taken = own = set(taken)
         letters = chain("fgh", (f"f{k}" for k in count(1)))
         self._letters = (letter for letter in letters if letter not in own)
         capitals = chain("ABC", (f"A{k}" for k in count(1)))
         self._capitals = (letter for letter in capitals if letter not in own)
         self._lettered: dict[Gamble, Gamble] = {}
+        self._bearers: dict[str, Gamble] = {}
         self._undefined: list[Inline] = []
         self.region: object = None
         """The condition on parameters under which the model was last said to avoid loss."""
         self._meanings: dict[str, Hashable] = {}
+        self._numbered: dict[int, Vector] = {}
         self._said: set[Hashable] = set()
 
     def is_new(self, *topic: Hashable) -> bool:
@@ -86,12 +89,34 @@ class Page:
         """One for a gamble, which nothing else on the page has."""
         return notation.name(next(self._letters))
 
+    def unused(self, letter: str) -> Inline:
+        """A customary letter, with a prime if the user has given it to something else."""
+        return Math(f"{letter}'", f"{letter}'") if letter in self._taken else math(letter)
+
+    def numbered(self, index: int, masses: Vector) -> Inline:
+        """The symbol of a mass function, which stands for it from now on."""
+        self._numbered[index] = masses
+        return math("<mass>_{@}", index)
+
+    def has_numbered(self, members: Sequence[Vector]) -> bool:
+        """Whether p₁, p₂ and so on still stand for these."""
+        return all(self._numbered.get(k) == x for k, x in enumerate(members, start=1))
+
+    def free_names(self) -> None:
+        """Within one solution a name stands for one gamble. The next may use it for another."""
+        self._bearers.clear()
+
+    def _bears_its_name(self, gamble: Gamble) -> bool:
+        first = self._bearers.setdefault(gamble.name, gamble)
+        return first is gamble or first.space != gamble.space or first == gamble
+
     def named(self, gamble: Gamble, most_terms: int = MOST_TERMS) -> Gamble:
-        """The gamble, under a letter if it has no name and is long to write."""
-        if gamble.name:
+        """The gamble, under a letter if it has no name of its own and is long to write."""
+        if gamble.name and self._bears_its_name(gamble):
             return gamble
-        if gamble in self._lettered:
+        if gamble in self._lettered and self._bears_its_name(self._lettered[gamble]):
             return self._lettered[gamble]
+        gamble = gamble.named("") if gamble.name else gamble
         is_event = gamble.is_indicator()
         if is_event:
             gamble = gamble.support()

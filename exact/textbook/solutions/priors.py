@@ -19,9 +19,10 @@ from exact.exchangeability.draws import length_of
 from exact.polynomials.algebraic import as_fraction, to_fmpq
 from exact.polynomials.counts import atom_size
 from exact.polynomials.counts import terms as nonzero_terms
+from exact.polynomials.polynomial import Polynomial
 from exact.textbook.solutions import polynomials
-from exact.textbook.solutions.infinite import OnChances, agrees, concluded, goal_of, subjects
-from exact.textbook.solutions.page import Page
+from exact.textbook.solutions.infinite import OnChances, agrees, concluded, goal_of
+from exact.textbook.solutions.page import Page, values_table
 from exact.textbook.solutions.prose import (
     EQUALS,
     LEAST,
@@ -69,7 +70,9 @@ def bracket(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
             return
         yield from _next_draws(setting, goal, *sample)
         extreme = _extreme(setting, goal, claim, _parameters(*sample), polynomials.UNIT_INTERVAL)
-        yield from _located(setting, goal, extreme, math("t"), evidence["mixture"][0]["chances"])
+        chances = evidence["mixture"][0]["chances"]
+        at_corner = [] if extreme else _at_corner(setting, goal, *sample)
+        yield from at_corner or _located(setting, goal, extreme, math("t"), chances)
     else:
         yield from _draws_in_words(setting, goal, prior)
         if all(len(x["vertices"]) == 1 for own in claim["priors"] for x in own):
@@ -78,7 +81,7 @@ def bracket(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
             component, weights = prior[0], evidence["mixture"][0]["chances"]
             columns = list(zip(*component["vertices"]))
             point = [Fraction(sum(map(mul, weights, column))) for column in columns]
-            if component["draws"] == "independent" and len(claim["priors"]) == 1:
+            if component["draws"] == "independent" and len(claim["priors"]) == len(prior) == 1:
                 extreme = _extreme(setting, goal, claim, None, [min(columns[0]), max(columns[0])])
             yield from _located(setting, goal, extreme, _symbol(component), point)
     yield concluded(goal, claim, None if extreme is None else extreme.value)
@@ -99,7 +102,7 @@ def _dirichlet_rule(
 ) -> Iterator[Block]:
     """Of two categories, t is the mean for the `subject`."""
     categories, page = setting.categories, setting.page
-    if not page.has_changed("counts", tuple(counts), strength, subject):
+    if not page.has_changed("counts", categories, tuple(counts), strength, subject):
         return
     total = sum(counts, Fraction(0))
     if categories.size == 2:
@@ -185,6 +188,37 @@ def _next_draws(
     yield chain(_predicted(goal), [(EQUALS, [fraction(*sums)])], ".")
 
 
+def _at_corner(setting: OnChances, goal: Goal, counts: Point, strength: Fraction) -> list[Block]:
+    """If the Bernstein coefficients of the prediction are few, and extreme at a corner."""
+    if goal.condition is not None or setting.space.size > polynomials.MOST_TERMS:
+        return []
+    means, draws = Polynomial.chances(setting.categories), setting.length
+    total = Polynomial.constant(setting.categories, 0)
+    for own, _ in nonzero_terms(goal.weighted):
+        factors = (
+            t * strength + m + k for m, t, times in zip(counts, means, own) for k in range(times)
+        )
+        scale = Polynomial.constant(setting.categories, goal.weighted[own] * atom_size(own))
+        total += prod(factors, start=scale)
+    divisor = prod(sum(counts) + strength + k for k in range(draws))
+    coefficients = (total / divisor).elevate(draws).coefficients
+    best = coefficients.min() if goal.sign == LOWER else coefficients.max()
+    corners = [k.index(draws) for k in setting.space if draws in k and coefficients[k] == best]
+    if not corners or best != goal.value:
+        return []
+    blocks: list[Block] = []
+    if setting.page.has_changed("coefficients", coefficients):
+        blocks.append(
+            say(
+                "That is a weighted mean of its Bernstein coefficients in $t$, of degree $@$:",
+                draws,
+            )
+        )
+        blocks.append(values_table([math("k")], [([math("b_k")], coefficients)]))
+    limit = _means(setting.categories)[corners[0]]
+    return [*blocks, say(r"The @ coefficient is its limit as $@ \to 1$.", LEAST[goal.sign], limit)]
+
+
 def _parameters(counts: Point, strength: Fraction) -> list[fmpq_poly]:
     """Those of the posterior of two categories, in the prior mean of the first."""
     means = VARIABLE, 1 - VARIABLE
@@ -241,10 +275,10 @@ def _located(
 
 def _draws_in_words(setting: OnChances, goal: Goal, prior: Sequence[Data]) -> Iterator[Block]:
     if all(component["draws"] == "independent" for component in prior):
-        if setting.page.is_new("independent draws"):
+        if setting.page.has_changed("independent draws", setting.categories):
             chances = polynomials.chances_in_words(setting.categories)
             yield say("The draws are independent given the @.", chances)
-        yield from setting.written_out(subjects(goal))
+        yield from setting.written_out(goal.parts())
     elif setting.page.is_new("Dirichlet priors"):
         yield say(
             r"A Dirichlet prior with parameters $\alpha$ gives the next draw probabilities in"

@@ -97,6 +97,12 @@ def sign_of(kind: str) -> int:
     return LOWER if SIDES[LOWER] in kind else UPPER
 
 
+def extended(symbol: str, subject: Inline, given: Inline | None) -> Inline:
+    """An extended value, or by the symbol a bound on one."""
+    inside = subject if given is None else math("@ <given> @", subject, given)
+    return math(f"<{symbol}><extended>(@)", inside)
+
+
 def bracketed(content: Inline) -> Formula:
     """A sum that is a factor."""
     return math(r"\bigl(@\bigr)", content)

@@ -16,9 +16,10 @@ from exact.core.spaces import Space
 from exact.core.symbols import math, words
 from exact.core.vectors import Vector
 from exact.models import NATURAL
+from exact.previsions.credal_sets import CredalSet
 from exact.previsions.inference import Inference
 from exact.textbook.solutions.page import MOST_COLUMNS, MOST_ROWS, Page
-from exact.textbook.solutions.prose import Data, in_words, number_of
+from exact.textbook.solutions.prose import Data, divided, in_words, number_of
 
 MOST_LISTED = 100_000
 
@@ -94,6 +95,23 @@ class Goal(NamedTuple):
             self.quantity, self.condition or "", self.value if price is None else price
         )
 
+    def parts(self) -> list[tuple[Quantity, Gamble]]:
+        """The gamble, or the two whose expectations Bayes' rule divides."""
+        if self.condition is None:
+            return [(self.quantity, self.weighted)]
+        return [(self.called_off(Fraction(0)), self.weighted), (self.given(), self.weights)]
+
+    def given(self) -> Quantity:
+        """The condition, and its probability."""
+        event = self.condition or ""
+        chance = notation.applied("prevision", event)
+        return Quantity(notation.indicator_of(event), chance, event=event)
+
+    def worked(self, masses: Vector) -> Inline:
+        """The value for a mass function, as a division."""
+        chance = masses.dot(self.weights)
+        return divided(masses.dot(self.weighted), chance) if chance else "undefined"
+
     def under(self, masses: Vector) -> Fraction | None:
         """The value for a mass function, unless that makes the condition impossible."""
         chance = masses.dot(self.weights)
@@ -126,12 +144,20 @@ class Setting:
         return Inference(self.space, self.pairs)
 
     @cached_property
+    def hull(self) -> Sequence[MassFunction]:
+        """The points of a hull, without any that is a mixture of others, if they are few."""
+        if not 2 < len(self.points) <= MOST_ROWS:
+            return list(dict.fromkeys(self.points))
+        extreme = set(CredalSet.from_vertices(self.space, self.points).vertices())
+        return [point for point in dict.fromkeys(self.points) if point in extreme]
+
+    @cached_property
     def vertices(self) -> Sequence[MassFunction]:
         """The extreme points of the credal set if they are few, and else none."""
-        found = self.points
+        if not self.is_listed or self.heading():
+            return ()
+        found = self.hull
         if not found and self.space.size <= MOST_ENUMERATED and len(self.pairs) <= MOST_ROWS:
-            from exact.previsions.credal_sets import CredalSet
-
             gains = [Assessment(pair.gamble, None, Fraction(0), None) for pair in self.pairs]
             found = list(CredalSet(self.space, gains).vertices())
         return found if len(found) <= MOST_VERTICES else ()
@@ -235,7 +261,7 @@ class Setting:
 
     def mass(self, masses: Vector, index: int | None = None, article: str = "") -> Inline:
         """A mass function with its symbol. At the start of a sentence it has the `article`."""
-        symbol = math("<mass>") if index is None else math("<mass>_{@}", index)
+        symbol = math("<mass>") if index is None else self.page.numbered(index, masses)
         places = self.places(masses)
         if places is None:
             noun: Inline = [article, " ", self.mass_name, " "] if article else ""

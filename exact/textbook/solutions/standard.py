@@ -186,8 +186,8 @@ class _Question:
         events = [(gamble - x).event_where(ge) for x in levels[1 : MOST_PRODUCTS + 2]]
         if self.page.is_new("Choquet"):
             yield say(
-                "It is 2-monotone, so a bound is a Choquet integral: the least value of the gamble,"
-                " plus each step up to a higher value $x$ times the probability of reaching $x$."
+                "The model is 2-monotone, so a bound is a Choquet integral: the least value of the"
+                " gamble, plus each step up to a value $x$ times the same bound on reaching $x$."
             )
         reached = math(rf"<{SIDES[sign]}_natural>(@ \geq x)", name)
         rows: Iterator[list[Inline]] = (

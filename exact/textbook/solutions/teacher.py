@@ -6,17 +6,18 @@ from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from importlib import import_module
 from itertools import zip_longest
+from math import inf
 from typing import NamedTuple
 
-from exact.core import notation
-from exact.core.assessments import LOWER
+from exact.core.assessments import LOWER, UPPER, query_data
 from exact.core.certificates import Certificate, Part
 from exact.core.display import Block, Heading, Inline, plain
+from exact.core.gambles import Gamble
 from exact.models import NATURAL, REGULAR
 from exact.models.dilation import DilationCertificate
-from exact.textbook.solutions.dilation import dilation
+from exact.textbook.solutions.dilation import Bounds, Question, Vertices, dilation
 from exact.textbook.solutions.page import Page
-from exact.textbook.solutions.prose import Data, paragraphs, say
+from exact.textbook.solutions.prose import Data, extended, paragraphs, say
 from exact.textbook.solutions.settings import Setting
 
 CLAIMS_REMEMBERED = 50
@@ -99,7 +100,8 @@ class Teacher:
     def solution(self, certificate: Certificate, heading: Inline | None = None) -> Iterator[Block]:
         """A new paragraph, under the heading if one is given; an empty one is for us to choose."""
         claim = certificate.claim
-        proved = {**claim, "rule": certificate.origin.get("rule", claim.get("rule"))}
+        asked = {key: x for key, x in certificate.origin.items() if key in ("given", "rule")}
+        proved = {**claim, **asked} if "model" in certificate.origin else claim
         if proved in self._proved:
             return
         if claim["kind"] == "all" and not isinstance(certificate, DilationCertificate):
@@ -108,6 +110,7 @@ class Teacher:
                 if not (caption and self.page.region and part.claim["kind"] == "sure loss"):
                     yield from self.solution(part, caption or heading)
             return
+        self.page.free_names()
         blocks = list(self._solved(certificate))
         if heading is not None:
             yield from self._headed(heading or self._title(certificate))
@@ -116,17 +119,27 @@ class Teacher:
 
     def _title(self, certificate: Certificate) -> Inline:
         """The question, and never its answer."""
-        claim, origin = certificate.claim, certificate.origin
+        claim = certificate.claim
         if claim["kind"] not in BY_KIND:
             return "Dilation" if claim["kind"] == "all" else "The claim"
         heading = BY_KIND[claim["kind"]].heading
-        if heading != BOUNDS:
-            return heading
-        if "model" not in origin:
-            return [BOUNDS, " on ", self._setting(claim).goal(claim, LOWER, Fraction(0)).term()]
-        gamble, given = self.page.named(origin["gamble"], most_terms=0), origin["given"]
-        condition = None if given is None else self.page.event(given)
-        return [BOUNDS, " on ", notation.prevision(gamble, condition)]
+        return heading if heading != BOUNDS else [BOUNDS, " on ", self._question(certificate).term]
+
+    def _question(self, bound: Certificate) -> Question:
+        """A standard model's claim may be about another model, or on other outcomes."""
+        claim, origin = bound.claim, bound.origin
+        self.page.learn([origin.get("gamble"), origin.get("given")])
+        if "model" in origin:
+            asked = query_data(origin["gamble"], origin["given"])
+            setting = Setting(self.page, {"outcomes": origin["gamble"].space})
+        else:
+            asked, setting = dict(claim), self._setting(claim)
+        goal = setting.goal(asked, LOWER, Fraction(0))
+        term = goal.term()
+        if claim["kind"].startswith("extended"):
+            term = extended("prevision", goal.argument, goal.condition)
+        gamble = asked["gamble"] if isinstance(asked["gamble"], Gamble) else None
+        return Question(gamble, goal.argument, goal.condition, term)
 
     def _headed(self, heading: Inline) -> Iterator[Block]:
         if plain(heading) != self._heading:
@@ -166,16 +179,37 @@ class Teacher:
             yield from solve(self.page, claim, evidence)
             return
         setting = self._setting(claim)
-        names = [certificate.captions] if claim["kind"].startswith("decision") else []
-        yield from solve(setting, claim, evidence, *names)
+        if claim["kind"].startswith("decision"):
+            yield from solve(setting, {**origin, **claim}, evidence, certificate.captions)
+            return
+        yield from solve(setting, claim, evidence)
         yield from self._comparison(claim)
 
     def _dilation(self, parts: Sequence[Certificate]) -> Iterator[Block]:
-        claims = [part.claim for part in parts]
-        before, *cells = zip(claims[::2], claims[1::2])
-        if not cells:
+        if len(parts) == 2:
             return iter([say("The partition has only one event, so there is no dilation.")])
-        return dilation(self._setting(cells[0][0]), before, cells, lambda k: self._solved(parts[k]))
+        questions = list(map(self._question, parts[::2]))
+        bounds: list[Bounds] = [
+            (_value(low.claim, LOWER), _value(high.claim, UPPER))
+            for low, high in zip(parts[::2], parts[1::2])
+        ]
+        derived = self._vertices(parts[::2]) or self._solved(parts[2])
+        return dilation(self.page, questions, bounds, derived)
+
+    def _vertices(self, parts: Sequence[Certificate]) -> Vertices | None:
+        """If these bounds all follow from one credal set by Bayes' rule."""
+        setting = self._setting(parts[0].claim)
+        for part in parts:
+            claim, origin = part.claim, part.origin
+            if claim["kind"] != "lower" or "lexicographic" in claim:
+                return None
+            if self._setting(claim) is not setting:
+                return None
+            if "model" in origin and any(claim.get(x) != origin[x] for x in ("gamble", "given")):
+                return None
+        goals = [setting.goal(part.claim, LOWER, part.claim["value"]) for part in parts]
+        is_defined = all(p.dot(goal.weights) for goal in goals for p in setting.vertices)
+        return Vertices(setting.vertices, goals) if setting.vertices and is_defined else None
 
     def _comparison(self, claim: Data) -> Iterator[Block]:
         """After a regular extension that differs from the natural one just before it."""
@@ -199,6 +233,11 @@ class Teacher:
                 return setting
         self._settings.append((key, _new_setting(self.page, stated)))
         return self._settings[-1][1]
+
+
+def _value(claim: Data, sign: int) -> Fraction | float:
+    value = claim["value"] if "value" in claim else claim["between"][0]
+    return -sign * inf if value == "unbounded" else Fraction(value)
 
 
 def _parts(conjunction: Certificate) -> list[Certificate]:

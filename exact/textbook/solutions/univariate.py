@@ -128,10 +128,13 @@ class Extreme:
         is_polynomial = self.bottom.degree() == 0
         slope = self.slope / self.bottom**2 if is_polynomial else self.slope
         lead = "Its derivative is" if is_polynomial else "Its derivative has the sign of"
-        yield say("@ $@$,", lead, factored(slope, symbol))
         interval = math("(@, @)", shown(low), shown(high))
+        trend = "positive" if self.values[low] < self.values[high] else "negative"
+        if slope.degree() == 0 and not is_polynomial:
+            yield say("Its derivative is @ on $@$.", trend, interval)
+            return
+        yield say("@ $@$,", lead, factored(slope, symbol))
         if not self.stationary:
-            trend = "positive" if self.values[low] < self.values[high] else "negative"
             yield say("which is @ on $@$.", trend, interval)
             return
         roots = (

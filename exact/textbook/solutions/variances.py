@@ -24,7 +24,7 @@ def variance(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
     best = next(x for x in centres if x["value"] == value)
     bound = notation.applied(f"{SIDES[sign]}_variance", asked.argument, asked.condition)
     is_ordinary = setting.is_listed and not setting.heading() and "lexicographic" not in claim
-    vertices = setting.vertices if is_ordinary and sign == LOWER else ()
+    vertices = setting.vertices if sign == LOWER and "lexicographic" not in claim else ()
     if vertices and all(asked.under(point) is not None for point in vertices):
         yield from _at_vertices(setting, claim, asked)
         yield say("Hence $@ = @$.", bound, value)

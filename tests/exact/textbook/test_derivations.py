@@ -225,7 +225,7 @@ def test_the_neighbours_of_a_vertex_are_those_of_the_polytope():
     points = [number(plain(row[0]).split(" = ")[1]) for row in table.rows]
     for point, row in zip(points, table.rows):
         beside = [k for k, x in enumerate(points, 1) if (x[0] == point[0]) != (x[1] == point[1])]
-        assert plain(row[2]) == ", ".join(f"p_{k}" for k in beside)
+        assert plain(row[-1]) == ", ".join(f"p_{k}" for k in beside)
 
 
 def test_dilation_has_its_figure_in_every_format_that_can_show_it():

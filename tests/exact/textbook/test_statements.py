@@ -1,0 +1,172 @@
+"""The sentences of worked solutions are true where the usual argument does not apply."""
+
+import math
+import random
+import re
+from fractions import Fraction
+
+import pytest
+import sympy
+
+import exact
+from exact import CredalSet, E, Exchangeable, LowerPrevision, P, Space, decide, explain
+from exact.core.display import Table, plain
+from tests.exact.textbook.gallery import COIN, DIFFER, DRAW, FIRST, GAME, LOSS, SECOND, WIN, H
+from tests.exact.textbook.test_solutions import BET, EXAMPLES, MATCH, chains, example, text
+from tests.support import random_gamble
+
+OPTIONS = {"back": BET, "lay": -BET}
+
+
+def tables(*results):
+    return [block for block in explain(*results).blocks if isinstance(block, Table)]
+
+
+@pytest.mark.parametrize("rule", ["dempster", "geometric"])
+def test_dilation_by_a_ratio_rule_is_not_derived_by_bayes(rule):
+    model = exact.LinearVacuous(COIN**2, ["1/4"] * 4, "1/5")
+    found = text(model.dilates(SECOND, [FIRST, (~FIRST).named("C")], rule))
+    assert "Bayes" not in found and "rule divides" in found
+    assert "P(A) P(A | B) P(A | C)" in found and "the partition {B, C}" in found
+
+
+def test_dilation_of_extended_values_keeps_their_signs():
+    priors = LowerPrevision(GAME, [P(WIN) >= "1/2", P(DRAW) >= "1/10", P(LOSS) >= "1/10"])
+    found = text(exact.ExtendedCredalSet(priors, actual=WIN).dilates(BET, [~LOSS, LOSS]))
+    # At (4/5, 1/10, 1/10) the ratio is 3 * 4/5 over 4/5 - 1/10.
+    assert "Vertex" not in found and "(12/5)/(7/10) = 24/7" in found
+
+
+def test_dilation_of_an_unbounded_extended_value():
+    model = exact.ExtendedCredalSet(LowerPrevision(GAME, [P(LOSS) <= "1/2"]), actual=WIN)
+    assert re.search(
+        r"Lower bound \S+ -inf \S+ Upper bound \S+ inf",
+        text(model.dilates(BET, [~LOSS, LOSS], "regular")),
+    )
+
+
+def test_exchangeability_keeps_its_force_given_probability_zero():
+    bound = Exchangeable(COIN, 3, [P(H) <= "1/2"]).certify_upper(FIRST & ~SECOND, DIFFER)
+    (table,) = tables(bound)
+    ratios = {x / y for x, y in zip(*(row[1:] for row in table.rows)) if y}
+    assert ratios == {Fraction(1, 2)} and "accepts a price" not in text(bound)
+
+
+def test_two_gambles_with_one_name_are_told_apart():
+    model = LowerPrevision(GAME, [E(GAME.gamble([1, 0, -2], name="f")) >= 0])
+    assert "P(f) >= 1/2*(P({win}) - 2*P({loss})) >= 0" in text(model.certify_lower(BET))
+    other = GAME.gamble([0, 1, 2], name="f")
+    assert text(MATCH.certify_lower(BET), MATCH.certify_lower(other)).count("lower E(f) =") == 2
+
+
+def test_a_letter_of_the_user_is_not_given_a_second_meaning():
+    priors = LowerPrevision(GAME, [P(WIN) >= "1/2", P(DRAW).between("1/10", "1/4")])
+    bound = exact.ExtendedCredalSet(priors, actual=WIN).certify_lower(DRAW.named("D"), ~LOSS)
+    assert "P^ex(D | {win, draw}) = N/D'" in text(bound)
+
+
+def test_a_member_is_not_said_to_attain_a_bound_whose_condition_it_excludes():
+    found = text(LowerPrevision(GAME, [P(WIN) >= 1, P(DRAW, ~WIN) >= "1/2"]).is_coherent())
+    assert "every bound" not in found and "attains lower P({win}) = 1." in found
+
+
+def test_a_mixture_is_not_called_a_vertex():
+    hull = CredalSet.from_vertices(GAME, [[1, 0, 0], [0, 1, 0], ["1/2", "1/2", 0]])
+    for result in hull.certify_lower(BET), decide(hull, OPTIONS), hull.certify_lower_variance(BET):
+        assert "(0, 1, 0)" in text(result) and "(1/2, 1/2, 0)" not in text(result)
+
+
+def test_vertices_are_named_again_once_their_symbols_have_been_reused():
+    other = CredalSet(GAME, [P(WIN) >= "9/10"]).certify_vertices()
+    found = text(decide(MATCH, OPTIONS), other, decide(MATCH, OPTIONS, "e-admissibility"))
+    assert found.count("has the vertices p_1") == 2
+
+
+def test_the_counts_are_explained_again_for_other_categories():
+    urn = Space(["red", "blue"])
+    bounds = (Exchangeable(x, 3, []).certify_upper((x**2).event([tuple(x)])) for x in (COIN, urn))
+    assert re.findall(r"how often (\w+) occurs", text(*bounds)) == ["H", "red"]
+
+
+def test_a_conditional_decision_names_its_condition():
+    assert "given {win, loss}" in text(decide(MATCH, OPTIONS, given=~DRAW))
+
+
+def test_equal_models_after_two_conditions_are_both_solved():
+    belief = exact.BeliefFunction(GAME, {("win", "draw"): 1})
+    found = text(*(belief.certify_lower(BET, x, "dempster") for x in (WIN, ~DRAW)))
+    assert "P(f | {win}) =" in found and "P(f | {win, loss}) =" in found
+
+
+def test_strict_desirability_gives_the_reason_that_holds():
+    found = text(exact.DesirableGambles(GAME, [BET]).is_strictly_desirable(WIN))
+    assert "The second holds here" in found and "lower E" not in found
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_a_network_is_called_vacuous_just_if_the_condition_can_be_impossible(seed, monkeypatch):
+    monkeypatch.setattr("exact.textbook.solutions.networks.MOST_VARIABLES", 0)
+    rng = random.Random(seed)
+
+    def row():
+        return exact.ProbabilityIntervals([0, 1], [Fraction(rng.randint(0, 1), 5) for _ in "ab"])
+
+    models = {"a": row(), "b": {0: row(), 1: row()}}
+    network = exact.CredalNetwork(models, {"b": ["a"]}, independence="strong")
+    asked, given = network.space.where(a=1), network.space.where(b=1)
+    found = text(network.certify_lower(asked, given))
+    is_vacuous = network.lower(given) == 0
+    assert ("is vacuous" in found, "is reached by" in found) == (is_vacuous, not is_vacuous)
+
+
+def test_stakes_that_lose_on_part_of_the_range_are_stated_for_that_part():
+    a = exact.Parameter("a", between=(0, 1))
+    assessments = [P(DRAW) >= (2 * a - 1) * P(LOSS) + "1/4", P(DRAW) <= 1 - a]
+    found = text(exact.ParametricPrevision(GAME, assessments).avoids_sure_loss())
+    # The chain needs (1 - 2a) P(loss) <= 0, which fails below a = 1/2.
+    assert "If a > 3/4, a member of the credal set would have" in found
+
+
+@pytest.mark.parametrize("scale", range(1, 7))
+def test_a_rounded_inequality_holds_for_all_chances(scale):
+    event = (COIN**4).event(map(tuple, ["HHHT", "HTTT", "THTT"]))
+    gamble = (event * Fraction(scale, 7)).named("f")
+    model = Exchangeable(COIN, math.inf, [P(H) >= "1/3", P(DIFFER) >= "1/5"])
+    (chain,) = (x for x in chains(explain(model.certify_bracket_upper(gamble))) if "0." in x)
+    side = re.sub(r"Mn\(X1 = H \| θ\)", "*t", chain.split("<=")[1].strip(" ."))
+    line = sympy.sympify(side, rational=True)
+    for t in (Fraction(k, 300) for k in range(90, 110)):
+        mean = sum(x * t ** s.count("H") * (1 - t) ** s.count("T") for s, x in zip(COIN**4, gamble))
+        assert mean <= line.subs("t", t)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_coefficients_of_a_dirichlet_prediction_give_that_prediction(seed):
+    rng = random.Random(seed)
+    counts, gamble = [rng.randint(0, 4) for _ in GAME], random_gamble(rng, GAME**2).named("f")
+    gamble = (gamble + 20 * (GAME**2).event([("win", "win")])).named("f")
+    model = exact.ImpreciseDirichlet(GAME, 2).observe(dict(zip(GAME, counts)))
+    (table,) = tables(model.certify_bracket_upper(gamble))
+    t, n = [Fraction(1, 2), Fraction(1, 3), Fraction(1, 6)], sum(counts) + 2
+    alpha = {x: m + 2 * mean for x, m, mean in zip(GAME, counts, t)}
+    direct = sum(gamble[x, y] * alpha[x] * (alpha[y] + (x == y)) for x, y in GAME**2) / (
+        n * (n + 1)
+    )
+    powers = [eval(plain(x)) for x in table.header[1:]]
+    basis = [(1 if 2 in k else 2) * math.prod(map(pow, t, k)) for k in powers]
+    assert sum(x * y for x, y in zip(basis, table.rows[0][1:])) == direct
+
+
+def test_a_tree_has_the_values_of_its_strategies():
+    later = exact.Choice({"x": GAME.gamble([0, 2, -3]), "y": GAME.gamble([0, -2, 1])})
+    tree = exact.Choice({"stay": 1, "go": exact.Chance({WIN: 4, ~WIN: later})})
+    found = text(exact.optimal_strategies(MATCH, tree))
+    # Under (2/5, 7/20, 1/4), the payoffs (4, 2, -3) are worth 8/5 + 7/10 - 3/4.
+    assert "s_2 = (4, 2, -3): go" in found and "s_2 31/20" in found
+
+
+def test_the_species_model_is_solved_by_its_derivative():
+    found = " ".join(str(example(next(x for x in EXAMPLES if x.stem == "species"))).split())
+    assert "L(k)(1 - p)^(k - 1)" in found
+    assert "P({1}) = 1/(1 + 2*(1 - p) + 3*(1 - p)^2)" in found
+    assert "lower P({1}) = 1/6 as p -> 0, and upper P({1}) = 1 at p = 1." in found

@@ -31,6 +31,7 @@ from proofs.claims.printing.wording import NOUGHT
 
 ENTRIES_A_CASE = 10_000
 
+_VACUITY = "Natural extension is vacuous given an event of lower probability 0, so "
 _POSITIVE = "the left side is positive."
 _POSITIVE_FACTORS = "the masses add up to 1 and each has a positive factor."
 
@@ -52,7 +53,7 @@ class _Writer:
         self.known = Assumptions(argument, leaf, self.denial)
         self.premises, self.symbols = self.known.premises, self.known.symbols
         self.emptying = self.known.cells.emptying
-        self.stated: set[Fact | steps.Fact | int] = set()
+        self.stated: set[Fact | steps.Fact | Comparison | int] = set()
         """What has been said, and holds in the present case. A number is that of a premise."""
 
     def write(self, proof: Refutation, case: tuple[int, ...]) -> None:
@@ -209,7 +210,9 @@ class _Writer:
         self._assume_denial(facts)
         halves = [x.opposite() for y in premises if y.relation == "==" for x in y.facts[:1]]
         argument.recall([x for x in facts if x not in self.stated], halves, with_hypotheses=True)
-        self.stated.update([*numbers, *facts])
+        if vacuities := [x for x in self.known.vacuities(facts) if x not in self.stated]:
+            argument.say(_VACUITY, argument.all_of(vacuities), " everywhere.")
+        self.stated.update([*numbers, *facts, *vacuities])
         argument.equations += [self.premises[k].excess for k in equations]
         if any(x.reason == EXCHANGEABILITY for x in premises):
             argument.say("By exchangeability, permuting the events changes no probability.")

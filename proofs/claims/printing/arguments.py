@@ -9,17 +9,19 @@ from typing import NamedTuple, TypeAlias
 from exact.core.display import Block, Inline, Math, Paragraph, listed
 from proofs.claims import nodes
 from proofs.claims.nodes import Comparison, Name, Node
-from proofs.claims.notation import SEPARATOR
 from proofs.claims.polynomials import ONE, Polynomial
 from proofs.claims.printing.layout import Abbreviations, are_long, chain_block, stacked
 from proofs.claims.printing.meanings import Choice, Meaning, Unverified, leaves_of
 from proofs.claims.printing.outline import Ground
+from proofs.claims.printing.separators import Separators
 from proofs.claims.printing.sums import Kind, Premise, Premises
-from proofs.claims.printing.theorems import SEPARATION, name_of_theorem
+from proofs.claims.printing.theorems import name_of_theorem
 from proofs.claims.printing.typesetting import LINE, formula, is_statement, width
 from proofs.claims.printing.unfolding import cancelled, factors
 from proofs.claims.printing.wording import NOUGHT, Wording
 from proofs.claims.steps import Fact
+from proofs.claims.terms import Term
+from proofs.claims.translation import Known
 
 Words: TypeAlias = "Node | Inline"
 
@@ -97,6 +99,7 @@ class Argument:
         self.is_equation = False
         """Whether the passage turned out to show that the goal's sides are equal."""
         self._abbreviations = Abbreviations(x.name for x in self.translation.claim.names)
+        self._separators = Separators(self.translation)
         self._blocks: list[Block] = []
         self._line: list[Inline] = []
 
@@ -142,7 +145,7 @@ class Argument:
         inline = self.all_of(statements)
         if are_long(statements):
             self.say(opening)
-            self.display(stacked(statements))
+            self.display(stacked(self._named(statements)))
         else:
             self.say(opening, " ", inline, ".")
 
@@ -172,9 +175,9 @@ class Argument:
         if definitions := self._abbreviations.shorten(values):
             lead, self._line = self._line[-1:], self._line[:-2]  # these words lead to the chain
             self.say("Put")
-            self.display(stacked(definitions))
+            self.display(stacked(self._named(definitions)))
             self._line = lead
-        start, *values = map(self._abbreviations.applied, values)
+        start, *values = map(self._as_shown, values)
         self.show(start, [x._replace(value=value) for x, value in zip(links, values)], end)
 
     def show(self, start: Node, links: Sequence[Link], end: str = ".") -> None:
@@ -186,7 +189,14 @@ class Argument:
             self.display(chain_block(start, [link[:3] for link in links], end))
 
     def _formula(self, node: Node) -> Math:
-        return formula(self._abbreviations.applied(node))
+        return formula(self._as_shown(node))
+
+    def _as_shown(self, node: Node) -> Node:
+        return self._separators.named(self._abbreviations.applied(node))
+
+    def _named(self, comparisons: Iterable[Comparison]) -> list[Comparison]:
+        named = self._separators.named
+        return [Comparison(named(x.left), named(x.right), x.relation) for x in comparisons]
 
     def _inline(self, words: Words) -> Inline:
         if isinstance(words, Node):
@@ -220,6 +230,24 @@ class Argument:
             which = "second" if choice.kind == "second outcome" else "first"
             pair = f" put all mass on the {which} outcome of the pair that is worst for "
             self.say("Let ", symbol, pair, terms, ".")
+
+    def separate(self, known: Iterable[Known | None]) -> None:
+        """Introduce the mass functions that the separation theorem gives, where it is cited."""
+        self._separators = Separators(self.translation, known)
+        for sentence in self._separators.introductions():
+            self.say(sentence)
+
+    def measure_of(self, term: Term) -> str:
+        """The name of the mass function of which a term is an expectation, introduced if new."""
+        if not isinstance(term.label, tuple):
+            return "P"
+        if not term.label:
+            return "P0"
+        name = self._separators.name_of(term.label[0])
+        if name is None:
+            name = self._separators.add(term.label[0])
+            self.say("Let ", Name(name, "real"), " be any mass function.")
+        return name
 
     @staticmethod
     def by_choice(names: Collection[str]) -> Inline:
@@ -304,12 +332,7 @@ class Argument:
                 groups.setdefault("hypothesis", []).append(fact)
         for reason, group in groups.items():
             if new := [x for x in self.statements(group, halves) if x not in self.suppositions]:
-                separator: Inline = [
-                    " some mass function ",
-                    formula(Name(SEPARATOR, "real")),
-                    " has",
-                ]
-                self.state([f"By {reason},", separator if reason == SEPARATION else ""], new)
+                self.state(f"By {reason},", new)
 
 
 def _varies(leaf: Node) -> bool:

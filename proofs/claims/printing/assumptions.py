@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations
 from math import prod
@@ -10,13 +10,14 @@ from math import prod
 from exact.core.errors import LimitError
 from exact.polynomials.positivity.facts import Fact, Refutation
 from proofs.claims import nodes, steps
-from proofs.claims.nodes import Node, number
+from proofs.claims.nodes import Comparison, Node, number
 from proofs.claims.nonlinear.leaves import ByAlgebra
 from proofs.claims.nonlinear.premises import Source
 from proofs.claims.nonlinear.witnesses import Witness
 from proofs.claims.polynomials import ONE, Polynomial, terms_in
 from proofs.claims.printing.arguments import Argument
 from proofs.claims.printing.expansions import Expansion, squares_in
+from proofs.claims.printing.lemmas import gamble_in
 from proofs.claims.printing.meanings import Choice, leaves_of
 from proofs.claims.printing.shortening import evident_premises
 from proofs.claims.printing.sums import Kind, Premise, Premises
@@ -49,6 +50,9 @@ class Assumptions:
 
     def _introduce(self) -> None:
         """Choose the witnesses, and note each term that is just an expectation under one."""
+        for witness in self.witnesses:
+            if witness.kind == "mass":
+                self.argument.measure_of(self.cells.terms[witness.terms[0]])
         for witness, name in self.symbols.names.items():
             support = self.leaf.relaxation.premises.support(witness)
             atoms = [atom for cell in support for atom in self.cells.atoms[cell]]
@@ -160,6 +164,16 @@ class Assumptions:
         sources = self._sources_of(proof)
         found = [x for source in sources for x in (source.fact, *(f.fact for f in source.floors))]
         return [x for x in found if x is not None]
+
+    def vacuities(self, facts: Collection[steps.Fact]) -> Iterator[Comparison]:
+        """That a term bounds its gamble on its condition, where these facts make that null."""
+        floors = (x for source in self.leaf.sources for x in source.floors if x.fact in facts)
+        for k in dict.fromkeys(floor.term for floor in floors):
+            term, bound = self.cells.terms[k], self.notation.term(k)
+            if term.kind == "lower":
+                gamble, given = gamble_in(self.notation, k), self.notation.event(term.given)
+                excess = gamble - bound if term.sign > 0 else bound - gamble
+                yield Comparison(given * excess, NOUGHT, ">=")
 
     def is_routine(self, proof: Refutation, sign: Fact) -> bool:
         """Whether a case is refuted by what probabilities and expectations are."""

@@ -143,6 +143,7 @@ def _in_expectations(argument: Argument, premises: Premises, used: _Used, name: 
     head, choice = _head_of(translation, lemma), _choice_for(notation, lemma, used.needs)
     if choice:
         argument.choose(name, choice)
+    measure = name if choice else argument.measure_of(head)
     about, parts, surplus = lemma.polynomial - lemma.numbers, [], []
     for k, x in sorted(about.linear_part().items()):
         term, node = translation.terms[k], notation.term(k)
@@ -159,7 +160,6 @@ def _in_expectations(argument: Argument, premises: Premises, used: _Used, name: 
             reason = bound_reason(term, name if choice else "P")
             surplus.append(premises.unknown(Premise(*sides, ">=", Kind.BOUND, reason)) * -x)
     if inequality := _between_gambles(argument, lemma):
-        measure = name if choice else expectation_of(head, nodes.Certain()).name
         argument.say(_pointwise(argument, used, inequality, measure, head))
         parts += notation.summands(lemma.numbers + Polynomial.of(about.constant))
         comparison = balanced(parts, ">=")

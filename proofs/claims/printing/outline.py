@@ -52,6 +52,15 @@ class Passage:
         return [ground for fact, ground in self.grounds.items() if fact in self.leaf.uses]
 
     @property
+    def theorems(self) -> list[Known]:
+        """Those that the leaf cites, or that lie behind the facts that it needs."""
+        needed = self.used
+        for ground in needed:
+            needed += [x for x in ground.premises if ground.known and x not in needed]
+        own = self.leaf.known if isinstance(self.leaf, ByLogic) else None
+        return [known for known in (*(x.known for x in needed), own) if known]
+
+    @property
     def suppositions(self) -> list[Ground]:
         """The cases and denials on which the leaf rests, in the same order."""
         supposed = suppositions_of(self.used)

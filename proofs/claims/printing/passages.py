@@ -92,6 +92,7 @@ class _Passages:
         if cited:
             self.cited.update(x.fact for x in cited if not x.suppositions())
             supposed = suppositions_of(cited)
+            argument.separate(passage.theorems)
             argument.suppose(
                 argument.statements(x.fact for x in passage.suppositions if x in supposed)
             )
@@ -102,6 +103,7 @@ class _Passages:
 
     def _begun(self, passage: Passage) -> Argument:
         argument = Argument(self.notation, passage.grounds, self.supposed)
+        argument.separate(passage.theorems)
         cases = [x.fact for x in passage.suppositions if x is not passage.refuted]
         argument.suppose(argument.statements(cases))
         argument.has_cases = bool(cases)

@@ -91,11 +91,17 @@ def provisos_in_words(claim: Claim) -> Iterator[Block]:
     positive += [x.children[0] for x in positive if x.operator in ("lower", "upper", "P")]
     bases = (x.left if isinstance(x, nodes.Power) else x for x in provisos(claim.statement))
     if needed := [x for x in dict.fromkeys(bases) if x not in positive]:
-        events = [formula(x) for x in needed if not nodes.is_number(x)]
+        events = [_set_apart(x) for x in needed if not nodes.is_number(x)]
         conditions = [_nonzero(x, claim.models.is_signed) for x in needed if nodes.is_number(x)]
         if events:
             conditions.append([listed(events), " are" if events[1:] else " is", " not empty"])
         yield Paragraph(["Here it is understood that ", listed(conditions), "."])
+
+
+def _set_apart(event: Node) -> Math:
+    """In plain text, brackets keep the `and` of an event from that of the sentence."""
+    text, latex = formula(event)
+    return Math(f"({text})" if " " in text else text, latex)
 
 
 def _nonzero(number: Node, is_signed: bool) -> Inline:

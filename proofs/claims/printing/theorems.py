@@ -13,8 +13,6 @@ from exact.core.symbols import math, words
 from proofs.claims.definitions import Axiom
 from proofs.claims.translation import Known
 
-SEPARATION = "the separation theorem"
-
 _NAMES = {
     **dict.fromkeys(["level set", "strict level set"], "the definition of the event"),
     "least": "the definition of a minimum",
@@ -36,7 +34,7 @@ _NAMES = {
     "contamination": "the definition of the model",
     "partial gain": "the coherence of desirability",
     "price": "the definition of lower previsions",
-    "separation": SEPARATION,
+    "separation": "the separation theorem",
 }
 """For the axioms whose own names do not serve in a sentence."""
 

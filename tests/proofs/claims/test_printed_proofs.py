@@ -156,3 +156,44 @@ def test_proving_writes_no_words(monkeypatch):
     assert result.certificate
     with pytest.raises(TypeError):
         repr(result)
+
+
+@pytest.mark.parametrize(
+    ("claim", "sentences"),
+    [
+        (  # no one mass function serves for g = (2, -1) and h = (-1, 2)
+            "desirable(f) and not desirable(g) and not desirable(h)"
+            " implies max(f - g) + max(f - h) > 0",
+            ["R1 has R1(g) <= 0", "R2 has R2(h) <= 0", "R1(f - g)", "R2(f - h)"],
+        ),
+        (
+            "desirable(f) implies not desirable(-f)",
+            ["R gives a positive expectation to each desirable gamble among f and -f."],
+        ),
+        ("desirable(f) implies desirable(2*f)", ["expectation to f if that is desirable."]),
+        ("desirable(h) and f >= g implies max(h) + max(f - g) > 0", ["R be any mass function."]),
+    ],
+)
+def test_each_separating_mass_function_is_introduced_with_all_that_is_used(claim, sentences):
+    shown = repr(prove(claim, models="desirability"))
+    assert [x for x in sentences if x not in shown] == []
+    assert {*re.findall(r"\b(R\d*)\(", shown)} == {
+        *re.findall(r"\b(R\d*) (?:has|gives|be)\b", shown)
+    }
+
+
+@pytest.mark.parametrize(
+    ("claim", "bound"),
+    [
+        ("lower(B) == 0 implies lower(f | B) <= lower(f | A and B)", "B*(f - lower(f | B))"),
+        ("lower(B) == 0 and max(A*B) == 1 implies upper(A | B) >= 1", "B*(upper(A | B) - A)"),
+        ("lower(A | B) > 0 and max(B > A) == 1 implies lower(B) > 0", "B*(A - lower(A | B))"),
+    ],
+)
+def test_a_proof_says_where_it_uses_vacuity(claim, bound):
+    assert f"lower probability 0, so {bound} >= 0 everywhere." in repr(prove(claim))
+
+
+def test_the_conditions_of_a_claim_can_be_told_apart():
+    result = prove("lower(A and B | C) >= lower(A | B and C)*lower(B | C)")
+    assert "that C and (B and C) are not empty." in repr(result)

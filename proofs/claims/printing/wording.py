@@ -176,13 +176,16 @@ class Wording(Notation):
         """A fact, or the equation of which it is half: in the claim's words, if these are plain."""
         if self.is_as_written(fact):
             written, _ = self._written[fact]
-            return Comparison(written.left, written.right, "==") if is_equation else written
+            if not is_equation:
+                return written
+            if nodes.is_number(written.left - written.right):  # min(f) == 0 is not f == 0
+                return Comparison(written.left, written.right, "==")
         denied = self.statement(fact.negation()) if fact.is_strict else None
         if isinstance(denied, Comparison) and not nodes.is_number(denied.left - denied.right):
             return nodes.Not(denied)
         relation = "==" if is_equation else ">" if fact.is_strict else ">="
         match node := self.pointwise(cancelled or fact.polynomial, relation):
-            case Comparison(nodes.Negative(event), Number(), ">=") if nodes.is_event(event):
+            case Comparison(nodes.Negative(event), Number(0), ">=") if nodes.is_event(event):
                 return Comparison(event, nodes.Not(nodes.Certain()), "==")
             case Comparison(Number() as left, right):
                 return Comparison(right, left, CONVERSE[relation])

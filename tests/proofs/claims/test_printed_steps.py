@@ -188,6 +188,8 @@ CLAIMS = [
     ("independent(A, B) iff P(A | B) == P(A | not B)", "precise"),
     ("lower(f | A) >= 1 and lower(f | not A) >= 2 implies lower(f) >= 1", "coherent"),
     ("A - A == 0", "coherent"),
+    ("f >= 0 and min(f) <= 0 implies min(f)*lower(g) == 0", "coherent"),
+    ("A <= B and max(A - B) >= 0 implies max(A - B)*lower(f) == 0", "coherent"),
     ("A <= B and B <= Actual implies lower(A) <= lower(B)", "extended"),
 ]
 

@@ -210,6 +210,6 @@ def _only_the_vacuous_price(setting: Setting, goal: Goal) -> Iterator[Block]:
     gain = goal.called_off(math(r"\mu")).prevision
     yield say(
         r"Natural extension accepts a price $\mu @ @$ only if $@ @ @$ for every @."
-        r" Under $<mass>_0$ this expectation is $0$ whatever $\mu$ is.",
+        r" Under $<mass>_0$ this expectation is $0$, so it accepts no such price.",
         *(beyond, extreme, gain, beyond, Fraction(0), setting.page.members()),
     )

@@ -14,6 +14,7 @@ from exact.textbook.solutions.page import Page, Row, label, values_table
 from exact.textbook.solutions.prose import (
     Data,
     in_line,
+    number_of,
     power,
     say,
     weighted_sum,
@@ -33,18 +34,9 @@ def after_steps(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
     """The operators, applied as often as there are steps."""
     states, rows, steps = claim["model"]["states"], claim["model"]["transitions"], claim["steps"]
     payoff = notation.gamble(page.named(claim["gamble"], most_terms=0))
-    spaced = math(r"\, @", payoff)
     yield from _operators(page)
-    yield say(
-        "The bounds after $@$ steps are $@^{@}@$ and $@^{@}@$.",
-        steps,
-        OPERATORS[LOWER],
-        steps,
-        spaced,
-        OPERATORS[UPPER],
-        steps,
-        spaced,
-    )
+    bounds = (_power(sign, steps, payoff) for sign in OPERATORS)
+    yield say("The bounds after @ are $@$ and $@$.", number_of(steps, "step"), *bounds)
     if steps:
         start = list(claim["gamble"])
         instance = _expectation(_best(rows[0], start, LOWER), start)

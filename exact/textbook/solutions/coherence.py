@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from exact.core import notation
-from exact.core.assessments import LOWER, SIDES, Bound, query_data, tightest
+from exact.core.assessments import LOWER, Bound, query_data, tightest
 from exact.core.display import Block, Inline, abridged_table, joined
 from exact.core.symbols import math, words
 from exact.core.vectors import Vector
@@ -119,7 +119,7 @@ def _attained(
     def stated(position: int) -> Inline:
         if not corrected or position not in corrected:
             return setting.premise(position).statement
-        return math("@ = @", _subject(setting, position), corrected[position])
+        return math("@ = @", _goal(setting, position).assessed(), corrected[position])
 
     if len(cover) == 1:
         ((member, attained),) = cover
@@ -162,12 +162,7 @@ def _tightened(
     yield say("Thus $@ = @ @ @$.", goal.bound(), goal.value, beyond, bound.price)
 
 
-def _subject(setting: Setting, position: int) -> Inline:
-    goal = _goal(setting, position)
-    return notation.applied(SIDES[goal.sign], goal.argument, goal.condition)
-
-
 def _correction(setting: Setting, position: int, goal: Goal) -> Inline:
     verb = "raising" if goal.sign == LOWER else "lowering"
     price = _bound(setting, position).price
-    return words("@ $@$ from $@$ to $@$", verb, _subject(setting, position), price, goal.value)
+    return words("@ $@$ from $@$ to $@$", verb, goal.assessed(), price, goal.value)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property
 
 from exact.core import notation
-from exact.core.assessments import LOWER, SIDES, UPPER, Bound, Pair
+from exact.core.assessments import Bound, Pair
 from exact.core.display import Block, Inline, plain
 from exact.core.gambles import Gamble
 from exact.core.products import CountSpace
@@ -18,7 +18,7 @@ from exact.exchangeability.draws import Draws, lifted
 from exact.exchangeability.finite import CountInference
 from exact.textbook.solutions.page import MOST_COLUMNS, Page, label
 from exact.textbook.solutions.prose import Data, equations, in_words, say
-from exact.textbook.solutions.settings import Goal, Quantity, Setting
+from exact.textbook.solutions.settings import Goal, Quantity, Setting, bound_of
 from exact.textbook.solutions.univariate import factored, interpolated
 
 
@@ -139,8 +139,7 @@ class OnCounts(Setting):
 
     def _bound(self, stated: Data) -> Bound:
         self._note_variables(stated)
-        sign = LOWER if SIDES[LOWER] in stated else UPPER
-        return Bound(stated["gamble"], stated.get("given"), sign, stated[SIDES[sign]])
+        return bound_of(stated)
 
     def _note_variables(self, stated: Data) -> None:
         """A gamble on a few of many variables is stated on those alone, with their numbers."""

@@ -81,6 +81,7 @@ def decision(
     names = names or [f.name or f"option {k}" for k, f in enumerate(claim["options"])]
     labels = [notation.name(x) if isinstance(x, str) else x for x in names]
     yield from setting.introduction()
+    yield from setting.observation(claim)
     yield from _judged(_Choice(setting, claim, labels), evidence, claim["kept"], claim["dropped"])
 
 
@@ -88,6 +89,8 @@ def tree(setting: Setting, claim: Data, evidence: Data, names: Sequence[Inline])
     """The solution for a decision tree. `names` are the strategies that reach the root, and their
     gambles are the `options`, if the certificate still knows them."""
     page = setting.page
+    yield from setting.introduction()
+    yield from setting.observation(claim)
     if page.is_new("strategies"):
         yield say(
             "A strategy fixes a choice at each decision that it can reach, and so is a gamble."
@@ -238,9 +241,9 @@ def _defences(choice: _Choice, kept: Sequence[int], members: Sequence[Vector]) -
     masses = [setting.mass(p, k) for k, p in enumerate(members, start=first)]
     is_shown = all(map(choice.is_possible, members))
     yield say(
-        "@ @ @ under @@@",
+        "@ @ @ under @@",
         *("Also," if len(kept) < len(choice.names) else "Here", subject, reason),
-        *("one of " if len(members) > 1 else "", in_words(masses), ":" if is_shown else "."),
+        *(in_words(masses, " or "), ":" if is_shown else "."),
     )
     if is_shown:
         symbols = (math("<mass>_{@}", k) for k, _ in enumerate(members, start=first))

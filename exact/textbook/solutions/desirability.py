@@ -15,7 +15,7 @@ from exact.previsions.inference import Inference
 from exact.previsions.programs import Stakes, SureLoss
 from exact.previsions.reduction import opposite, per_unit, reduce_against
 from exact.textbook.solutions.bounds import bound, set_aside
-from exact.textbook.solutions.page import Row, is_tabulated, outcomes_checked, values_table
+from exact.textbook.solutions.page import Row, is_tabulated, values_table
 from exact.textbook.solutions.prose import (
     Data,
     bracketed,
@@ -64,10 +64,7 @@ def desirability(setting: Setting, claim: Data, evidence: Data) -> Iterator[Bloc
         return
     payoff = name
     if goal.condition is not None and not is_positive(gamble):
-        gamble, payoff = (
-            goal.weighted,
-            goal.called_off(Fraction(0)).payoff,
-        )
+        gamble, payoff = goal.weighted, goal.called_off(Fraction(0)).payoff
         yield say("Given $@$, what counts is the gamble $@$.", goal.condition, payoff)
     if is_positive(gamble):
         yield say("The gamble $@$ can gain and cannot lose.", payoff)
@@ -132,7 +129,7 @@ def _dominates(setting: Setting, gamble: Gamble, payoff: Inline, stakes: Stakes)
     if is_tabulated(rows):
         yield values_table([""], rows)
     else:
-        yield say("that is $@$, as was checked for @.", accepted, outcomes_checked(setting.space))
+        yield say("that is $@$, as was checked for @.", accepted, setting.everywhere())
     if not all(setting.pairs[i].margin.is_zero() for i in wager):
         yield say("It pays more wherever a price is paid, which leaves room for a better price.")
 

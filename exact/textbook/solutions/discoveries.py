@@ -20,14 +20,13 @@ from exact.textbook.solutions.page import Page, Row, fits_across, values_table
 from exact.textbook.solutions.prose import (
     BEYOND,
     Data,
-    divided,
     extended,
     in_words,
     same_text,
     say,
     sign_of,
 )
-from exact.textbook.solutions.settings import Quantity, Setting
+from exact.textbook.solutions.settings import Goal, Quantity, Setting
 
 READINGS = {
     "actual": "the actual events",
@@ -53,9 +52,9 @@ def extended_bound(setting: Setting, claim: Data, evidence: Data) -> Iterator[Bl
     if is_precise and not setting.page.is_new("value", id(setting), goal.weighted, goal.weights):
         return
     if "priors" in claim or (setting.points and asked.condition is None):
-        yield from _over_list(setting, goal.weighted, goal.weights, term, claim)
+        yield from _over_list(setting, goal, term, claim)
     elif asked.condition is not None:
-        yield from _ratio(setting, goal.weighted, goal.weights, term, claim, evidence)
+        yield from _ratio(setting, goal, term, claim, evidence)
     else:
         signed = setting.quantity(goal.weighted.named(""))
         goal, masses = goal._replace(quantity=Quantity(signed.payoff, term)), evidence["mass"]
@@ -157,12 +156,12 @@ def _signs(page: Page, actual: Event) -> Iterator[Block]:
         yield say("Let the actual part be $<space>^+ = @$.", notation.outcomes(actual))
 
 
-def _over_list(
-    setting: Setting, top: Gamble, bottom: Gamble, term: Inline, claim: Data
-) -> Iterator[Block]:
+def _over_list(setting: Setting, goal: Goal, term: Inline, claim: Data) -> Iterator[Block]:
+    top, bottom = goal.weighted, goal.weights
+
     def worked(prior: Vector) -> Inline:
         if "given" in claim:
-            return divided(prior.dot(top), prior.dot(bottom)) if prior.dot(bottom) else "undefined"
+            return goal.worked(prior)
         terms = [x * top[outcome] for outcome, x in prior.nonzero_items() if top[outcome]]
         total = notation.combination((x, None) for x in terms)
         return total if len(terms) < 2 else math("@ = @", total, prior.dot(top))
@@ -181,9 +180,10 @@ def _over_list(
 
 
 def _ratio(
-    setting: Setting, top: Gamble, bottom: Gamble, term: Inline, claim: Data, evidence: Data
+    setting: Setting, goal: Goal, term: Inline, claim: Data, evidence: Data
 ) -> Iterator[Block]:
     """N/D passes v exactly where N - vD has the sign of D, so each sign of D is a linear bound."""
+    top, bottom = goal.weighted, goal.weights
     sums = [setting.quantity(x.named("")).prevision for x in (top, bottom)]
     n, d = map(setting.page.unused, "ND")
     quotient = math("@/@", n, d)
@@ -212,8 +212,7 @@ def _ratio(
             yield from _signed(setting, bottom, d, sides[0])
         yield from _signed(setting, top - bottom * value, difference, sign * sides[0])
         yield say(r"So $@ @ @$ wherever $@ \neq 0$.", quotient, BEYOND[sign], value, d)
-    ratio = divided(masses.dot(top), masses.dot(bottom))
-    yield say("The prior @ gives $@ = @$.", setting.mass(masses), quotient, ratio)
+    yield say("The prior @ gives $@ = @$.", setting.mass(masses), quotient, goal.worked(masses))
 
 
 def _signed(setting: Setting, gamble: Gamble, name: Inline, sign: int) -> Iterator[Block]:

@@ -19,11 +19,7 @@ from exact.previsions.inference import Inference
 from exact.previsions.programs import Stakes, SureLoss
 from exact.textbook.solutions import prose
 from exact.textbook.solutions.cases import by_cases, needs_cases
-from exact.textbook.solutions.page import (
-    is_tabulated,
-    outcomes_checked,
-    values_table,
-)
+from exact.textbook.solutions.page import is_tabulated, values_table
 from exact.textbook.solutions.prose import BEYOND, EQUALS, Step, same_text, say
 from exact.textbook.solutions.settings import Goal, Quantity, Setting
 from exact.textbook.solutions.simplest import Wager, as_wager, simplest, total_gain
@@ -248,8 +244,7 @@ class Forcing:
             yield Equation([factors, Math(",", ",")])
             yield say("which is not negative at any of the whole numbers that $m$ can be.")
             return
-        checked = "every urn" if setting.heading() else outcomes_checked(setting.space)
-        yield say("It was checked for @ that", checked)
+        yield say("It was checked for @ that", setting.everywhere())
         yield self._pointwise(".")
 
     def _pointwise(self, ending: str) -> Block:

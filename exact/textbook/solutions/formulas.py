@@ -63,8 +63,7 @@ class _Writer:
         if len(parts) == 1 and parts[0][0] == 1:
             return Quantity.of(self.page.named(parts[0][1], most_terms))
         terms = (multiple(x, notation.gamble(self.page.named(f, most_terms=0))) for x, f in parts)
-        payoff = notation.combination(terms)
-        return Quantity(payoff, math(r"<prevision>\bigl(@\bigr)", payoff), is_sum=True)
+        return Quantity.compound(notation.combination(terms), is_sum=True)
 
     def condition(self, data: Data) -> Inline | None:
         """The event on which a question or an assessment is conditional."""

@@ -8,8 +8,7 @@ from fractions import Fraction
 from math import prod
 from typing import cast
 
-from exact.core import notation
-from exact.core.assessments import LOWER, SIDES, UPPER, Bound, query_data
+from exact.core.assessments import query_data
 from exact.core.cylinders import Cylinder
 from exact.core.diagrams import Diagram
 from exact.core.display import Block, Inline, joined
@@ -20,7 +19,7 @@ from exact.core.vectors import Vector
 from exact.textbook.solutions.forcing import Forcing
 from exact.textbook.solutions.page import MOST_TERMS, Page
 from exact.textbook.solutions.prose import Data, in_words, say
-from exact.textbook.solutions.settings import Goal, Setting
+from exact.textbook.solutions.settings import Goal, Setting, bound_of
 from exact.textbook.solutions.simplest import as_wager
 
 MOST_VARIABLES, MOST_JOINT_VALUES = 5, 4096
@@ -38,7 +37,7 @@ class Local(Setting):
             {x["name"]: x["values"] for x in model["variables"]}
         )
         self._mentioned: set[str] = set()
-        self.bounds = [self._bound(stated) for stated in model["assessments"]]
+        self.bounds = [bound_of(self.read(stated)) for stated in model["assessments"]]
         self.items = self.bounds
 
     def read(self, stated: Data) -> Data:
@@ -83,10 +82,6 @@ class Local(Setting):
             for x in cylinders
         ]
 
-    def _bound(self, stated: Data) -> Bound:
-        read, sign = self.read(stated), LOWER if SIDES[LOWER] in stated else UPPER
-        return Bound(read["gamble"], read.get("given"), sign, stated[SIDES[sign]])
-
     def _diagram(self, part: Data) -> Diagram:
         self._mentioned.update(part["variables"])
         sizes = self.joint.sizes_of(part["variables"])
@@ -116,6 +111,5 @@ def incoherent(setting: Local, claim: Data, evidence: Data) -> Iterator[Block]:
         bound = setting.bounds[part["bound"]]
         goal = setting.goal(query_data(bound.gamble, bound.given), bound.sign, part["value"])
         yield from Forcing(setting, goal, as_wager(part["stakes"])).blocks(".")
-        subject = notation.applied(SIDES[goal.sign], goal.argument, goal.condition)
-        changes.append(words("$@$ from $@$ to $@$", subject, bound.price, goal.value))
+        changes.append(words("$@$ from $@$ to $@$", goal.assessed(), bound.price, goal.value))
     yield say("So the assessments are not coherent: they tighten @.", in_words(changes))

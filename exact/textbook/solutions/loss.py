@@ -16,14 +16,7 @@ from exact.previsions.inference import Inference
 from exact.previsions.programs import Stakes, SureLoss
 from exact.textbook.solutions.bounds import set_aside, statements
 from exact.textbook.solutions.cases import by_cases, needs_cases
-from exact.textbook.solutions.page import (
-    MOST_COLUMNS,
-    Row,
-    fits_across,
-    is_tabulated,
-    outcomes_checked,
-    values_table,
-)
+from exact.textbook.solutions.page import MOST_COLUMNS, Row, fits_across, is_tabulated, values_table
 from exact.textbook.solutions.prose import LINE, Data, bracketed, equations, say
 from exact.textbook.solutions.settings import Premise, Setting
 from exact.textbook.solutions.simplest import Wager, as_wager, simplest, total_gain
@@ -189,8 +182,7 @@ def _accepted(setting: Setting, wager: Wager) -> Iterator[Block]:
     elif is_tabulated(rows):
         yield values_table([setting.heading()], [(["Total gain"], total)])
         return
-    checked = "every urn" if setting.heading() else outcomes_checked(setting.space)
-    yield say("Their gains were added up for @.", checked)
+    yield say("Their gains were added up for @.", setting.everywhere())
 
 
 def _gain(premise: Premise, stake: Fraction) -> Inline:

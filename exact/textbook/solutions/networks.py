@@ -157,10 +157,11 @@ def _by_recursion(
     """The recursion is exact under epistemic irrelevance. Under strong independence it gives a
     bound, which is exact once a few rows are fixed. There are no blocks if that fails."""
     blocks: list[Block] = []
-    gamble, target = goal.weighted, goal.value
+    gamble, target, is_null = goal.weighted, goal.value, False
     if goal.condition is not None:
         chance = recursion.run(network.table(goal.weights, asked, recursion.known), LOWER, {}).value
-        if not chance:
+        is_null = not chance
+        if is_null and (is_strong or goal.rule == NATURAL):
             return []
         gamble, target = goal.gain() * goal.sign, Fraction(0)
     start = network.table(gamble, asked, recursion.known)
@@ -174,13 +175,19 @@ def _by_recursion(
     fixed, worst = reaching[0]
     if goal.condition is not None:
         reason = "The condition has positive lower probability, so by the generalised Bayes rule we"
-        if not network.page.is_new("positive", plain(goal.condition)):
+        if is_null:
+            reason = (
+                "Regular extension gives the best price at which nothing is lost on average, so we"
+            )
+        elif not network.page.is_new("positive", plain(goal.condition)):
             reason = "Again we"
         payoff, side = goal.called_off().payoff, SIDES[goal.sign]
         blocks.append(say("@ must show that $@$ has @ prevision $0$.", reason, payoff, side))
     if fixed:
         blocks += _cases(network, cases)
     blocks += _steps(network, goal, recursion, start, worst, bool(fixed))
+    if is_null:
+        blocks.append(say("It was checked that no tighter bound has that property."))
     if is_strong:
         blocks.append(
             say("Each local model is used at one vertex, so a Bayesian network attains this.")

@@ -25,7 +25,7 @@ from exact.core.rendering import printed_width
 from exact.core.spaces import Space
 from exact.core.symbols import math, words
 from exact.core.vectors import Vector
-from exact.textbook.solutions.prose import in_words, number_of, say
+from exact.textbook.solutions.prose import in_words, say
 
 MOST_COLUMNS, MOST_ROWS = 9, 30
 """A table lists so many outcomes across, or so many downwards. Nobody would check
@@ -201,13 +201,6 @@ def label(space: Space, position: int) -> Inline:
         return int(outcome[0])
     formula = notation.outcome(space, outcome)
     return formula.parts if isinstance(formula.parts, str) else formula
-
-
-def outcomes_checked(space: Space) -> Inline:
-    """All the outcomes, by their number."""
-    if space.size > 10**4:
-        return "every outcome"
-    return ["each of the ", number_of(space.size, "outcome")]
 
 
 def _is_one_count(space: Space) -> bool:

@@ -92,8 +92,8 @@ def number_of(count: int, noun: str, plural: str = "") -> Inline:
     return [number, " ", noun if count == 1 else plural or f"{noun}s"]
 
 
-def sign_of(kind: str) -> int:
-    """The side of a kind of claim, such as "upper bracket"."""
+def sign_of(kind: str | Data) -> int:
+    """The side of a kind of claim, such as "upper bracket", or of an assessment."""
     return LOWER if SIDES[LOWER] in kind else UPPER
 
 

@@ -19,7 +19,7 @@ from exact.models import NATURAL
 from exact.previsions.credal_sets import CredalSet
 from exact.previsions.inference import Inference
 from exact.textbook.solutions.page import MOST_COLUMNS, MOST_ROWS, Page
-from exact.textbook.solutions.prose import Data, divided, in_words, number_of
+from exact.textbook.solutions.prose import Data, divided, in_words, number_of, sign_of
 
 MOST_LISTED = 100_000
 
@@ -43,6 +43,11 @@ class Quantity(NamedTuple):
             event = notation.argument(gamble)
             return Quantity(notation.indicator_of(event), notation.prevision(gamble), event=event)
         return Quantity(notation.gamble(gamble), notation.prevision(gamble), not gamble.name)
+
+    @staticmethod
+    def compound(payoff: Inline, is_sum: bool = False) -> Quantity:
+        """A formula that may have brackets of its own."""
+        return Quantity(payoff, math(r"<prevision>\bigl(@\bigr)", payoff), is_sum)
 
 
 class Premise(NamedTuple):
@@ -88,6 +93,10 @@ class Goal(NamedTuple):
         """The lower or upper prevision, by natural or by regular extension."""
         rule = NATURAL if self.condition is None else self.rule
         return notation.applied(f"{SIDES[self.sign]}_{rule}", self.argument, self.condition)
+
+    def assessed(self) -> Inline:
+        """The same bound of the given model."""
+        return notation.applied(SIDES[self.sign], self.argument, self.condition)
 
     def called_off(self, price: Inline | None = None) -> Quantity:
         """The gamble less the price, where the condition holds."""
@@ -185,6 +194,14 @@ class Setting:
     def heading(self) -> Inline:
         """What stands above the names of gambles in a table of their values."""
         return ""
+
+    def everywhere(self) -> Inline:
+        """All the outcomes, at which something was checked."""
+        if self.heading():
+            return "every urn"
+        if self.space.size > 10**4:
+            return "every outcome"
+        return ["each of the ", number_of(self.space.size, "outcome")]
 
     def at_outcome(self, quantity: Quantity) -> Inline:
         """A gamble, as such a table names it."""
@@ -316,6 +333,12 @@ class Setting:
         return all(isinstance(item, Bound) and item.given is None for item in self.items)
 
 
+def bound_of(stated: Data) -> Bound:
+    """An assessment, as a claim states it."""
+    sign = sign_of(stated)
+    return Bound(stated["gamble"], stated.get("given"), sign, stated[SIDES[sign]])
+
+
 def called_off(quantity: Quantity, condition: Inline, price: Inline) -> Quantity:
     """The gamble less a price on a condition, and zero elsewhere."""
     if isinstance(price, Fraction):
@@ -323,8 +346,7 @@ def called_off(quantity: Quantity, condition: Inline, price: Inline) -> Quantity
     else:
         net = math("@ - @", quantity.payoff, price)
     factor = [notation.BESIDE, net] if price == 0 and not quantity.is_sum else math("(@)", net)
-    payoff = math("@@", notation.indicator_of(condition), factor)
-    return Quantity(payoff, math(r"<prevision>\bigl(@\bigr)", payoff))
+    return Quantity.compound(math("@@", notation.indicator_of(condition), factor))
 
 
 def _plainest(space: ProductSpace, item: Bound | Pair) -> Bound | Pair:

@@ -21,6 +21,7 @@ def variance(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
     """The best centre, the bound for it, and the centres that show that none is better."""
     sign, value, centres = sign_of(claim["kind"]), claim["value"], evidence["centres"]
     asked = setting.goal(claim, sign, value)
+    yield from setting.observation(claim)
     best = next(x for x in centres if x["value"] == value)
     bound = notation.applied(f"{SIDES[sign]}_variance", asked.argument, asked.condition)
     is_ordinary = setting.is_listed and not setting.heading() and "lexicographic" not in claim
@@ -59,7 +60,7 @@ def _squared(setting: Setting, claim: Data, asked: Goal, centre: Fraction) -> Go
     net = notation.combination([(1, asked.quantity.payoff), (-centre, None)])
     square = math("(@)^2" if centre else "{@}^2", net)
     weighted, weights = setting.weighed({**claim, "gamble": gap * gap})
-    quantity = Quantity(square, math(r"<prevision>\bigl(@\bigr)", square))
+    quantity = Quantity.compound(square)
     return asked._replace(weighted=weighted, weights=weights, argument=square, quantity=quantity)
 
 

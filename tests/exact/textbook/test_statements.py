@@ -170,3 +170,18 @@ def test_the_species_model_is_solved_by_its_derivative():
     assert "L(k)(1 - p)^(k - 1)" in found
     assert "P({1}) = 1/(1 + 2*(1 - p) + 3*(1 - p)^2)" in found
     assert "lower P({1}) = 1/6 as p -> 0, and upper P({1}) = 1 at p = 1." in found
+
+
+def test_a_variance_says_what_was_observed():
+    model = Exchangeable(COIN, 3, [P(H) >= "1/3"]).observe(["H"])
+    assert text(model.certify_upper_variance(H)).startswith("Let D be the observed sequence")
+
+
+def test_regular_extension_in_a_tree_has_its_recursion():
+    def row(first):
+        return exact.ProbabilityIntervals([0, 1], [first, 0])
+
+    models = {"a": exact.Precise([0, 1], ["1/2", "1/2"]), "b": {0: row("1/2"), 1: row("1/4")}}
+    network = exact.CredalNetwork(models, {"b": ["a"]}, independence="epistemic")
+    bound = network.certify_upper("a = 1", "b = 1", "regular")
+    assert tables(bound)[0].rows[-1][-1] == 0 and "positive lower probability" not in text(bound)

@@ -82,13 +82,20 @@ class Layout:
     def __init__(self, scene: Scene, has_colour: bool = True) -> None:
         self.scene = scene
         self.has_colour = has_colour
-        # A label that the others enclose goes first in the next attempt.
-        labels = list(scene.labels)
+        # A label that the others enclose or push far away goes first in the next attempt.
+        labels, attempts = list(scene.labels), []
         for _ in range(ATTEMPTS):
-            enclosed = self._arrange(sorted(labels, key=lambda label: not label.goes_first))
-            if not enclosed:
+            enclosed = self._arrange(labels)
+            lengths = {anchor: dist(anchor, end) for anchor, end in self._leaders}
+            attempts.append(((len(enclosed), sum(x**2 for x in lengths.values())), labels))
+            far = [x for x in labels if lengths.get(scene.on_paper(x.place), 0) > FAR / 5]
+            worst = enclosed or far[-1:]
+            if not worst or (not enclosed and len(attempts) >= ATTEMPTS // 4):
                 break
-            labels = [*enclosed, *(label for label in labels if label not in enclosed)]
+            labels = [*worst, *(label for label in labels if label not in worst)]
+        _, best = min(attempts, key=lambda attempt: attempt[0])
+        if best is not attempts[-1][1]:
+            self._arrange(best)
         self._add_legend()
 
     def ink(self, shape: Shape) -> str:
@@ -118,7 +125,8 @@ class Layout:
         self._shaded: list[list[Paper]] = []
         for shape in sorted(self.scene.shapes, key=lambda shape: DEPTHS[type(shape)]):
             self._add(shape)
-        return [label for label in labels if not self._place(label)]
+        in_order = sorted(labels, key=lambda label: not label.goes_first)
+        return [label for label in in_order if not self._place(label)]
 
     def _add(self, shape: Shape) -> None:
         self.shapes.append(shape)
@@ -140,9 +148,9 @@ class Layout:
             is_blocked = is_led and any(x.crosses(anchor, end) for x in self.boxes)
             if is_blocked and reach > FAR:
                 return False
-            if reach < FAR / 2 and label.is_steered and self._is_ambiguous(box, anchor):
+            if is_blocked or not self._is_free(box):
                 continue
-            if not is_blocked and self._is_free(box):
+            if reach > 0.75 * FAR or not label.is_steered or not self._is_ambiguous(box, anchor):
                 break
         self.boxes.append(box)
         if is_led:
@@ -162,7 +170,23 @@ class Layout:
             if dist(centre, anchor) > NEAR and (is_beside or dot.crosses(anchor, end)):
                 return True
         is_tangled = any(_intersect((anchor, end), leader) for leader in self._leaders)
-        return is_tangled or any(map(wider.overlaps, self.boxes))
+        is_crowded = any(map(wider.overlaps, self.boxes))
+        return is_tangled or is_crowded or self._leads_across_area(anchor, end)
+
+    def _leads_across_area(self, anchor: Paper, end: Paper) -> bool:
+        """Whether a line from the edge of an area, or from outside it, would run through it."""
+
+        def point(x: float, y: float) -> Box:
+            return Box((), x, y, 0, 0)
+
+        dx, dy = (end.x - anchor.x) / 8, (end.y - anchor.y) / 8
+        along = [point(anchor.x + k * dx, anchor.y + k * dy) for k in range(1, 9)]
+        turns = (k * pi / 4 for k in range(8))
+        around = [point(anchor.x + GAP * cos(x), anchor.y + GAP * sin(x)) for x in turns]
+        return any(
+            any(x.lies_in(area) for x in along) and not all(x.lies_in(area) for x in around)
+            for area in (*self._shaded, *self._hatched)
+        )
 
     def _is_free(self, box: Box) -> bool:
         if any(map(box.overlaps, self.boxes)) or any(map(box.overlaps, self._dots)):

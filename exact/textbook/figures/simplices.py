@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 from math import atan2, dist, pi
@@ -47,8 +47,9 @@ def triangle(models: Sequence[tuple[Inline, Model]]) -> Scene:
     _add_sets(scene, models)
     assessments = stated_assessments(models[0][1])
     if len(assessments) <= MOST_LINES:
-        for assessment in dict.fromkeys(assessments):
-            _add_constraint(scene, assessment)
+        lines = [line for x in dict.fromkeys(assessments) for line in _lines(x)]
+        for k, line in enumerate(lines):
+            _add_line(scene, *line, later=[end for ends, *_ in lines[k + 1 :] for end in ends])
     return scene
 
 
@@ -134,7 +135,7 @@ def _is_hidden(credal: CredalSet, start: MassFunction, end: MassFunction) -> boo
     return min(nearer) >= 0 and bool(credal.contains(nearer))
 
 
-def _add_constraint(scene: Scene, assessment: Assessment) -> None:
+def _lines(assessment: Assessment) -> Iterator[tuple[Sequence[Point], int, Inline]]:
     """The line on which each bound holds with equality: dashed for a lower bound, dotted for an
     upper one, and both for an equation. A bound that every mass function meets is left out."""
     is_precise = assessment.lower == assessment.upper
@@ -145,21 +146,27 @@ def _add_constraint(scene: Scene, assessment: Assessment) -> None:
             continue
         dash = DASH_DOTTED if is_precise else DASHED if bound.sign == LOWER else DOTTED
         text = wording.constraint(assessment if is_precise else bound.assessment())
-        _add_line(scene, ends, dash, text)
+        yield ends, dash, text
         if is_precise:
             return
 
 
-def _add_line(scene: Scene, ends: Sequence[Point], dash: int, text: Inline) -> None:
-    """It runs on past its less crowded end, to its label."""
+def _add_line(
+    scene: Scene, ends: Sequence[Point], dash: int, text: Inline, later: Sequence[Point]
+) -> None:
+    """It runs on past its less crowded end, to its label. `later` are ends of lines yet to come."""
     taken = [scene.on_paper(label.place) for label in scene.labels]
-    start, end = sorted(ends, key=lambda x: min(dist(scene.on_paper(x), y) for y in taken))
+    taken += map(scene.on_paper, later)
+
+    def crowding(end: Point) -> float:
+        return sum(1 / (0.5 + dist(scene.on_paper(end), other)) ** 2 for other in taken)
+
+    end, start = sorted(ends, key=crowding)
     first, last = scene.on_paper(start), scene.on_paper(end)
     share = OVERSHOOT / max(dist(first, last), 1e-9)
     tip = Paper(last.x + share * (last.x - first.x), last.y + share * (last.y - first.y))
     scene.shapes.insert(0, Stroke([start, end, tip], dash, width=0.7, grey=0.3))
-    # It takes its place before the vertices do.
-    scene.labels.insert(0, Label(tip, text, atan2(last.y - first.y, last.x - first.x)))
+    scene.labels.append(Label(tip, text, atan2(last.y - first.y, last.x - first.x)))
 
 
 def _zero_set(gain: Gamble) -> list[Point]:

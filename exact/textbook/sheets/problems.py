@@ -31,7 +31,7 @@ from exact.textbook.sheets.stories import ONE_OUTCOME, Need, Story
 from exact.textbook.solutions import answering
 from exact.textbook.solutions.prose import paragraphs, say
 
-FIGURE_SCALE = 0.6
+FIGURE_SCALE = 0.65
 WITHOUT_ASSESSMENTS = "belief-functions", "dirichlet"
 """On these topics the symbols are not those that the paragraph on notation explains."""
 

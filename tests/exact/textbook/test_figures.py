@@ -14,6 +14,7 @@ from xml.etree import ElementTree
 import matplotlib
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.path import Path as Outline
 from matplotlib.transforms import Bbox
 
 from exact import (
@@ -32,7 +33,8 @@ from exact.cli import main
 from exact.core.display import plain
 from exact.textbook.figures import KINDS
 from exact.textbook.figures.files import plot_files
-from exact.textbook.figures.scenes import Dot, Stroke
+from exact.textbook.figures.layout import Layout
+from exact.textbook.figures.scenes import Dot, Patch, Stroke
 from tests.exact.textbook.gallery import COIN, GALLERY, HOSTILE, POINT, SEGMENT, WIN, football
 from tests.exact.textbook.tex import compiled_text, needs_tex
 
@@ -171,6 +173,21 @@ def test_in_a_crowd_the_corners_keep_their_names_and_the_vertices_their_labels(s
         corner = figure.scene.on_paper(label.place)
         assert plain(box.lines[0].pieces) == label.text
         assert dist(corner, box.nearest(corner)) < 0.4
+
+
+def test_no_line_to_a_label_crosses_the_set():
+    first, second, _ = Space(["Ace", "Blaze", "Comet"]).singletons()
+    bounds = [P(first) <= "4/5", P(second) >= "2/5", P(second) >= P(first)]
+    figure = plot(CredalSet(first.space, bounds))
+    for factor in 0.5, 0.6, 0.65, 1:
+        layout = Layout(figure.scene.scaled(factor))
+        (patch,) = (x for x in layout.shapes if isinstance(x, Patch))
+        area = Outline([layout.scene.on_paper(place) for place in patch.places])
+        strokes = (x for x in layout.shapes if isinstance(x, Stroke))
+        leaders = [x.places for x in strokes if x.width < 0.5]
+        middles = [((a.x + b.x) / 2, (a.y + b.y) / 2) for a, b in leaders]
+        assert len(layout.boxes) == len(figure.scene.labels)
+        assert not any(map(area.contains_point, middles))
 
 
 def test_only_the_edge_behind_a_solid_is_thin():

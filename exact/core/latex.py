@@ -95,11 +95,12 @@ class Latex(Typesetting):
         return _in_centre(f"\\renewcommand{{\\arraystretch}}{{1.4}}\n{tabular}")
 
     def inline(self, content: Inline) -> str:
-        return re.sub(r"\\\)( ?)\\\(", " ", super().inline(content))
+        """Neighbouring formulas are one."""
+        return super().inline(content).replace(r"\)\(", " ").replace(r"\) \(", " ")
 
     def literal(self, text: str) -> str:
         escaped = text.translate(self.escapes).replace(",,", ",{},")
-        return re.sub(r"[^\x00-\x7f]", lambda character: _latex_character(character[0]), escaped)
+        return escaped if escaped.isascii() else "".join(map(_latex_character, escaped))
 
     def formula(self, parts: Inline) -> str:
         return rf"\({LATEX_MATHEMATICS.inline(parts).strip()}\)"
@@ -125,6 +126,8 @@ class Latex(Typesetting):
         """In a table that is wider than a line, long cells break between their words."""
         rows = list(rows)
         widths = _column_widths(rows)
+        if sum(widths) <= LINE:
+            return super().cells(rows)
         limits = range(max(widths, default=0), NARROWEST, -1)
         limit = next((x for x in limits if sum(min(x, w) for w in widths) <= LINE), NARROWEST)
         return [[self._broken(cell, limit) for cell in row] for row in rows]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from typing import cast
 
 from exact.core.blocks import (
     Aligned,
@@ -22,6 +23,11 @@ from exact.core.blocks import (
     Typeset,
 )
 from polyhedra.numbers import spell
+
+_UNPRINTED = re.compile(r"(lower|upper) (?=[A-Z])|[*^]")
+_SUBSCRIPT = re.compile(r"_(\{[^{}]*\})")
+_PART = r"((?<!\d)\d+|(?<!\w)\w*\([^()]*\))"  # from its start alone, or a long number is slow
+_FRACTION = re.compile(f"{_PART}/{_PART}")
 
 
 class Text:
@@ -127,27 +133,30 @@ class Text:
 
 def leaves(content: Inline) -> Iterator[Inline]:
     """The strings, numbers and symbols of a formula, in order."""
-    match content:
-        case Formula(parts):
-            yield from leaves(parts)
-        case Typeset():
-            yield from leaves(content.printed())
-        case Deferred(make):
-            yield from leaves(make())
-        case list() | tuple() if not isinstance(content, Math):
-            for part in content:
-                yield from leaves(part)
-        case _ if content != "":
-            yield content
+    pending: list[object] = [content]
+    while pending:
+        match part := pending.pop():
+            case str() | Math():
+                if part:
+                    yield part
+            case list() | tuple():
+                pending += reversed(part)
+            case Formula():
+                pending.append(part.parts)
+            case Typeset():
+                pending.append(part.printed())
+            case Deferred():
+                pending.append(part.make())
+            case _:
+                yield cast(Inline, part)
 
 
 def printed_width(content: Inline) -> int:
     """Roughly how many characters wide something is on a page, where a fraction is stacked, a
     subscript is small, and neither a product nor a lower or upper prevision takes a word."""
-    text = re.sub(r"(lower|upper) (?=[A-Z])|[*^]", "", TEXT.inline(list(leaves(content))))
-    text = re.sub(r"_(\{[^{}]*\})", lambda found: "x" * (len(found[1]) * 3 // 4), text)
-    part = r"(\d+|\w*\([^()]*\))"
-    return len(re.sub(f"{part}/{part}", lambda found: max(found.groups(), key=len), text))
+    text = _UNPRINTED.sub("", "".join(map(TEXT.inline, leaves(content))))
+    text = _SUBSCRIPT.sub(lambda found: "x" * (len(found[1]) * 3 // 4), text)
+    return len(_FRACTION.sub(lambda found: max(found.groups(), key=len), text))
 
 
 def _irrational(number: object) -> Math:

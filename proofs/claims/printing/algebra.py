@@ -148,7 +148,7 @@ class _Writer:
             argument.entries_left = max(argument.entries_left, ENTRIES_A_CASE)
             if len(cases) > 1:
                 argument.display()
-                argument.suppose(statement, case_label((*case, place)))
+                argument.suppose(statement, case_label((*argument.case, *case, place)))
             else:
                 argument.suppose(statement, "The laws of probability leave only the case ")
             self.known.signs.append(sign)

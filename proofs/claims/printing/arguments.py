@@ -94,6 +94,8 @@ class Argument:
         """Numbers that have been said to be zero, which a step may use without showing how."""
         self.conclusion: Node | None = None
         self.has_cases = False
+        self.case: tuple[int, ...] = ()
+        """The numbers of the case within which the passage stands. Its own continue these."""
         self.entries_left = MOST_ENTRIES
         """How large the linear programs that seek a shorter identity may still be, in all."""
         self.is_equation = False

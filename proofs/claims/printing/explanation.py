@@ -81,7 +81,7 @@ def _in_parts(claim: Claim, effort: int) -> list[Section]:
     if len(parts) > MOST_PARTS or not any(part.opening for part in parts):
         return []
     found = []
-    for opening, suppositions, statement in parts:
+    for opening, suppositions, statement, case in parts:
         hypotheses = (*claim.premises, *suppositions)
         exploration = Exploration(replace(claim, hypotheses=hypotheses, conclusion=statement))
         with time_limit(SECONDS_A_PART):
@@ -90,7 +90,7 @@ def _in_parts(claim: Claim, effort: int) -> list[Section]:
             return []
         theorem = Theorem(exploration.translation, proof)
         certify_proof(theorem)
-        found.append(Section(opening, statement, arguments_for(theorem, suppositions)))
+        found.append(Section(opening, statement, arguments_for(theorem, suppositions, case)))
     return found
 
 

@@ -22,6 +22,8 @@ class Part(NamedTuple):
     opening: Inline
     suppositions: tuple[Node, ...]
     statement: Node
+    case: tuple[int, ...]
+    """The numbers of the case within which it stands."""
 
 
 def parts_of(statement: Node, case: tuple[int, ...] = ()) -> Iterator[Part]:
@@ -37,7 +39,7 @@ def parts_of(statement: Node, case: tuple[int, ...] = ()) -> Iterator[Part]:
         case Comparison() if extremes := [*_extremes(statement)]:
             yield from _without(extremes[0], statement, case)
         case _:
-            yield Part("", (), statement)
+            yield Part("", (), statement, case)
 
 
 def _without(extreme: Pointwise, statement: Comparison, case: tuple[int, ...]) -> Iterator[Part]:
@@ -66,7 +68,7 @@ def _under(
 ) -> Iterator[Part]:
     for part in parts_of(statement, case):
         words = [opening, part.opening] if opening else part.opening
-        yield Part(words, (*supposed, *part.suppositions), part.statement)
+        yield Part(words, (*supposed, *part.suppositions), part.statement, part.case)
         opening = ""
 
 

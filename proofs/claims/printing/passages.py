@@ -33,13 +33,15 @@ _FAILURES = Unverified, LimitError, OutOfTime
 CHECKED = "No short argument was found for this step, but the checker has verified"
 
 
-def arguments_for(theorem: Theorem, supposed: Sequence[Node] = ()) -> list[Argument]:
+def arguments_for(
+    theorem: Theorem, supposed: Sequence[Node] = (), case: tuple[int, ...] = ()
+) -> list[Argument]:
     """In the order in which to read them. Those hypotheses that are only `supposed` are listed."""
     notation = Wording(theorem.translation)
     with suppress(*_FAILURES):
         if direct := product_of_equations(notation, supposed):
             return [direct]
-    writer = _Passages(notation, supposed)
+    writer = _Passages(notation, supposed, case)
     arguments: list[Argument] = []
     with suppress(*_FAILURES):
         arguments += _identities(notation, supposed)
@@ -61,8 +63,8 @@ def arguments_for(theorem: Theorem, supposed: Sequence[Node] = ()) -> list[Argum
 
 
 class _Passages:
-    def __init__(self, notation: Wording, supposed: Sequence[Node]) -> None:
-        self.notation, self.supposed = notation, supposed
+    def __init__(self, notation: Wording, supposed: Sequence[Node], case: tuple[int, ...]) -> None:
+        self.notation, self.supposed, self.case = notation, supposed, case
         self.cited: set[Fact] = set()
         self.argued: set[str] = set()
         """The names of the theorems whose arguments have been given."""
@@ -103,6 +105,7 @@ class _Passages:
 
     def _begun(self, passage: Passage) -> Argument:
         argument = Argument(self.notation, passage.grounds, self.supposed)
+        argument.case = self.case
         argument.separate(passage.theorems)
         cases = [x.fact for x in passage.suppositions if x is not passage.refuted]
         argument.suppose(argument.statements(cases))

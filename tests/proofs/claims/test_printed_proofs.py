@@ -197,3 +197,10 @@ def test_a_proof_says_where_it_uses_vacuity(claim, bound):
 def test_the_conditions_of_a_claim_can_be_told_apart():
     result = prove("lower(A and B | C) >= lower(A | B and C)*lower(B | C)")
     assert "that C and (B and C) are not empty." in repr(result)
+
+
+def test_cases_within_a_case_continue_its_number():
+    claim = "lower(A + B) >= min(lower(A*f), upper(A + B))"
+    result = prove(claim, "upper(A + B)*lower(A + B) <= 0", "linear-vacuous")
+    labels = re.findall(r"Case ([\d.]+):", result.to_latex())
+    assert labels == ["1", "1.1", "1.2", "2", "2.1", "2.2"]

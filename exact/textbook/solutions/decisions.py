@@ -104,7 +104,8 @@ def tree(setting: Setting, claim: Data, evidence: Data, names: Sequence[Inline])
     last, kept = evidence["last"], evidence["kept"]
     count = len(kept) + len(last["beaten"]) if "beaten" in last else len(next(iter(last.values())))
     labels = letters = [math("s_{@}", k + 1) for k in range(count)]
-    if len(names) == count and page.has_changed("strategies", id(setting), plain(names)):
+    meaning = id(setting), plain(names), *claim.get("options", ())
+    if len(names) == count and page.has_changed("strategies", *meaning):
         if "options" in claim and setting.space.size <= MOST_COLUMNS and not setting.heading():
             yield say("These reach the root, with their payoffs@:", page.in_order(setting.space))
             gambles = map(notation.vector, claim["options"])
@@ -124,6 +125,11 @@ def _judged(
     criterion = choice.claim["criterion"]
     given = "" if choice.condition is None else words(", all given $@$", choice.condition)
     yield Paragraph([TITLES[criterion], " keeps ", RULES[criterion], given, "."])
+    if "beaten" in evidence and _is_widened(choice, evidence):
+        yield say(
+            "The condition has lower probability $0$, so natural extension sets assessments aside,"
+            " and the credal set is that of the ones that remain."
+        )
     if "beaten" not in evidence or choice.vertices:
         yield from _scores(choice, evidence)
     if "beaten" in evidence:
@@ -135,6 +141,12 @@ def _judged(
     else:
         optimal = "options are" if len(kept) > 1 else "option is"
         yield say("Hence the optimal @ @.", optimal, choice.listed(kept))
+
+
+def _is_widened(choice: _Choice, evidence: Data) -> bool:
+    """Whether the conditional credal set has members that Bayes' rule does not give."""
+    proofs = [evidence, *evidence["beaten"]]
+    return choice.rule == NATURAL and any(x.get("layers") for x in proofs)
 
 
 def _scores(choice: _Choice, evidence: Data) -> Iterator[Block]:
@@ -228,8 +240,7 @@ def _defences(choice: _Choice, kept: Sequence[int], members: Sequence[Vector]) -
     if not kept or (at_vertices and not is_admissible):
         return
     reason = "best" if is_admissible or len(members) == 1 else "at least as good as each rival"
-    is_mixed = bool(setting.points) and all(x.space != setting.space for x in members)
-    members = [setting.member(x) if is_mixed else x for x in members]
+    members = list(map(setting.member, members))
     subject = (
         ["each of ", choice.listed(kept), " is"] if len(kept) > 1 else [choice.listed(kept), " is"]
     )

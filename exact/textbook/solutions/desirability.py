@@ -9,6 +9,7 @@ from exact.core import notation
 from exact.core.assessments import LOWER, Bound
 from exact.core.display import Block, Inline, Table
 from exact.core.gambles import Gamble
+from exact.core.symbols import words
 from exact.core.vectors import Vector
 from exact.previsions.desirability import is_positive
 from exact.previsions.inference import Inference
@@ -42,6 +43,7 @@ def desirability(setting: Setting, claim: Data, evidence: Data) -> Iterator[Bloc
     gamble: Gamble = claim["gamble"]
     goal = setting.goal(claim, LOWER, gamble.min())
     name, verdict = goal.quantity.payoff, claim["kind"]
+    given = "" if goal.condition is None else words(" given $@$", goal.condition)
     if "sense" in claim:
         verdict = verdict.replace("desirable", f"{claim['sense']} desirable")
         yield say(f"A gamble is {claim['sense']} desirable when {CRITERIA[claim['sense']]}.")
@@ -60,7 +62,7 @@ def desirability(setting: Setting, claim: Data, evidence: Data) -> Iterator[Bloc
                 yield say("As above, $@ = @$.", known.bound(), known.value)
             if side == "lower" and part["value"]:  # the upper prevision matters only at 0
                 break
-        yield say("So $@$ is @.", name, verdict)
+        yield say("So $@$ is @@.", name, verdict, given)
         return
     payoff = name
     if goal.condition is not None and not is_positive(gamble):
@@ -76,7 +78,7 @@ def desirability(setting: Setting, claim: Data, evidence: Data) -> Iterator[Bloc
         yield from _separated(setting, gamble, payoff, evidence["layers"])
     else:
         yield say("The gamble $@$ never gains.", payoff)
-    yield say("So $@$ is @.", name, verdict)
+    yield say("So $@$ is @@.", name, verdict, given)
 
 
 def lexicographic_bound(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from exact.core import notation
 from exact.core.blocks import Drawing
-from exact.core.display import Block, Inline, Picture, Table
+from exact.core.display import Block, Inline, Picture, Table, plain
 from exact.core.gambles import Gamble
 from exact.core.symbols import math
 from exact.core.vectors import Vector
@@ -56,7 +56,7 @@ def dilation(
         yield say(
             "As @ have positive lower probability, Bayes’ rule need only be applied at the vertices"
             " of the credal set@:",
-            *(in_words(conditions), page.in_order(derived.points[0].space)),
+            *(in_words(map(_apart, conditions)), page.in_order(derived.points[0].space)),
         )
         rows = [[notation.vector(p), *(x.worked(p) for x in derived.goals)] for p in derived.points]
         yield Table(["Vertex", *terms], [*rows, *ends], totals=2)
@@ -68,7 +68,7 @@ def dilation(
     if gamble is not None and len(bounds) <= MOST_COLUMNS and _are_within(bounds, gamble):
         yield Picture(partial(_figure, terms, bounds, gamble))
     (low, high), cells = bounds[0], bounds[1:]
-    partition, subject = notation.braces(conditions), questions[0].argument
+    partition, subject = notation.braces(map(_apart, conditions)), questions[0].argument
     kept = [(x, own) for x, own in zip(conditions, cells) if own[0] >= low or own[1] <= high]
     if kept:
         condition, (lower, _) = kept[0]
@@ -85,6 +85,12 @@ def dilation(
             " dilates $@$.",
             *("Either" if len(cells) == 2 else "Every", partition, subject),
         )
+
+
+def _apart(condition: Inline) -> Inline:
+    """In brackets, if a list of conditions could take its commas for its own."""
+    text = plain(condition)
+    return math("(@)", condition) if "," in text and not text.startswith("{") else condition
 
 
 def _are_within(bounds: Sequence[Bounds], gamble: Gamble) -> bool:

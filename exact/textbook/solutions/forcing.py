@@ -153,7 +153,7 @@ class Forcing:
                 ending,
             )
             return
-        yield from self._comparison() if self.wager else ()
+        yield from self._comparison() if self.wager or self.setting.heading() else ()
         opening: Inline = "Every" if self.is_plain() else "So every"
         if self.wager and not self.is_plain() and self.neglected:
             opening = words(r"Leaving out the term $@ \geq 0$, every", self.neglected)

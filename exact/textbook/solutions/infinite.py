@@ -28,6 +28,7 @@ from exact.textbook.solutions.prose import (
     LEAST,
     LESS,
     Data,
+    agrees,
     are_short,
     bracketed,
     chain,
@@ -123,12 +124,6 @@ def concluded(goal: Goal, claim: Data, value: Algebraic | None = None) -> Block:
     return say(r"Hence $@ \leq @ \leq @$.", low, goal.bound(), high)
 
 
-def agrees(value: Algebraic, claim: Data) -> bool:
-    """Whether a number that a solution has found is what the certificate claims."""
-    low, high = claim["between"] if "between" in claim else [claim["value"]] * 2
-    return not value < low and not Algebraic.of(high) < value
-
-
 def goal_of(setting: OnCounts, claim: Data) -> Goal:
     """The question, with the value or with the end of the bracket that is forced."""
     sign = sign_of(claim["kind"])
@@ -173,7 +168,8 @@ def bracket(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
         return
     yield from setting.written_out([*goal.parts(), *setting.assessed(wager)])
     is_small = setting.categories.size == 2 and setting.length <= HIGHEST_DEGREE
-    if is_small and not wager and agrees((extreme := _extreme(goal)).value, claim):
+    extreme = _extreme(goal) if is_small and not wager else None
+    if extreme is not None and agrees(extreme.value, claim) and _is_member(setting, extreme.point):
         yield say(
             "No mixture is more extreme than its parts, so we seek the @ value of $@$ for"
             " independent draws.",
@@ -181,6 +177,9 @@ def bracket(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
             goal.term(),
         )
         yield from extreme.blocks(THETA, goal.term())
+        if setting.items:
+            yield extreme.conclusion(THETA)
+            yield say("Those draws satisfy @.", setting.assessments())
         yield concluded(goal, claim, extreme.value)
     elif is_small and len(wager) == 1 and (tangent := _tangent(setting, forcing, claim)):
         yield from _by_tangent(setting, forcing, tangent)
@@ -239,6 +238,12 @@ def _extreme(goal: Goal) -> Extreme:
     return Extreme(top, bottom, polynomials.UNIT_INTERVAL, goal.sign)
 
 
+def _is_member(setting: OnChances, chance: Algebraic) -> bool:
+    """Whether independent draws with this chance satisfy the assessments."""
+    gains = (polynomials.in_first_chance(pair.gamble) for pair in setting.pairs)
+    return not any(chance.value_of(gain) < 0 for gain in gains)
+
+
 class _Tangent(NamedTuple):
     """The goal's gain at the `value`, less the `stake` times the gain of an assessment, is
     (θ - point)² times the line with these coefficients."""
@@ -261,8 +266,7 @@ def _tangent(setting: OnChances, forcing: Forcing, claim: Data) -> _Tangent | No
         value, slope = point.value_of(own), point.value_of(gain.derivative())
         if not (0 < point < 1 and slope and agrees(value, claim) and is_shown_exactly(point)):
             continue
-        others = (polynomials.in_first_chance(pair.gamble) for pair in setting.pairs)
-        if any(point.value_of(x) < 0 for x in others):
+        if not _is_member(setting, point):
             continue
         stake = point.value_of(own.derivative()) * goal.sign / slope
         square, cube = (

@@ -89,7 +89,7 @@ def facets(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
 
     symbols = (math("<mass>_{@}", k + 1) for k in range(len(points)))
     yield abridged_table(["Inequality", *symbols], map(row, claim["facets"]))
-    yield say("Each is tight on a side of the set, and no side is left, so these are its facets.")
+    yield say("Every side of the set lies where one of these is tight, or where a mass is $0$.")
 
 
 def included(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:

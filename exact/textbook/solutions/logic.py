@@ -98,9 +98,11 @@ def coherent(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
         yield say("The assessments are satisfied by @.", joined(masses, "; and by "))
         yield say("Each bound is attained by one of these, so the assessments are coherent.")
         return
+    is_null = len(members) < len(evidence["attained"])
     yield say(
         "For each bound, the certificate lists a mass function that attains it and satisfies the"
-        " assessments. So these are coherent."
+        " assessments@. So these are coherent.",
+        " that still count given its condition" if is_null else "",
     )
 
 

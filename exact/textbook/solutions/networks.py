@@ -134,7 +134,7 @@ def bound(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
     if is_short and (blocks := _by_recursion(network, goal, recursion, asked, is_strong)):
         yield from blocks
     elif is_strong:
-        yield from _at_vertices(network, goal, needed, known, evidence)
+        yield from _at_vertices(network, goal, needed, known, evidence, "value" in claim)
     else:
         yield say(
             "Under epistemic irrelevance, @ previsions are taken one variable at a time, from the"
@@ -239,13 +239,20 @@ def _steps(
 
 
 def _at_vertices(
-    network: OnNetwork, goal: Goal, needed: Sequence[str], known: Data, evidence: Data
+    network: OnNetwork,
+    goal: Goal,
+    needed: Sequence[str],
+    known: Data,
+    evidence: Data,
+    is_exact: bool,
 ) -> Iterator[Block]:
     chosen = {x: _chosen(network, x, known, own) for x, own in zip(needed, evidence["member"])}
     # Where a zero could make the condition impossible, the certificate shows that none does.
     is_natural = goal.condition is not None and goal.rule == NATURAL
     is_vacuous = is_natural and "positive" not in evidence and _has_zero(chosen, known)
-    if is_vacuous:
+    if not is_exact:
+        opening = words("the @ value that was found is that of", LEAST[goal.sign])
+    elif is_vacuous:
         opening = words("the condition has probability $0$ in")
     else:
         opening = words("the @ value is reached by", LEAST[goal.sign])
@@ -269,6 +276,8 @@ def _at_vertices(
         if goal.condition is None or bottom:
             worked = top if goal.condition is None else divided(top, bottom)
             yield say("Summing their products gives $@ = @$.", goal.term(), worked)
+    if not is_exact:
+        return
     if "cases" in evidence:
         yield say(
             "That no other choice gives @ was checked by eliminating the variables.",

@@ -37,6 +37,7 @@ from exact.textbook.solutions.univariate import (
     Extreme,
     factored,
     is_plainly_never_negative,
+    shown,
 )
 
 ELEVATION = Math(
@@ -105,7 +106,7 @@ def never_negative(categories: Space, r: Gamble, subdivision: Sequence[Part]) ->
     elif categories.size == 2 and degree <= HIGHEST_DEGREE:
         least = Extreme(in_first_chance(r), fmpq_poly([1]), UNIT_INTERVAL, LOWER)
         yield from least.blocks(THETA, math("r(<chance>)"))
-        yield say(r"So $r \geq 0$ on $[0, 1]$.")
+        yield say(r"So its least value on $[0, 1]$ is $@$, and $r \geq 0$.", shown(least.value))
     elif [len(step) for step in subdivision] == [1]:
         yield say(
             r"It is convex, as the second differences of its Bernstein coefficients show, and so"

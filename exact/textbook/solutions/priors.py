@@ -21,13 +21,14 @@ from exact.polynomials.counts import atom_size
 from exact.polynomials.counts import terms as nonzero_terms
 from exact.polynomials.polynomial import Polynomial
 from exact.textbook.solutions import polynomials
-from exact.textbook.solutions.infinite import OnChances, agrees, concluded, goal_of
+from exact.textbook.solutions.infinite import OnChances, concluded, goal_of, is_exact
 from exact.textbook.solutions.page import Page, values_table
 from exact.textbook.solutions.prose import (
     EQUALS,
     LEAST,
     LESS,
     Data,
+    agrees,
     are_short,
     chain,
     decimal,
@@ -65,14 +66,14 @@ def bracket(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
         is_linear = setting.length == 1 and goal.condition is None
         subject = 1 if is_linear and list(goal.weighted) == [0, 1] else 0
         yield from _dirichlet_rule(setting, subject, *sample)
-        if is_linear:
+        if is_linear and agrees(_at_best_corner(goal, *sample), claim):
             yield from _next_draw(setting, goal, subject, *sample)
             return
         yield from _next_draws(setting, goal, *sample)
         extreme = _extreme(setting, goal, claim, _parameters(*sample), polynomials.UNIT_INTERVAL)
         chances = evidence["mixture"][0]["chances"]
         at_corner = [] if extreme else _at_corner(setting, goal, *sample)
-        yield from at_corner or _located(setting, goal, extreme, math("t"), chances)
+        yield from at_corner or _located(setting, goal, claim, extreme, math("t"), chances)
     else:
         yield from _draws_in_words(setting, goal, prior)
         if all(len(x["vertices"]) == 1 for own in claim["priors"] for x in own):
@@ -83,7 +84,7 @@ def bracket(page: Page, claim: Data, evidence: Data) -> Iterator[Block]:
             point = [Fraction(sum(map(mul, weights, column))) for column in columns]
             if component["draws"] == "independent" and len(claim["priors"]) == len(prior) == 1:
                 extreme = _extreme(setting, goal, claim, None, [min(columns[0]), max(columns[0])])
-            yield from _located(setting, goal, extreme, _symbol(component), point)
+            yield from _located(setting, goal, claim, extreme, _symbol(component), point)
     yield concluded(goal, claim, None if extreme is None else extreme.value)
 
 
@@ -133,6 +134,13 @@ def _predicted(goal: Goal) -> Inline:
         else math("@ <given> @", goal.argument, goal.condition)
     )
     return math("<prevision>_t(@)", inside)
+
+
+def _at_best_corner(goal: Goal, counts: Point, strength: Fraction) -> Fraction:
+    """The prediction for one draw, if the prior puts its mass where the gamble is extreme."""
+    extreme = goal.weighted.min() if goal.sign == LOWER else goal.weighted.max()
+    seen = sum(map(mul, counts, goal.weighted), Fraction(0))
+    return (seen + strength * extreme) / (sum(counts) + strength)
 
 
 def _next_draw(
@@ -253,7 +261,12 @@ def _extreme(
 
 
 def _located(
-    setting: OnChances, goal: Goal, extreme: Extreme | None, symbol: Inline, point: Point
+    setting: OnChances,
+    goal: Goal,
+    claim: Data,
+    extreme: Extreme | None,
+    symbol: Inline,
+    point: Point,
 ) -> Iterator[Block]:
     """Where the bound is reached: by calculus if there is one variable."""
     if extreme is not None:
@@ -264,12 +277,13 @@ def _located(
         yield extreme.conclusion(symbol)
         return
     is_short = are_short(point)
+    nearly, limit = ("", "") if is_exact(claim) else ("nearly ", " than the bracket below allows")
     yield say(
-        "The value of $@$ is @ at $@ @ @$@. That no prior gives @ was checked through Bernstein"
+        "The value of $@$ is @@ at $@ @ @$@. That no prior gives @@ was checked through Bernstein"
         " coefficients.",
-        *(goal.term(), LEAST[goal.sign], symbol, math("=" if is_short else r"\approx")),
+        *(goal.term(), nearly, LEAST[goal.sign], symbol, math("=" if is_short else r"\approx")),
         notation.listed(point if is_short else map(decimal, point)),
-        *(setting.page.order(setting.categories), LESS[goal.sign]),
+        *(setting.page.order(setting.categories), LESS[goal.sign], limit),
     )
 
 

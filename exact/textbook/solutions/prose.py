@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from math import ceil
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from exact.core import notation
 from exact.core.assessments import LOWER, SIDES, UPPER
@@ -29,6 +29,9 @@ from exact.core.display import (
 from exact.core.rendering import printed_width
 from exact.core.symbols import math, words
 from polyhedra.numbers import spell
+
+if TYPE_CHECKING:
+    from exact.polynomials.algebraic import Algebraic
 
 Data: TypeAlias = Mapping[str, Part]
 """A claim, or its evidence."""
@@ -95,6 +98,20 @@ def number_of(count: int, noun: str, plural: str = "") -> Inline:
 def sign_of(kind: str | Data) -> int:
     """The side of a kind of claim, such as "upper bracket", or of an assessment."""
     return LOWER if SIDES[LOWER] in kind else UPPER
+
+
+def agrees(value: Algebraic | Fraction, claim: Data) -> bool:
+    """Whether a number that a solution has found by itself is what the certificate claims. If it
+    is not, the certificate's own argument must be printed."""
+    low, high = claim["between"] if "between" in claim else [claim["value"]] * 2
+    return not (value < low or value > high)
+
+
+def is_reached(values: Sequence[Fraction | None], claim: Data) -> bool:
+    """Whether the values at the vertices are all defined, and give the claimed bound."""
+    defined = [x for x in values if x is not None]
+    best = min if sign_of(claim["kind"]) == LOWER else max
+    return 0 < len(defined) == len(values) and agrees(best(defined), claim)
 
 
 def extended(symbol: str, subject: Inline, given: Inline | None) -> Inline:

@@ -27,6 +27,7 @@ from exact.textbook.solutions.prose import (
     LEAST,
     MOST_PRODUCTS,
     Data,
+    agrees,
     chain,
     fraction,
     in_line,
@@ -49,7 +50,7 @@ def solution(page: Page, claim: Data, origin: Data) -> list[Block]:
         may_be_incoherent = type(model) is ProbabilityIntervals
         return [] if may_be_incoherent else [_consistent(page, model, claim["kind"])]
     question = _Question(page, model, origin, sign_of(claim["kind"]))
-    method = question.method()
+    method = question.method() if agrees(question.reached(claim["value"]), claim) else None
     return [] if method is None else list(question.solved(method, claim["value"]))
 
 
@@ -73,6 +74,17 @@ class _Question:
         self.is_conditional = origin["given"] is not None
         everything = model.space.everything()
         self.given = page.event(origin["given"]) if self.is_conditional else everything
+
+    def reached(self, price: Fraction) -> Fraction:
+        """The value by the closed form. The generalised Bayes rule can only test a price, and
+        returns it unchanged just if it is right."""
+        gamble, given = self.gamble, self.given
+        if self.is_conditional and self.rule in RATIO_RULES:
+            side, flip, floor, part = self._dividend()
+            return floor + flip * self._bound(side, part) / self._bound(side, given)
+        if self._bound(LOWER, given):
+            return price + self._bound(self.sign, (gamble - price) * given)
+        return gamble.min(given) if self.sign == LOWER else gamble.max(given)
 
     def method(self) -> Method | None:
         """The argument that applies. Regular extension at probability zero has no closed form."""
@@ -155,10 +167,8 @@ class _Question:
 
     def _by_ratio(self, value: Fraction) -> Iterator[Block]:
         """The rule divides one side. The other follows by conjugacy."""
-        side, given = RATIO_RULES[self.rule], self.given
-        flip = side * self.sign
-        floor = self.gamble.min(given) if flip > 0 else self.gamble.max(given)
-        part = self.page.named(((self.gamble - floor) * given * flip).named(""), most_terms=0)
+        side, flip, floor, part = self._dividend()
+        given, part = self.given, self.page.named(part.named(""), most_terms=0)
         rule = "Dempster’s rule" if self.rule == DEMPSTER else "The geometric rule"
         yield say("@ divides @ previsions by $@$.", rule, SIDES[side], self._in_line(side, given))
         if floor or flip < 0:
@@ -175,6 +185,14 @@ class _Question:
         sums = (notation.combination([(floor, None), (flip, x)]) for x in ratios)
         yield say("Hence")
         yield chain(self._term(), worked("", *sums, value), ".")
+
+    def _dividend(self) -> tuple[int, int, Fraction, Gamble]:
+        """The side that the rule divides, and the gamble on the condition as floor + flip * part,
+        for a part that is nowhere negative."""
+        side = RATIO_RULES[self.rule]
+        flip = side * self.sign
+        floor = self.gamble.min(self.given) if flip > 0 else self.gamble.max(self.given)
+        return side, flip, floor, (self.gamble - floor) * self.given * flip
 
     def _derived(self, sign: int, gamble: Gamble, name: Inline, opening: str) -> Iterator[Block]:
         """An unconditional bound: by the family's formula, or else by the Choquet integral."""

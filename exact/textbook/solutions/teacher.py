@@ -17,7 +17,7 @@ from exact.models import NATURAL, REGULAR
 from exact.models.dilation import DilationCertificate
 from exact.textbook.solutions.dilation import Bounds, Question, Vertices, dilation
 from exact.textbook.solutions.page import Page
-from exact.textbook.solutions.prose import Data, extended, paragraphs, say
+from exact.textbook.solutions.prose import Data, extended, is_reached, paragraphs, say
 from exact.textbook.solutions.settings import Setting
 
 CLAIMS_REMEMBERED = 50
@@ -193,7 +193,7 @@ class Teacher:
             (_value(low.claim, LOWER), _value(high.claim, UPPER))
             for low, high in zip(parts[::2], parts[1::2])
         ]
-        derived = self._vertices(parts[::2]) or self._solved(parts[2])
+        derived = self._vertices(parts) or self._solved(parts[2])
         return dilation(self.page, questions, bounds, derived)
 
     def _vertices(self, parts: Sequence[Certificate]) -> Vertices | None:
@@ -201,15 +201,16 @@ class Teacher:
         setting = self._setting(parts[0].claim)
         for part in parts:
             claim, origin = part.claim, part.origin
-            if claim["kind"] != "lower" or "lexicographic" in claim:
+            if claim["kind"] not in _sides("{}") or "lexicographic" in claim:
                 return None
             if self._setting(claim) is not setting:
                 return None
             if "model" in origin and any(claim.get(x) != origin[x] for x in ("gamble", "given")):
                 return None
         goals = [setting.goal(part.claim, LOWER, part.claim["value"]) for part in parts]
-        is_defined = all(p.dot(goal.weights) for goal in goals for p in setting.vertices)
-        return Vertices(setting.vertices, goals) if setting.vertices and is_defined else None
+        values = ([goal.under(p) for p in setting.vertices] for goal in goals)
+        is_proof = all(is_reached(own, part.claim) for own, part in zip(values, parts))
+        return Vertices(setting.vertices, goals[::2]) if is_proof else None
 
     def _comparison(self, claim: Data) -> Iterator[Block]:
         """After a regular extension that differs from the natural one just before it."""

@@ -13,7 +13,7 @@ from exact.core.vectors import Vector
 from exact.previsions.inference import Inference
 from exact.previsions.programs import SureLoss
 from exact.textbook.solutions.bounds import proof
-from exact.textbook.solutions.prose import Data, number_of, say, sign_of
+from exact.textbook.solutions.prose import Data, is_reached, number_of, say, sign_of
 from exact.textbook.solutions.settings import Goal, Quantity, Setting
 
 
@@ -26,8 +26,9 @@ def variance(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
     bound = notation.applied(f"{SIDES[sign]}_variance", asked.argument, asked.condition)
     is_ordinary = setting.is_listed and not setting.heading() and "lexicographic" not in claim
     vertices = setting.vertices if sign == LOWER and "lexicographic" not in claim else ()
-    if vertices and all(asked.under(point) is not None for point in vertices):
-        yield from _at_vertices(setting, claim, asked)
+    second = _squared(setting, claim, asked, Fraction(0))
+    if is_reached([_variance(point, asked, second) for point in vertices], claim):
+        yield from _at_vertices(setting, asked, second)
         yield say("Hence $@ = @$.", bound, value)
         return
     square = math(r"(@ - \mu)^2", asked.quantity.payoff)
@@ -64,15 +65,21 @@ def _squared(setting: Setting, claim: Data, asked: Goal, centre: Fraction) -> Go
     return asked._replace(weighted=weighted, weights=weights, argument=square, quantity=quantity)
 
 
-def _at_vertices(setting: Setting, claim: Data, asked: Goal) -> Iterator[Block]:
-    second = _squared(setting, claim, asked, Fraction(0))
+def _variance(point: Vector, asked: Goal, second: Goal) -> Fraction | None:
+    mean, moment = asked.under(point), second.under(point)
+    return None if mean is None or moment is None else moment - mean**2
 
+
+def _at_vertices(setting: Setting, asked: Goal, second: Goal) -> Iterator[Block]:
     def row(point: Vector) -> list[Inline]:
         mean, moment = (point.dot(x.weighted) / point.dot(x.weights) for x in (asked, second))
         return [notation.vector(point), mean, moment, moment - mean**2]
 
     yield say(
-        "A variance is concave in the mass function, so it is least at a vertex@:",
+        "A variance is concave in the @, so it is least at a vertex@:",
+        "mass function"
+        if asked.condition is None
+        else "conditional mass function, which is a mixture of those at the vertices",
         setting.page.in_order(setting.space),
     )
     yield Table(

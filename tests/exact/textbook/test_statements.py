@@ -11,7 +11,19 @@ import sympy
 import exact
 from exact import CredalSet, E, Exchangeable, LowerPrevision, P, Space, decide, explain
 from exact.core.display import Table, plain
-from tests.exact.textbook.gallery import COIN, DIFFER, DRAW, FIRST, GAME, LOSS, SECOND, WIN, H
+from exact.textbook.solutions.polynomials import never_negative
+from tests.exact.textbook.gallery import (
+    COIN,
+    DIFFER,
+    DRAW,
+    FIRST,
+    GAME,
+    LOSS,
+    SECOND,
+    WIN,
+    H,
+    linked_coins,
+)
 from tests.exact.textbook.test_solutions import BET, EXAMPLES, MATCH, chains, example, text
 from tests.support import random_gamble
 
@@ -185,3 +197,109 @@ def test_regular_extension_in_a_tree_has_its_recursion():
     network = exact.CredalNetwork(models, {"b": ["a"]}, independence="epistemic")
     bound = network.certify_upper("a = 1", "b = 1", "regular")
     assert tables(bound)[0].rows[-1][-1] == 0 and "positive lower probability" not in text(bound)
+
+
+STANDARD = exact.LinearVacuous(GAME, ["1/2", "1/4", "1/4"], "1/5")
+
+
+@pytest.mark.parametrize("given", [None, ~DRAW])
+@pytest.mark.parametrize("rule", ["natural", "regular", "dempster", "geometric"])
+@pytest.mark.parametrize("side", ["certify_lower", "certify_upper"])
+def test_a_closed_form_is_printed_only_if_it_reaches_the_certified_value(side, rule, given):
+    bound = getattr(STANDARD, side)(BET, given, rule)
+    other = exact.LinearVacuous(GAME, ["1/4", "1/4", "1/2"], "1/2")
+    assert "ε = 1/5" in text(bound)
+    found = text(bound.about(model=other))
+    assert "ε" not in found and found.endswith(f"= {bound.value}.")
+
+
+def test_vertices_that_miss_the_certified_value_are_not_printed(monkeypatch):
+    results = MATCH.certify_lower_variance(BET), MATCH.dilates(BET, [~DRAW, DRAW], "regular")
+    wrong = [GAME.mass_function(["1/2", "1/4", "1/4"])]
+    monkeypatch.setattr("exact.textbook.solutions.settings.Setting.vertices", wrong)
+    assert not any("Vertex" in text(result) for result in results)
+
+
+def test_the_weights_of_a_hull_are_not_taken_for_masses_on_numbered_outcomes():
+    space = Space([0, 1, 2])
+    hull = CredalSet.from_vertices(space, [["1/2", "1/2", 0], [0, "1/4", "3/4"], ["1/5", 0, "4/5"]])
+    gamble = space.gamble([2, 2, -2])
+    options = {"a": gamble, "b": -gamble, "c": space.constant("1/10")}
+    table = tables(decide(hull, options, "e-admissibility"))[-1]
+    first, second, constant = (row[1] for row in table.rows)
+    assert constant == Fraction(1, 10) >= max(first, second)
+
+
+def test_a_decision_given_probability_zero_says_which_credal_set_it_means():
+    model, options = LowerPrevision(GAME, [P(WIN) >= 1]), {"a": DRAW, "b": LOSS}
+    assert "sets assessments aside" in text(decide(model, options, "e-admissibility", given=~WIN))
+    assert "aside" not in text(decide(MATCH, OPTIONS, "e-admissibility", given=~DRAW))
+
+
+def test_two_trees_with_the_same_names_each_show_their_payoffs():
+    trees = (exact.Choice({"stay": 1, "go": BET * k}) for k in (1, 2))
+    assert "(6, 0, -2)" in text(*(exact.optimal_strategies(MATCH, tree) for tree in trees))
+
+
+def test_the_sides_on_the_simplex_are_not_forgotten():
+    assert "or where a mass is 0" in text(CredalSet(GAME, [P(WIN) >= "1/2"]).certify_facets())
+
+
+def test_conditional_desirability_concludes_with_its_condition():
+    model = exact.DesirableGambles(GAME, [WIN - DRAW]).condition(~LOSS)
+    assert text(model.contains(BET)).endswith("f is desirable given {win, draw}.")
+    assert text(model.is_almost_desirable(BET)).endswith("desirable given {win, draw}.")
+
+
+def test_a_conditional_variance_is_concave_in_the_conditional_masses():
+    assert "concave in the conditional" in text(MATCH.certify_lower_variance(BET, ~DRAW))
+
+
+def test_a_bound_by_exchangeability_alone_shows_its_urns():
+    (table,) = tables(Exchangeable(COIN, 3, []).certify_upper(DIFFER))
+    assert list(table.rows[0][1:]) == [0, Fraction(2, 3), Fraction(2, 3), 0]
+
+
+def test_the_best_independent_draws_must_satisfy_the_assessments():
+    gamble = (COIN**3).gamble([0, 3, 0, 1, 0, 0, 0, 0], name="f")  # greatest at 0.6076
+
+    def solution(*assessments):
+        return text(Exchangeable(COIN, math.inf, assessments).certify_bracket_upper(gamble))
+
+    assert "Those draws satisfy the assessment" in solution(P(H) <= "9/10")
+    assert "sqrt(7)" not in solution(P(H) <= "0.607625")
+
+
+def test_a_bracket_is_not_said_to_be_attained():
+    event = (GAME**3).event([("win", "win", "draw"), ("win", "loss", "loss")], "A")
+    found = text(exact.ImpreciseDirichlet(GAME, 2).certify_bracket_upper(event))
+    assert "nearly greatest" in found and "than the bracket below allows" in found
+
+
+def test_a_search_that_was_cut_short_claims_no_extreme():
+    row = exact.ProbabilityIntervals([0, 1], ["1/5", "1/5"])
+    network = exact.CredalNetwork({"a": row}, {}, independence="strong")
+    bound = network.certify_lower("a = 1")
+    claim = {key: x for key, x in bound.claim.items() if key != "value"}
+    found = text(exact.Certificate({**claim, "between": [0, bound.value]}, bound.evidence))
+    assert "that was found" in found and "no other" not in found and "That is" not in found
+
+
+def test_a_member_on_a_large_space_need_not_satisfy_what_is_set_aside():
+    space = Space.product({f"x{k}": [0, 1] for k in range(40)})
+    first, second = space.where(x1=1), space.where(x2=1)
+    model = LowerPrevision(space, [P(first) <= 0, P(second, first) >= "1/2"])
+    assert "that still count" in text(model.is_coherent())
+
+
+def test_the_cells_of_a_partition_can_be_told_apart():
+    model = linked_coins().condition(FIRST.union(SECOND))
+    assert "{X1 = H, (X1 = T, X2 = H)}" in text(model.dilates(SECOND, [FIRST, ~FIRST]))
+
+
+def test_a_derivative_proves_a_sign_only_with_the_least_value(monkeypatch):
+    t, _ = exact.Polynomial.chances(COIN)
+    r = (t**3 + t + 1).coefficients
+    monkeypatch.setattr("exact.textbook.solutions.polynomials.MOST_TERMS", 0)
+    found = [plain(x.content) for x in never_negative(COIN, r, []) if hasattr(x, "content")]
+    assert "least value on [0, 1] is 1" in found[-1]

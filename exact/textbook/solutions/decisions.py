@@ -24,7 +24,7 @@ from exact.core.vectors import Vector
 from exact.models import NATURAL
 from exact.textbook.solutions.forcing import Forcing
 from exact.textbook.solutions.page import MOST_COLUMNS
-from exact.textbook.solutions.prose import Data, chain, in_words, number_of, say
+from exact.textbook.solutions.prose import Data, chain, in_words, is_reached, number_of, say
 from exact.textbook.solutions.settings import Goal, Quantity, Setting
 
 TITLES = {
@@ -69,6 +69,20 @@ class _Choice:
         """Those of the credal set, if they are few and all allow the condition."""
         found = self.setting.vertices
         return found if all(map(self.is_possible, found)) else ()
+
+    def is_borne_out(self, evidence: Data, dropped: Sequence[int]) -> bool:
+        """Whether the expectations at the vertices give every bound in the certificate."""
+        rows = list(map(self.values, self.vertices))
+        bounds = [
+            ([row[k] for row in rows], {**part, "kind": side})
+            for side in SIDES.values()
+            for k, part in enumerate(evidence.get(side, ()))
+        ]
+        for k, defeat in zip(dropped, evidence.get("beaten", ())):
+            by = defeat["by"]
+            margins = [sum(by[j] * row[j] for j in by.entries) - row[k] for row in rows]
+            bounds.append((margins, {**defeat, "kind": SIDES[LOWER]}))
+        return all(is_reached(values, claim) for values, claim in bounds)
 
     def listed(self, options: Sequence[int]) -> Inline:
         return in_words(self.names[k] for k in options)
@@ -123,6 +137,8 @@ def _judged(
     choice: _Choice, evidence: Data, kept: Sequence[int], dropped: Sequence[int]
 ) -> Iterator[Block]:
     criterion = choice.claim["criterion"]
+    if choice.vertices and not choice.is_borne_out(evidence, dropped):
+        choice.vertices, choice.weighed = (), []
     given = "" if choice.condition is None else words(", all given $@$", choice.condition)
     yield Paragraph([TITLES[criterion], " keeps ", RULES[criterion], given, "."])
     if "beaten" in evidence and _is_widened(choice, evidence):

@@ -303,3 +303,11 @@ def test_a_derivative_proves_a_sign_only_with_the_least_value(monkeypatch):
     monkeypatch.setattr("exact.textbook.solutions.polynomials.MOST_TERMS", 0)
     found = [plain(x.content) for x in never_negative(COIN, r, []) if hasattr(x, "content")]
     assert "least value on [0, 1] is 1" in found[-1]
+
+
+@pytest.mark.parametrize("criterion", ["gamma-maximin", "maximality"])
+def test_expectations_that_miss_the_certified_bounds_are_not_printed(criterion, monkeypatch):
+    assert "where the options have" in text(decide(MATCH, OPTIONS, criterion))
+    wrong = [GAME.mass_function(["1/2", "1/4", "1/4"])]
+    monkeypatch.setattr("exact.textbook.solutions.settings.Setting.vertices", wrong)
+    assert "where the options have" not in text(decide(MATCH, OPTIONS, criterion))

@@ -30,7 +30,7 @@ class Typeset:
     printed: Callable[[], Inline] = field(compare=False)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Deferred:
     """Content that is made each time it is shown, so that a screen cuts its lists and a file does
     not. `make` must be something that can be pickled."""

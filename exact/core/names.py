@@ -30,8 +30,8 @@ _GREEK = dict(
     )
 )
 _RELATIONS = {"==": "=", "!=": r"\neq", ">=": r"\geq", "<=": r"\leq", "<": "<", ">": ">"}
-_COMPARISON = re.compile(r"(\w+) ?(==|!=|>=|<=|<|>) ?(\w+)")
-_ARITHMETIC = re.compile(r"[-(]*\w+(/\d+)?\)*((\*| [-+*] )\(*\w+(/\d+)?\)*)+")
+_COMPARISON = r"(\w+) ?(==|!=|>=|<=|<|>) ?(\w+)"
+_ARITHMETIC = r"[-(]*\w+(/\d+)?\)*((\*| [-+*] )\(*\w+(/\d+)?\)*)+"
 
 
 def name(text: str) -> Inline:
@@ -87,11 +87,11 @@ def named(text: str) -> Formula:
         sets = (math("@<complement>" if no else "@", name(x)) for no, x in letters)
         return Formula(joined(sets, math(r" \cup " if " or " in text else r" \cap ")))
     pieces = re.split("( and | or )", text)
-    comparisons = [_COMPARISON.fullmatch(piece) for piece in pieces[::2]]
+    comparisons = [re.fullmatch(_COMPARISON, piece) for piece in pieces[::2]]
     parts: list[Inline] = list(pieces)
     for k, found in enumerate(comparisons):
         if found is None:
-            return Formula(_arithmetic(text) if _ARITHMETIC.fullmatch(text) else name(text))
+            return Formula(_arithmetic(text) if re.fullmatch(_ARITHMETIC, text) else name(text))
         parts[2 * k] = math(f"@ {_RELATIONS[found[2]]} @", name(found[1]), name(found[3]))
     return Formula(parts)
 

@@ -10,7 +10,6 @@ from itertools import chain, islice, product
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from exact.core.assessments import LOWER, UPPER
-from exact.core.batches import in_order
 from exact.core.certificates import Certificate, Verdict
 from exact.core.display import Block, Displayable, Paragraph
 from exact.core.gambles import Event
@@ -400,6 +399,8 @@ class Model(Immutable, Displayable):
         if executor is None:
             values = self.engine.values(queries)
         else:
+            from exact.core.batches import in_order
+
             size = -(-len(queries) // BATCHES) or 1
             batches = (queries[start : start + size] for start in range(0, len(queries), size))
             values = chain.from_iterable(in_order(self._batch, batches, executor))

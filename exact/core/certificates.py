@@ -52,9 +52,9 @@ class Certificate(Displayable):
     captions: Sequence[Inline] = field(default=(), compare=False)
     """For worked solutions only: what the parts of a conjunction, or the options, are called."""
     origin: Mapping[str, Part] = field(default_factory=dict, compare=False, kw_only=True)
-    """Likewise: the user's own `model`, `gamble`, `given` or `assessments`, where the claim states
-    them in another form, or the length that was to be `extended`. A conjunction has that of `each`
-    part."""
+    """Likewise: the user's own `model`, `gamble`, `given`, `rule` or `assessments`, where the claim
+    states them in another form; the length that was to be `extended`; or the `conclusion` that
+    leads from the claim to what was asked. A conjunction has that of `each` part."""
 
     def about(self, **origin: object) -> Certificate:
         """The same certificate, with more of its `origin`."""
@@ -128,6 +128,12 @@ class Verdict(Displayable):
     reason: Inline
     certificate: Certificate | None = None
     witness: Part = None
+
+    def concluding(self, conclusion: str) -> Verdict:
+        """The same verdict. If it holds, its worked solution ends with this sentence."""
+        if not self.holds or self.certificate is None:
+            return self
+        return replace(self, certificate=self.certificate.about(conclusion=conclusion))
 
     def __bool__(self) -> bool:
         return self.holds

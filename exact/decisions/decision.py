@@ -209,11 +209,12 @@ class Decision(Immutable, Displayable):
         return Evidence(self._oracle, self.criterion, self._findings)
 
     def _certify(self, options: Sequence[int]) -> Certificate | None:
-        """With the names of the options, for a worked solution."""
+        """With the names of the options and the condition as asked, for a worked solution."""
         found = self._evidence.certificate(options)
         if found is None or found.claim["kind"] != "decision":
             return found
-        return Certificate(found.claim, found.evidence, self._labels)
+        certificate = Certificate(found.claim, found.evidence, self._labels)
+        return certificate.about(given=self.given, rule=self._queries[0].rule)
 
     def _reason(self, option: int) -> tuple[Inline, object]:
         match finding := self._findings[option]:

@@ -167,7 +167,8 @@ class Strategies(Immutable, Displayable, Sequence[Strategy]):
         if self.method == BACKWARD_INDUCTION:
             evidence["steps"] = [_defeats(step) for step in steps]
         names = [x.formula() for x in self._candidates]
-        return Certificate(claim, evidence, names, origin={"options": last.claim["options"]})
+        certificate = Certificate(claim, evidence, names, origin=last.origin)
+        return certificate.about(options=last.claim["options"])
 
     def __getitem__(self, position: int) -> Strategy:  # type: ignore[override]
         return self._optimal[position]

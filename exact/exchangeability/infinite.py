@@ -107,7 +107,7 @@ class Moments(Represented):
         bounds = list(tightest(self.items).values())
         implied = {bound: self._implied(bound) for bound in bounds}
         loose = [Correction(b, x.price) for b, x in implied.items() if x.price != b.price]
-        certificate = consistent.certificate
+        certificate = consistent.concluding(COHERENT).certificate  # enough if there is no bound
         note = "" if certificate else NO_CERTIFICATE
         try:
             asked = [correction.bound for correction in loose] or bounds

@@ -102,7 +102,8 @@ class Priors(Represented):
         return self._always("avoids partial loss", "avoids partial loss")
 
     def is_coherent(self) -> Verdict:
-        return self._always("avoids partial loss", "is coherent")
+        verdict = self._always("avoids partial loss", "is coherent")
+        return verdict.concluding("Like every lower envelope, it is coherent.")
 
     def statement(self) -> dict[str, object]:
         priors = [[urns.as_data() for urns in prior] for prior in self.priors]

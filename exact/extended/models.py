@@ -374,7 +374,9 @@ class ExtendedCredalSet(ExtendedModel):
     def is_coherent(self, events: OpenEvents = "actual") -> Verdict:
         """Whether the lower values admit no Dutch book. Each is attained by a member, and one can
         only buy at them, so this is `avoids_sure_loss`."""
-        return self.avoids_sure_loss(events)
+        return self.avoids_sure_loss(events).concluding(
+            "Each lower value is attained by a member, so the model is coherent."
+        )
 
     def describe(self) -> Iterable[Block]:
         actual = braced(self.actual)

@@ -186,7 +186,7 @@ class View(Engine):
         reason = "The model is coherent, as it derives from one that avoids partial loss."
         if consistent.certificate is None:
             reason += " This has no certificate."
-        return Verdict(True, reason, consistent.certificate, ())
+        return Verdict(True, reason, consistent.certificate, ()).concluding(reason)
 
     def require_no_loss(self) -> None:
         self.source.require_no_loss()

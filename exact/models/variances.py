@@ -100,7 +100,8 @@ class Squares:
             bound = self._engine.certify(self.query(centre))
             evidence.append({"centre": centre, "value": bound.value, "evidence": bound.evidence})
         claim = {**stated, "kind": f"{SIDES[self._query.sign]} variance", "value": found.value}
-        return Certificate(claim, {"by": stated["kind"], "centres": evidence})
+        certificate = Certificate(claim, {"by": stated["kind"], "centres": evidence})
+        return certificate.about(given=self._query.given, rule=self._query.rule)
 
 
 def _least(squares: Squares, low: Fraction, high: Fraction) -> Variance:

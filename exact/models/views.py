@@ -47,10 +47,12 @@ class GivenEvent(View):
 
     def avoids_sure_loss(self) -> Verdict:
         """A consistent model conditions to a coherent one, so one verdict answers all three."""
-        return self.avoids_partial_loss()
+        return self.avoids_partial_loss().concluding("So the conditioned model avoids sure loss.")
 
     def is_coherent(self) -> Verdict:
-        return self.avoids_partial_loss()
+        return self.avoids_partial_loss().concluding(
+            "Conditioning a model that avoids partial loss gives a coherent one."
+        )
 
     def _joint_rule(self, second: Event) -> str:
         """For two conditions with different rules. That of a condition with positive lower

@@ -66,7 +66,9 @@ class DesirableSet(Model):
 
     def is_coherent(self) -> Verdict:
         """A natural extension obeys the other axioms, so this is to avoid partial loss."""
-        return self.avoids_partial_loss()
+        return self.avoids_partial_loss().concluding(
+            "The other axioms hold by construction, so the set is coherent."
+        )
 
     def classify(self, gamble: GambleLike) -> Classification:
         """The three verdicts on a gamble.

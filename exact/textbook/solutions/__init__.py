@@ -98,6 +98,8 @@ def _is_trajectory(result: object) -> bool:
 def _explained(teacher: Teacher, result: object, is_headed: bool = False) -> Iterator[Block]:
     if isinstance(result, Certificate):
         yield from teacher.solution(result, "" if is_headed else None)
+        if "conclusion" in result.origin:
+            yield Paragraph(result.origin["conclusion"])
     elif isinstance(result, Report):
         for finding in result.findings:
             for part in finding.explained or finding.certificates:

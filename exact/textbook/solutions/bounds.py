@@ -58,7 +58,7 @@ def proof(setting: Setting, goal: Goal, evidence: Data) -> Iterator[Block]:
     elif evidence.get("layers") and setting.items:
         yield from _given_probability_zero(setting, goal, evidence)
     else:
-        yield from _treatment(setting, goal)
+        yield from treatment(setting, goal)
         yield from _by_bayes(setting, goal, evidence)
 
 
@@ -66,14 +66,14 @@ def by_points(setting: Setting, goal: Goal) -> Iterator[Block]:
     """A bound over a hull, or over a list."""
     values = [goal.under(point) for point in setting.hull]
     if goal.rule == NATURAL and None in values:
-        point = setting.mass(setting.hull[values.index(None)], 0)
+        point = setting.mass(setting.hull[values.index(None)])
         yield say(
             "The member @ has $@ = 0$, so natural extension is vacuous:", point, _chance(goal)
         )
         yield say("it gives the @ value of $@$ on $@$.", *_vacuous(goal))
         return
     if not setting.page.has_changed("table", id(setting), goal.weighted, goal.weights):
-        yield say("The @ value is in the same table.", LEAST[goal.sign])
+        yield say("The @ value is in the last table of $@$.", LEAST[goal.sign], goal.term())
         return
     yield say(
         "The @ value of $@$ is reached at a vertex@:",
@@ -109,7 +109,7 @@ def _vacuous(goal: Goal) -> tuple[Inline, Inline, Inline]:
     return LEAST[goal.sign], goal.quantity.payoff, goal.condition or ""
 
 
-def _treatment(setting: Setting, goal: Goal) -> Iterator[Block]:
+def treatment(setting: Setting, goal: Goal) -> Iterator[Block]:
     """Why Bayes' rule applies, the first time that the condition comes up."""
     if not setting.page.is_new("condition", id(setting), goal.weights):
         return
@@ -131,11 +131,11 @@ def _by_bayes(
     setting: Setting, goal: Goal, evidence: Data, usable: Sequence[int] | None = None
 ) -> Iterator[Block]:
     masses = evidence["mass"]
-    which = setting.assessments() if usable is None else "these assessments"
+    which = setting.assessments() if usable is None else "what remains"
     yield say(
-        "@ satisfies @ and has $@ = @$.",
+        "@ @has $@ = @$.",
         setting.mass(masses, article="The"),
-        which,
+        ["satisfies ", which, " and "] if setting.items else "",
         goal.term(),
         goal.worked(masses),
     )
@@ -152,7 +152,7 @@ def _given_probability_zero(setting: Setting, goal: Goal, evidence: Data) -> Ite
     layers: Sequence[MassFunction] = evidence["layers"]
     usable = list(range(len(setting.items)))
     if setting.is_unconditional():
-        if setting.page.has_changed("null mass", id(setting), goal.weights):
+        if setting.page.has_changed("p_0", id(setting), goal.weights):
             yield say(
                 "@ satisfies @, so $@ = 0$.",
                 setting.mass(layers[0], 0, article="The"),
@@ -161,7 +161,7 @@ def _given_probability_zero(setting: Setting, goal: Goal, evidence: Data) -> Ite
             )
         yield from (_by_urns if setting.heading() else _only_the_vacuous_price)(setting, goal)
         return
-    is_new = setting.page.has_changed("null mass", id(setting), goal.weights)
+    is_new = setting.page.has_changed("p_0", id(setting), goal.weights)
     for index, (layer, gaining) in enumerate(zip(layers, set_aside(setting.pairs, layers))):
         usable = [i for i in usable if i not in set(gaining)]
         if not is_new:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import chain
 
 from exact.core import notation
 from exact.core.assessments import LOWER, Bound, query_data, tightest
@@ -11,11 +12,13 @@ from exact.core.display import Block, Inline, abridged_table, joined
 from exact.core.symbols import math, words
 from exact.core.vectors import Vector
 from exact.previsions.programs import SureLoss
-from exact.textbook.solutions.bounds import statements
+from exact.textbook.solutions.bounds import statements, treatment
 from exact.textbook.solutions.forcing import Forcing
 from exact.textbook.solutions.page import MOST_ROWS, MOST_TERMS
-from exact.textbook.solutions.prose import STRICTLY, Data, in_words, number_of, say
+from exact.textbook.solutions.prose import BEYOND, STRICTLY, Data, in_words, number_of, say
 from exact.textbook.solutions.settings import Goal, Setting
+
+ONLY_THE_TIGHTEST = say("Of several bounds on one gamble and condition, only the tightest counts.")
 
 
 def coherent(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
@@ -25,20 +28,21 @@ def coherent(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
         return
     yield from setting.introduction()
     parts = dict(zip(_counted(setting), evidence["attained"]))
+    if len(parts) < len(setting.items):
+        yield ONLY_THE_TIGHTEST
     direct = {i: part["mass"] for i, part in parts.items() if not part.get("layers")}
     goals = {i: _goal(setting, i) for i in direct}
-    if direct:
-        cover = _cover(list(direct.values()), goals)
+    cover = _cover(list(direct.values()), goals)
+    if cover:
         yield from _attained(setting, cover, is_every=len(direct) == len(setting.items))
-    for i, part in parts.items():
-        if i not in direct:
-            yield say(
-                "The condition of @ has probability $0$ under @, but @ attains the bound and"
-                " satisfies the assessments that still count given that condition.",
-                setting.premise(i).statement,
-                in_words(map(notation.vector, part["layers"])),
-                setting.mass(part["mass"], 0 if direct else None),
-            )
+    for index, i in enumerate((i for i in parts if i not in direct), start=len(cover) + 1):
+        yield say(
+            "The condition of @ has probability $0$ under @, but @ attains the bound and"
+            " satisfies the assessments that still count given that condition.",
+            setting.premise(i).statement,
+            in_words(map(notation.vector, parts[i]["layers"])),
+            setting.mass(parts[i]["mass"], index),
+        )
     yield say("So no bound can be tightened, and the assessments are coherent.")
 
 
@@ -46,14 +50,17 @@ def incoherent(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]
     """A member, the chain that tightens each loose bound, and members that attain the rest."""
     yield from setting.introduction()
     counted = _counted(setting)
+    if len(counted) < len(setting.items):
+        yield ONLY_THE_TIGHTEST
     loose = {counted[part["bound"]]: part for part in evidence["tightened"]}
     goals = {i: _goal(setting, i, loose[i]["value"] if i in loose else None) for i in counted}
-    is_ordinary = setting.is_unconditional() and len(goals) <= MOST_ROWS
-    cover = _cover(_attaining(setting, goals.values()), goals) if is_ordinary else []
+    cover = _cover(_attaining(setting, goals.values()), goals) if len(goals) <= MOST_ROWS else []
+    if sum(len(attained) for _, attained in cover) < len(goals):
+        cover = []  # no member attains a bound whose condition has probability zero
     member = cover[0][0] if cover else evidence["consistency"][0]
     index = 1 if len(cover) > 1 else None
     yield say(
-        "@ satisfies @, so they avoid sure loss.",
+        "@ satisfies @, so sure loss is avoided.",
         *(setting.mass(member, index, article="The"), setting.assessments()),
     )
     for i, part in loose.items():
@@ -67,7 +74,10 @@ def incoherent(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]
     elif cover:
         yield from _attained(setting, cover, {i: goals[i].value for i in loose})
     changes = in_words(_correction(setting, i, goals[i]) for i in loose)
-    yield say("So the assessments are incoherent, and @ makes them coherent.", changes)
+    if cover:
+        yield say("So the assessments are incoherent, and @ makes them coherent.", changes)
+    else:
+        yield say("So the assessments are incoherent: they justify @.", changes)
 
 
 def _bound(setting: Setting, position: int) -> Bound:
@@ -94,7 +104,12 @@ def _attaining(setting: Setting, goals: Collection[Goal]) -> list[Vector]:
     """A member for each bound, after one that comes closest to attaining them all at once."""
     gains = [goal.gain() for goal in goals]
     found = map(setting.inference.program.extend, dict.fromkeys([sum(gains[1:], gains[0]), *gains]))
-    return [extension.mass for extension in found if not isinstance(extension, SureLoss)]
+    conditional = (
+        setting.inference.condition(goal.weights, regular=True).extend(goal.weighted * goal.sign)
+        for goal in goals
+        if goal.condition is not None
+    )
+    return [x.mass for x in chain(found, conditional) if x and not isinstance(x, SureLoss)]
 
 
 def _cover(members: Sequence[Vector], goals: Mapping[int, Goal]) -> list[tuple[Vector, list[int]]]:
@@ -152,14 +167,17 @@ def _tightened(
     if goal.condition is None:
         yield from forcing.blocks(ending, more=[(beyond, [bound.price])])
         return
+    if not is_null:
+        yield from treatment(setting, goal)
     yield from forcing.blocks(".")
-    if usable:
+    if is_null and forcing.wager:
         yield say(
             "Natural extension may use @ given $@$.",
             statements(setting, list(forcing.wager)),
             goal.condition,
         )
-    yield say("Thus $@ = @ @ @$.", goal.bound(), goal.value, beyond, bound.price)
+    implied = math("@ @ @", goal.bound(), BEYOND[goal.sign], goal.value)
+    yield say("Thus $@ @ @$@", implied, beyond, bound.price, ending)
 
 
 def _correction(setting: Setting, position: int, goal: Goal) -> Inline:

@@ -52,7 +52,7 @@ class _Choice:
         self.setting, self.claim, self.names = setting, claim, names
         self.rule = claim.get("rule", NATURAL)
         self.condition = setting.stated_condition(claim)
-        self.weighed = [setting.weighed({**claim, "gamble": f}) for f in claim.get("options", ())]
+        self.weighed = [setting.weighed({**claim, "gamble": f}) for f in claim["options"]]
 
     def bound(self, sign: int, subject: Inline) -> Inline:
         return notation.applied(f"{SIDES[sign]}_{self.rule}", subject, self.condition)
@@ -118,9 +118,9 @@ def tree(setting: Setting, claim: Data, evidence: Data, names: Sequence[Inline])
     last, kept = evidence["last"], evidence["kept"]
     count = len(kept) + len(last["beaten"]) if "beaten" in last else len(next(iter(last.values())))
     labels = letters = [math("s_{@}", k + 1) for k in range(count)]
-    meaning = id(setting), plain(names), *claim.get("options", ())
+    meaning = id(setting), plain(names), *claim["options"]
     if len(names) == count and page.has_changed("strategies", *meaning):
-        if "options" in claim and setting.space.size <= MOST_COLUMNS and not setting.heading():
+        if claim["options"] and setting.space.size <= MOST_COLUMNS and not setting.heading():
             yield say("These reach the root, with their payoffs@:", page.in_order(setting.space))
             gambles = map(notation.vector, claim["options"])
             labels = [math("@ = @", *pair) for pair in zip(letters, gambles)]
@@ -141,16 +141,22 @@ def _judged(
         choice.vertices, choice.weighed = (), []
     given = "" if choice.condition is None else words(", all given $@$", choice.condition)
     yield Paragraph([TITLES[criterion], " keeps ", RULES[criterion], given, "."])
-    if "beaten" in evidence and _is_widened(choice, evidence):
+    is_widened = "beaten" in evidence and _is_widened(choice, evidence)
+    if is_widened:
         yield say(
-            "The condition has lower probability $0$, so natural extension sets assessments aside,"
-            " and the credal set is that of the ones that remain."
+            "The condition has lower probability $0$, so natural extension @.",
+            "is vacuous, and every mass function counts as a member"
+            if choice.setting.points
+            else "sets assessments aside, and the credal set is that of the ones that remain",
         )
     if "beaten" not in evidence or choice.vertices:
         yield from _scores(choice, evidence)
     if "beaten" in evidence:
         yield from _defeats(choice, dropped, evidence["beaten"])
-        yield from _defences(choice, kept, evidence.get("masses", ()))
+        members = evidence.get("masses", ())
+        if not is_widened:  # or else they are masses even if the model is a hull
+            members = list(map(choice.setting.member, members))
+        yield from _defences(choice, kept, members)
     if len(kept) + len(dropped) < len(choice.names):
         options, verb = kept or dropped, "kept" if kept else "dropped"
         yield say("Hence @ @ @.", choice.listed(options), "are" if len(options) > 1 else "is", verb)
@@ -256,7 +262,6 @@ def _defences(choice: _Choice, kept: Sequence[int], members: Sequence[Vector]) -
     if not kept or (at_vertices and not is_admissible):
         return
     reason = "best" if is_admissible or len(members) == 1 else "at least as good as each rival"
-    members = list(map(setting.member, members))
     subject = (
         ["each of ", choice.listed(kept), " is"] if len(kept) > 1 else [choice.listed(kept), " is"]
     )

@@ -16,6 +16,7 @@ from exact.core.gambles import Gamble
 from exact.core.spaces import Space
 from exact.core.symbols import words
 from exact.core.vectors import Vector
+from exact.textbook.solutions.coherence import ONLY_THE_TIGHTEST
 from exact.textbook.solutions.forcing import Forcing
 from exact.textbook.solutions.page import MOST_TERMS, Page
 from exact.textbook.solutions.prose import Data, in_words, say
@@ -92,6 +93,8 @@ class Local(Setting):
 
 def coherent(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
     """The members that attain the bounds, if they are few and short."""
+    if "outdone" in evidence:
+        yield ONLY_THE_TIGHTEST
     members = [part["mass"] for part in evidence["attained"] if not part.get("layers")]
     if 0 < len(members) == len(evidence["attained"]) <= MOST_TERMS and setting.places(members[0]):
         masses = (setting.mass(x, k) for k, x in enumerate(members, start=1))

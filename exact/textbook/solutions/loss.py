@@ -35,7 +35,7 @@ def sure_loss(setting: Setting, claim: Data, evidence: Data) -> Iterator[Block]:
     yield from _accepted(setting, wager)
     total = total_gain(setting, wager)
     least = "" if total.min() == total.max() else "at least "
-    case = "whatever the urn holds" if setting.heading() else "whatever happens"
+    case = "on average, whatever the urn holds" if setting.heading() else "whatever happens"
     subject = "The total" if len(wager) > 1 else "It"
     yield say(
         "@ loses @$@$ @, so the assessments incur sure loss.", subject, least, -total.max(), case
@@ -52,6 +52,8 @@ def partial_loss(setting: Setting, claim: Data, evidence: Data) -> Iterator[Bloc
     yield from setting.introduction()
     yield from _accepted(setting, wager)
     subject = "The total" if len(wager) > 1 else "It"
+    if setting.heading():
+        subject = f"On average over each urn, {subject.lower()}"
     if _are_plain(setting, list(wager)):
         yield say("@ never gains, yet a sum of desirable gambles is desirable.", subject)
     else:

@@ -326,7 +326,7 @@ class Setting:
             return "the assessments"
         if count in (1, 2):
             return "the assessment" if count == 1 else "both assessments"
-        return ["all ", number_of(count, "assessment")] if count else "the vacuous model"
+        return ["all ", number_of(count, "assessment")]
 
     def is_unconditional(self) -> bool:
         """Whether every assessment is a price that holds whatever happens."""

@@ -77,7 +77,7 @@ class _Question:
 
     def reached(self, price: Fraction) -> Fraction:
         """The value by the closed form. The generalised Bayes rule can only test a price, and
-        returns it unchanged just if it is right."""
+        returns it unchanged just if it is right. At probability zero this is natural extension."""
         gamble, given = self.gamble, self.given
         if self.is_conditional and self.rule in RATIO_RULES:
             side, flip, floor, part = self._dividend()
@@ -105,7 +105,7 @@ class _Question:
         """The family's formulas, unless they have just been given, and then the argument."""
         sides = [LOWER, UPPER] if self.is_conditional else [self.sign]
         new = [x for x in sides if self.page.is_new("closed form", id(self.model), x)]
-        if self.page.has_changed("standard model", id(self.model)):
+        if self.page.has_changed("p_0", id(self.model)):  # other solutions use that symbol too
             yield from self.family.introduction(self.page, self.model, new or sides)
         elif new and not self.family.is_precise():
             yield say("Likewise @.", self.family.formulas(new))
@@ -143,7 +143,11 @@ class _Question:
         inside, outside = (self.page.event(x) for x in (event & self.given, ~event & self.given))
         own, rival = self._written(sign, inside), self._written(-sign, outside)
         yield say("Here $@$ and $@$.", self._in_line(sign, inside), self._in_line(-sign, outside))
-        yield say("The model is 2-monotone, so one member attains both, and Bayes’ rule gives")
+        yield say(
+            "The model is 2-monotone, so one member attains both."
+            " As $@ = @ > 0$, Bayes’ rule gives",
+            *(self._written(LOWER, self.given), self._bound(LOWER, self.given)),
+        )
         top, other = self._bound(sign, inside), self._bound(-sign, outside)
         ratios = fraction(own, math("@ + @", own, rival)), fraction(top, math("@ + @", top, other))
         yield chain(self._term(), worked("", *ratios, value), ".")

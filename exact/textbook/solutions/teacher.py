@@ -9,6 +9,7 @@ from itertools import zip_longest
 from math import inf
 from typing import NamedTuple
 
+from exact.core import notation
 from exact.core.assessments import LOWER, UPPER, query_data
 from exact.core.certificates import Certificate, Part
 from exact.core.display import Block, Heading, Inline, plain
@@ -22,6 +23,7 @@ from exact.textbook.solutions.settings import Setting
 
 CLAIMS_REMEMBERED = 50
 BOUNDS = "Bounds"
+RATIO_RULE_NAMES = {"dempster": "Dempster’s rule", "geometric": "the geometric rule"}
 
 
 class Method(NamedTuple):
@@ -101,7 +103,7 @@ class Teacher:
         """A new paragraph, under the heading if one is given; an empty one is for us to choose."""
         claim = certificate.claim
         asked = {key: x for key, x in certificate.origin.items() if key in ("given", "rule")}
-        proved = {**claim, **asked} if "model" in certificate.origin else claim
+        proved = {**claim, **asked} if "rule" in asked else claim
         if proved in self._proved:
             return
         if claim["kind"] == "all" and not isinstance(certificate, DilationCertificate):
@@ -161,6 +163,13 @@ class Teacher:
         ):
             yield from blocks
             return
+        if origin.get("given") is not None and origin.get("rule") in RATIO_RULE_NAMES:
+            yield say(
+                "Here $<prevision>$ and its bounds belong to the model that @ gives on observing"
+                " $@$.",
+                RATIO_RULE_NAMES[origin["rule"]],
+                notation.event(self.page.event(origin["given"])),
+            )
         if "extended" in origin:
             yield say(
                 "A longer model would have to accept what the given one accepts about the first $@$"
@@ -180,7 +189,8 @@ class Teacher:
             return
         setting = self._setting(claim)
         if claim["kind"].startswith("decision"):
-            yield from solve(setting, {**origin, **claim}, evidence, certificate.captions)
+            stated = {"options": origin.get("options", ()), **claim}
+            yield from solve(setting, stated, evidence, certificate.captions)
             return
         yield from solve(setting, claim, evidence)
         yield from self._comparison(claim)

@@ -311,3 +311,95 @@ def test_expectations_that_miss_the_certified_bounds_are_not_printed(criterion, 
     wrong = [GAME.mass_function(["1/2", "1/4", "1/4"])]
     monkeypatch.setattr("exact.textbook.solutions.settings.Setting.vertices", wrong)
     assert "where the options have" not in text(decide(MATCH, OPTIONS, criterion))
+
+
+HULL = CredalSet.from_vertices(GAME, [[1, 0, 0], [0, "1/2", "1/2"]])
+
+
+def test_a_hull_given_probability_zero_is_defended_by_mass_functions():
+    result = decide(HULL, {"a": DRAW, "b": LOSS}, "e-admissibility", given=~WIN)
+    assert "is vacuous" in text(result) and "(0, 0, 0)" not in text(result)
+    assert sorted(list(row[1:]) for row in tables(result)[-1].rows) == [[0, 1], [1, 0]]
+
+
+@pytest.mark.parametrize("rule", ["dempster", "geometric"])
+def test_a_ratio_rule_is_not_passed_over(rule):
+    tree = exact.Choice({"stay": 1, "go": BET})
+    for result in (
+        STANDARD.certify_lower_variance(BET, ~DRAW, rule),
+        decide(STANDARD, OPTIONS, given=~DRAW, rule=rule),
+        exact.optimal_strategies(STANDARD, tree, given=~DRAW, rule=rule),
+    ):
+        assert "rule gives on observing {win, loss}" in text(result)
+    assert "observing" not in text(STANDARD.certify_lower_variance(BET, None, rule))
+
+
+def test_a_bound_that_is_outdone_is_not_said_to_be_tight():
+    twice = [P(WIN) >= "1/2", P(WIN) >= "1/4"]
+    space = Space.product({f"x{k}": [0, 1] for k in range(40)})
+    for model in (
+        LowerPrevision(GAME, twice),
+        LowerPrevision(GAME, [*twice, P(~LOSS) >= "1/3"]),
+        LowerPrevision(space, [P(space.where(x1=1)) >= x for x in ("1/2", "1/4")]),
+    ):
+        assert "only the tightest counts" in text(model.is_coherent())
+    assert "tightest" not in text(MATCH.is_coherent())
+
+
+def test_a_conditional_correction_has_both_halves():
+    found = text(LowerPrevision(GAME, [P(WIN) >= "1/2", P(WIN, ~LOSS) >= "1/4"]).is_coherent())
+    # Only (1/2, 1/2, 0) has P(win) >= 1/2 and P(win) = P(draw).
+    assert "p = (1/2, 1/2, 0)" in found and "P({win, draw}) >= P({win}) >= 1/2 > 0" in found
+    assert "p attains 1/2" in found and found.endswith("makes them coherent.")
+
+
+def test_a_correction_that_no_member_attains_is_only_said_to_be_justified():
+    model = LowerPrevision(GAME, [P(WIN) >= 1, P(DRAW, ~WIN) >= "1/2", P(LOSS, ~WIN) <= "3/4"])
+    assert "they justify lowering" in text(model.is_coherent())
+
+
+def test_a_question_of_coherence_is_answered():
+    for model in (
+        MATCH.condition(~DRAW),
+        linked_coins().marginal("X1"),
+        exact.DesirableGambles(GAME, [BET]),
+        exact.ImpreciseDirichlet(COIN, 2),
+        Exchangeable(COIN, math.inf, []),
+        exact.ExtendedCredalSet(LowerPrevision(GAME, [P(WIN) >= 1]), actual=WIN),
+    ):
+        assert "coherent" in text(model.is_coherent())
+        assert "coherent" not in text(model.avoids_sure_loss())
+    assert text(MATCH.condition(~DRAW).avoids_sure_loss()).endswith("avoids sure loss.")
+    assert "coherent" not in text(exact.DesirableGambles(GAME, [BET, -BET]).is_coherent())
+
+
+def test_p_0_is_named_again_once_it_has_been_reused():
+    null = LowerPrevision(GAME, [P(WIN) >= "1/2"])
+    sides = "certify_lower", "certify_upper"
+    found = text(*(getattr(x, side)(BET, ~WIN) for side in sides for x in (null, STANDARD)))
+    assert found.count("p_0 = (1, 0, 0)") == found.count("p_0 = (1/2, 1/4, 1/4)") == 2
+
+
+def test_a_table_is_not_confused_with_a_later_one():
+    found = text(HULL.certify_lower(BET), HULL.certify_lower_variance(WIN), HULL.certify_upper(BET))
+    assert "in the last table of P(f)." in found
+
+
+def test_a_loss_under_exchangeability_is_one_on_average():
+    sure = Exchangeable(COIN, 3, [P(DIFFER) >= "3/4"])  # the bet gains 1/4 on HT
+    assert "on average" in text(sure.avoids_sure_loss())
+    partial = Exchangeable(COIN, 3, [P(SECOND, FIRST) >= "1/2", P(SECOND, FIRST) <= "1/3"])
+    assert "On average" in text(partial.avoids_partial_loss())
+
+
+def test_odds_are_used_only_after_the_condition_is_shown_to_be_possible():
+    assert "As lower E({win, loss}) = 3/5 > 0" in text(STANDARD.certify_lower(WIN, ~DRAW))
+
+
+def test_regular_extension_at_probability_zero_ignores_impossible_outcomes():
+    bound = exact.Possibility(GAME, [1, "2/5", 0]).certify_lower(BET, ~WIN, "regular")
+    assert bound.value == 0 and "vacuous" not in text(bound) and text(bound).endswith("= 0.")
+
+
+def test_nothing_is_said_to_satisfy_no_assessments():
+    assert "satisfies" not in text(LowerPrevision(GAME, []).certify_lower(BET, ~WIN))

@@ -193,7 +193,9 @@ def test_the_memory_budget(engine):
 
 
 def test_ctrl_c_stops_an_enumeration():
-    program = "from benchmarks.topics.vertices import *; print(flush=True);"
+    # A shell starts its background jobs with Ctrl-C ignored, and their children inherit that.
+    program = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler);"
+    program += "from benchmarks.topics.vertices import *; print(flush=True);"
     program += "vertices(families.dense(18, 40, 1))"
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", program], **pipes) as child:
